@@ -34,11 +34,17 @@ Code = Literal[
 # Anything shorter is a dummy for a local server, and blanking it would garble ordinary words.
 _SHORTEST_SECRET = 8
 
+# Only an echo of a huge argument makes a message longer, and it would not fit a client's page.
+_MAX_MESSAGE_CHARS = 1500
+
 
 class LocalEyesError(Exception):
     """A failure with a stable `code`, a `message` that names the cause and a `fix` that an agent can act on alone."""
 
     def __init__(self, code: Code, message: str, fix: str, details: dict[str, Any] | None = None) -> None:
+        if len(message) > _MAX_MESSAGE_CHARS:
+            kept = _MAX_MESSAGE_CHARS // 2 - 1
+            message = f"{message[:kept]}…{message[-kept:]}"
         # Passing everything up lets the error be pickled back from a worker process.
         super().__init__(code, message, fix, details)
         self.code = code

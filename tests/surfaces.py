@@ -69,8 +69,12 @@ async def all_pages(client, tool, **arguments):
 
 def joined(pages):
     """Pages put together by the documented rule: lists and strings append, and anything else is given once."""
-    whole = {}
+    whole, spelled = {}, ""
     for page in pages:
+        if piece := page.get("_meta", {}).get("piece"):
+            spelled += piece["text"]
+            if piece["last"]:
+                page, spelled = page | {piece["field"]: json.loads(spelled)}, ""
         for name, value in page.items():
             if whole.get(name) is None:
                 whole[name] = value

@@ -9,6 +9,7 @@ MIN_SIMILARITY = 0.85  # About one changed character in seven.
 MIN_CHARS = 6  # In anything shorter, one changed character makes a different thing.
 LEAD_IN_CHARS = 48
 MAX_NAMED = 5
+MAX_NAMED_CHARS = 80  # Enough to find the claim in the prose, which has it whole.
 
 _TOKEN = re.compile(r"[A-Za-z0-9_](?:[A-Za-z0-9_@./:\\=?&%+#-]|(?<=\d),(?=\d))*(?<=[A-Za-z0-9_])", re.ASCII)
 # Addresses, paths, identifiers and codes, but not "and/or", "e.g" or "3-column".
@@ -69,7 +70,8 @@ class Measured:
 
     def warning(self, *grounded: str | None) -> str | None:
         claims = self.unconfirmed("\n".join(text for text in grounded if text))
-        named = ", ".join(f'"{claim}"' for claim in claims[:MAX_NAMED])
+        starts = (claim[:MAX_NAMED_CHARS] + "…" * (len(claim) > MAX_NAMED_CHARS) for claim in claims[:MAX_NAMED])
+        named = ", ".join(f'"{start}"' for start in starts)
         return f"Said by the model but not found in the measured text: {named}." if claims else None
 
     @cached_property

@@ -2,17 +2,26 @@
 
 import math
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from local_eyes.errors import LocalEyesError
 from local_eyes.results import to_json
+from local_eyes.runtime.continuation import arguments_to_repeat
+from local_eyes.runtime.cursor import Cursor, Place
 from local_eyes.runtime.job import Job
-from local_eyes.runtime.pages import Cursor, cut_page, extent, seal
+from local_eyes.runtime.pages import Page, cut_page
 from local_eyes.runtime.request import Request
 
 # Room on every page for the cursor and for the warning that says there is more.
 _CONTINUATION_CHARS = 400
+
+_STALE = (
+    "The file, the arguments or the answer changed since the earlier pages were read.",
+    "Call again without `cursor` and start from the first page.",
+)
 
 
 @dataclass(frozen=True)
@@ -23,19 +32,22 @@ class Bounds:
     max_chars: int
 
 
-def field_names(request: Request) -> list[str]:
-    return [name for name in request.tool.result.model_fields if name != "meta"]
+def place_in_result(cursor: Cursor | None, request: Request) -> Place:
+    names = [name for name in request.tool.result.model_fields if name != "meta"]
+    return cursor.place(names) if cursor and not cursor.in_failure else Place.start(names)
 
 
 @dataclass
 class Reply:
     job: Job
     cursor: Cursor | None
+    start: Place
     bounds: Bounds
     started: float
     # Surface arguments that a continuation must repeat, such as `backend`.
     carried: dict[str, Any] = field(default_factory=dict)
     continues: bool = False
+    failure_continues: bool = False
 
     def poll(self, seconds: float) -> dict[str, Any] | None:
         """Wait up to `seconds`. Returns the page once it is due, and raises the job's failure."""
@@ -43,8 +55,13 @@ class Reply:
         finished = self.job.finished.wait(max(0, min(seconds, left)))
         if self.job.error:
             if not self._has_undelivered():
-                raise self.job.error
+                raise self._failure_page(self.job.error)
             return self._page(finished=False)[0]
+        if self.cursor and self.cursor.in_failure:
+            # The job is running again, and may not fail this time.
+            if finished or left <= seconds:
+                raise LocalEyesError("stale_cursor", *_STALE)
+            return None
         due = finished or left <= seconds
         if not due and not self.cursor:
             return None  # a first page waits for the summary and the errors
@@ -53,39 +70,71 @@ class Reply:
 
     def _has_undelivered(self) -> bool:
         """A caller who is collecting pages gets all that was finished before it gets a late failure."""
-        offsets = self.cursor.offsets if self.cursor else {}
-        ahead = [extent(self.job.ledger.fields.get(name)) - offset for name, offset in offsets.items()]
-        return any(ahead) and min(ahead) >= 0
+        fields = self.job.ledger.fields
+        is_collecting = self.cursor is not None and not self.cursor.in_failure
+        return is_collecting and self.start.lies_within(fields) and self.start.has_more(fields)
 
     def _page(self, finished: bool) -> tuple[dict[str, Any], bool]:
-        request, ledger = self.job.request, self.job.ledger
+        ledger = self.job.ledger
         fields = ledger.fields
-        cursor = self.cursor or Cursor("", "", dict.fromkeys(field_names(request), 0))
         meta = ledger.meta(round((time.monotonic() - self.started) * 1000))
-        blank = request.tool.result().model_dump(mode="json", exclude={"meta"})
-        arguments = request.repeated_arguments | self.carried
-
-        piece: dict[str, Any] = {}
-        is_full = False
-        if finished or all(extent(fields.get(name)) >= offset for name, offset in cursor.offsets.items()):
-            if seal(ledger.key, fields, cursor.offsets) != cursor.seal:
-                raise LocalEyesError(
-                    "stale_cursor",
-                    "The file, the arguments or the answer changed since the earlier pages were read.",
-                    "Call again without `cursor` and start from the first page.",
-                )
-            frame = len(to_json([blank, meta, arguments])) + _CONTINUATION_CHARS
-            piece, end = cut_page(fields, cursor.offsets, (self.bounds.max_chars or math.inf) - frame)
-            is_full = any(offset < extent(fields.get(name)) for name, offset in end.items())
-            if is_full or not finished:
-                cursor = Cursor("", seal(ledger.key, fields, end), end)
-
+        blank = self.job.request.tool.result().model_dump(mode="json", exclude={"meta"})
+        page, seal = Page({}, self.start), self.cursor.seal if self.cursor else ""
+        # A job that runs again may not have got as far as the cursor yet.
+        caught_up = finished or self.start.lies_within(fields)
+        if caught_up:
+            page = self._cut(fields, self.start, seal, frame=[blank, meta])
+        is_full = caught_up and page.end.has_more(fields)
         self.continues = is_full or not finished
+        self._explain_piece(meta, page)
         if self.continues:
-            meta["next"] = {"cursor": Cursor(self.job.id, cursor.seal, cursor.offsets).encode()} | arguments
+            seal = page.end.seal(ledger.key, fields) if caught_up else seal
             state = "The result is longer than one page" if finished else f"Not finished{self._stage()}"
-            meta["warnings"].append(f"{state}. Call {request.name} again with the arguments in _meta.next.")
-        return blank | piece | {"_meta": meta}, is_full
+            self._point_on(meta, Cursor.at(page.end, self.job.id, seal), state)
+        return blank | page.fields | {"_meta": meta}, is_full
+
+    def _failure_page(self, error: LocalEyesError) -> LocalEyesError:
+        """The error, with as much of its details as fits. They are paged as a result is."""
+        cursor = self.cursor if self.cursor and self.cursor.in_failure else None
+        details = error.details
+        if not details or (not cursor and len(to_json(error.as_json())) <= (self.bounds.max_chars or math.inf)):
+            return error
+        start = cursor.place(list(details)) if cursor else Place.start(list(details))
+        meta: dict[str, Any] = {"warnings": [], "next": None}
+        page = self._cut(
+            details, start, cursor.seal if cursor else "", frame=[error.message, error.fix, [*details], meta]
+        )
+        self._explain_piece(meta, page)
+        self.failure_continues = page.end.has_more(details)
+        if self.failure_continues:
+            onward = Cursor.at(page.end, self.job.id, page.end.seal(self.job.ledger.key, details), in_failure=True)
+            self._point_on(meta, onward, "The error is longer than one page")
+        return LocalEyesError(error.code, error.message, error.fix, page.fields | {"_meta": meta})
+
+    def _cut(self, fields: Mapping[str, Any], start: Place, seal: str, frame: list[Any]) -> Page:
+        """`frame` is all else that the reply holds."""
+        if start.seal(self.job.ledger.key, fields) != seal or not start.lies_within(fields):
+            raise LocalEyesError("stale_cursor", *_STALE)
+        if not self.bounds.max_chars:
+            return cut_page(fields, start, math.inf)
+        taken = len(to_json([frame, self._arguments])) + _CONTINUATION_CHARS
+        return cut_page(fields, start, self.bounds.max_chars - taken)
+
+    @cached_property
+    def _arguments(self) -> dict[str, Any]:
+        return arguments_to_repeat(self.job.request, self.bounds.max_chars) | self.carried
+
+    def _point_on(self, meta: dict[str, Any], cursor: Cursor, state: str) -> None:
+        meta["next"] = {"cursor": cursor.encode()} | self._arguments
+        meta["warnings"].append(f"{state}. Call {self.job.request.name} again with the arguments in _meta.next.")
+
+    @staticmethod
+    def _explain_piece(meta: dict[str, Any], page: Page) -> None:
+        if page.piece:
+            meta["piece"] = page.piece
+            meta["warnings"].append(
+                f"A value of `{page.piece['field']}` is longer than a page. Its JSON comes in parts, in _meta.piece."
+            )
 
     def _stage(self) -> str:
         if self.job.error:

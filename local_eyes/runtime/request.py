@@ -41,23 +41,11 @@ class Request:
 
     @property
     def sources(self) -> dict[str, Kind]:
-        return {source: kind for name, kind in self.tool.source_kinds.items() for source in self._listed(name)}
-
-    @property
-    def repeated_arguments(self) -> dict[str, Any]:
-        """The arguments of a call that continues this one. A `data:` URL would fill the page, and the cursor has it."""
-        short = {
-            name: ["data:" if source[:5].lower() == "data:" else source for source in self._listed(name)]
-            for name in self.tool.source_kinds
-            if name in self.arguments
-        }
-        shaped = {name: value if isinstance(self.arguments[name], list) else value[0] for name, value in short.items()}
-        repeated: dict[str, Any] = json.loads(json.dumps(self.arguments | shaped))
-        return repeated
+        return {source: kind for name, kind in self.tool.source_kinds.items() for source in self.sources_in(name)}
 
     def cache_key(self, opened: Mapping[str, Media]) -> str:
         """The tool, its arguments and the media's bytes: neither the path nor the backend."""
-        digests = {name: [opened[source].digest for source in self._listed(name)] for name in self.tool.source_kinds}
+        digests = {name: [opened[source].digest for source in self.sources_in(name)] for name in self.tool.source_kinds}
         content = self.arguments | {name: listed for name, listed in digests.items() if listed}
         content.pop("use_model", None)
         return digest_of([self.name, content])
@@ -69,7 +57,7 @@ class Request:
         versions = [file_version(find_file(source, self.settings.root)) for source in self.sources if is_path(source)]
         return digest_of([self.name, self.arguments, versions, repr(self.settings)])
 
-    def _listed(self, name: str) -> list[str]:
+    def sources_in(self, name: str) -> list[str]:
         value = self.arguments.get(name, [])
         return value if isinstance(value, list) else [value]
 

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any
 from local_eyes.errors import LocalEyesError
 from local_eyes.events import Progress
 from local_eyes.runtime.cache import Cache
+from local_eyes.runtime.continuation import restored
+from local_eyes.runtime.cursor import Cursor
 from local_eyes.runtime.executor import InProcess
 from local_eyes.runtime.job import Job
-from local_eyes.runtime.pages import Cursor
-from local_eyes.runtime.reply import Bounds, Reply, field_names
+from local_eyes.runtime.reply import Bounds, Reply, place_in_result
 from local_eyes.runtime.request import Request
 from local_eyes.settings import Settings
 
@@ -84,24 +85,29 @@ class Runner:
         started = time.monotonic()
         arguments = dict(given)
         token = arguments.pop("cursor", None)
+        cursor = Cursor.decode(token) if token else None
+        if cursor:
+            earlier = self._jobs.get(cursor.job)
+            arguments = restored(arguments, earlier.job.request if earlier else None)
         request = Request.validated(name, arguments, settings, over_mcp)
-        cursor = Cursor.decode(token, field_names(request)) if token else None
+        start = place_in_result(cursor, request)
         isolated = over_mcp or bool(bounds.deadline)
         with self._lock:
             kept = self._jobs.get(cursor.job) if cursor else None
-            if not kept or _spelled(kept.job.request) != _spelled(request):
+            if not kept or (kept.job.request.name, kept.job.request.arguments) != (name, request.arguments):
                 kept = self._join_or_start(request, on_progress) if isolated else None
             inline = kept is None
             kept = kept or self._keep(Job(request, InProcess(), self._cache, on_progress), None)
             kept.callers += 1
-        reply = Reply(kept.job, cursor, bounds, started)
+        reply = Reply(kept.job, cursor, start, bounds, started)
         try:
             if inline:
                 kept.job.run()
             yield reply
         except BaseException:
             # Whoever holds a cursor was told that the work goes on; a newcomer does not end it.
-            self._leave(kept, continues=kept.has_cursor and not cursor and not kept.job.error)
+            goes_on = kept.has_cursor and not cursor and not kept.job.error
+            self._leave(kept, continues=goes_on or reply.failure_continues)
             raise
         self._leave(kept, reply.continues)
 
@@ -179,7 +185,3 @@ class Runner:
         self._jobs.pop(kept.job.id, None)
         if not kept.job.finished.is_set():
             kept.job.executor.stop(_CANCELLED)
-
-
-def _spelled(request: Request) -> tuple[str, dict[str, Any]]:
-    return request.name, request.repeated_arguments
