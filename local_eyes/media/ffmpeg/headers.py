@@ -1,6 +1,7 @@
 """What a recording holds, from its headers."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,6 +16,9 @@ _STREAM = re.compile(r"\[info\] {3,5}Stream #0:(\d+)(?:\[\w+\])?(?:\(([^)]*)\))?
 _TITLE = re.compile(r"\[info\] {7}(?:title|name) +: (.*)", re.I)
 _ROTATION = re.compile(r"\[info\] {7}display ?matrix: rotation of (-?\d+\.\d+) degrees", re.I)
 _NAMED_LAYOUTS = {"mono": 1, "stereo": 2, "downmix": 2, "quad": 4, "hexagonal": 6, "octagonal": 8}
+# Bare sound has no index, so a seek past its end walks to the last packet: 20 times as fast as listing them all.
+_BARE_SOUND = ("mp3", "aac", "ac3", "eac3")
+_TO_THE_LAST_PACKET = ("-ss", "1000000000", "-copyts", "-start_at_zero")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,9 +81,10 @@ def probe(path: Path, *, measure: bool = True) -> Probe:
     found, is_stated = _read_headers(path, ["-skip_frame", "all"])
     if any(not track.width for track in found.video):
         found, is_stated = _read_headers(path, [])
-    if measure and not is_stated:
-        return replace(found, duration=_packet_span(found))
-    return found
+    if not measure or is_stated:
+        return found
+    span = _packet_span(found, _TO_THE_LAST_PACKET) if found.format in _BARE_SOUND else 0
+    return replace(found, duration=span or _packet_span(found))
 
 
 def _read_headers(path: Path, options: list[str]) -> tuple[Probe, bool]:
@@ -156,12 +161,12 @@ def _channels(layout: str) -> int | None:
     return _NAMED_LAYOUTS.get(layout.partition("(")[0])
 
 
-def _packet_span(found: Probe) -> float:
+def _packet_span(found: Probe, seek: Sequence[str] = ()) -> float:
     """Seconds up to the end of the last packet. Nothing is decoded."""
     maps = [word for track in (*found.video, *found.audio) for word in ("-map", f"0:{track.index}")]
     tick_seconds: dict[bytes, float] = {}
     end = 0.0
-    with Decoder(found.path, [*maps, "-c", "copy", "-f", "framecrc", "pipe:1"]) as decoder:
+    with Decoder(found.path, [*maps, "-c", "copy", "-f", "framecrc", "pipe:1"], before=seek) as decoder:
         while line := decoder.read_line():
             if base := re.match(rb"#tb (\d+): (\d+)/(\d+)", line):
                 tick_seconds[base[1]] = int(base[2]) / int(base[3])

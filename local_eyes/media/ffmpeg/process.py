@@ -36,6 +36,11 @@ _STAMP = re.compile(r"@frame (-?\d+) (\d+)/([1-9]\d*)")
 _COMPLAINT = re.compile(r"\[(?:error|fatal|panic)\] (.*)|\[warning\] (.*(?:corrupt|truncat|premature).*)", re.I)
 
 
+def input_guard(protocol: str, formats: str = FORMATS) -> list[str]:
+    """The options that go before every `-i`."""
+    return ["-protocol_whitelist", protocol, "-format_whitelist", formats, "-max_pixels", str(MAX_FRAME_PIXELS)]
+
+
 def _widen(pipe: IO[bytes]) -> None:
     """A frame takes dozens of context switches to cross a pipe of the usual size."""
     if sys.platform == "linux":
@@ -63,12 +68,11 @@ class Decoder:
     ) -> None:
         from imageio_ffmpeg import get_ffmpeg_exe
 
-        guard = ["-protocol_whitelist", "fd", "-format_whitelist", formats, "-max_pixels", str(MAX_FRAME_PIXELS)]
         quiet = ["-hide_banner", "-nostdin", "-nostats", "-loglevel", f"level+{log}"]
         with path.open("rb") as file:
             try:
                 self._process = subprocess.Popen(
-                    [get_ffmpeg_exe(), *quiet, *guard, *before, "-i", "fd:", *output],
+                    [get_ffmpeg_exe(), *quiet, *input_guard("fd", formats), *before, "-i", "fd:", *output],
                     stdin=file,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,

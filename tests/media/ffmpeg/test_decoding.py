@@ -6,6 +6,7 @@ from local_eyes.errors import LocalEyesError
 from local_eyes.media.ffmpeg import Cue, Window, choose_window, probe, subtitle_cues, subtitle_file_cues
 from local_eyes.media.ffmpeg.audio import SAMPLE_RATE, audio_chunks
 from local_eyes.media.ffmpeg.frames import Sample, Thumbnail, frame_at, watch
+from local_eyes.media.ffmpeg.process import Decoder
 from tests.videos import ffmpeg, film, number_of, numbered
 
 CONTAINERS = {
@@ -103,3 +104,15 @@ def test_over_six_hours_needs_a_window(tmp_path):
         choose_window(probe(long))
     assert refusal.value.code == "too_large"
     assert choose_window(probe(long), 20000, 20010) == Window(20000, 20010)
+
+
+@pytest.mark.parametrize("name", ["sound.mp3", "sound.aac", "sound.ac3"])
+def test_sound_with_no_stated_duration_is_measured_without_listing_its_packets(tmp_path, monkeypatch, name):
+    # Silence, then noise: a duration guessed from the first bitrate would be far too long.
+    source = "aevalsrc='random(0)*gt(t,10)':d=20"
+    bare = ["-q", 5, "-write_xing", 0] if name.endswith("mp3") else []
+    path = ffmpeg("-f", "lavfi", "-i", source, *bare, tmp_path / name)
+    listed, read_line = [], Decoder.read_line
+    monkeypatch.setattr(Decoder, "read_line", lambda self: listed.append(line := read_line(self)) or line)
+    assert probe(path).duration == pytest.approx(20, abs=0.1)
+    assert len(listed) < 20

@@ -1,38 +1,26 @@
 """One file from the separate picture and sound that most sites serve."""
 
-import subprocess
 from pathlib import Path
 
-from imageio_ffmpeg import get_ffmpeg_exe
-
 from local_eyes.errors import LocalEyesError
-from local_eyes.media.ffmpeg.process import FORMATS
-
-# Nothing is decoded, so even the largest download takes seconds.
-JOIN_SECONDS = 120
+from local_eyes.media.ffmpeg.process import Decoder, input_guard
 
 
 def join_tracks(picture: Path, sound: Path) -> Path:
+    """Both files have names of our own choosing, so ffmpeg may be given them."""
     joined = picture.with_name("video.mkv")
-    guarded = ["-protocol_whitelist", "file", "-format_whitelist", FORMATS, "-i"]
-    inputs = [*guarded, f"file:{picture}", *guarded, f"file:{sound}"]
+    second_input = [*input_guard("file"), "-i", f"file:{sound}"]
     # Without bitexact each file gets a random id, and no result would ever be found in the cache.
     output = ["-map", "0:v:0", "-map", "1:a:0", "-c", "copy", "-fflags", "+bitexact", f"file:{joined}"]
-    try:
-        subprocess.run(
-            [get_ffmpeg_exe(), "-loglevel", "quiet", *inputs, *output],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=JOIN_SECONDS,
-            check=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-    except subprocess.SubprocessError:
-        raise LocalEyesError(
-            "damaged_media",
-            "The picture and the sound that the site sent cannot be joined.",
-            "Check that the disk has room and try again, or save the video another way and pass its path.",
-        ) from None
+    with Decoder(picture, [*second_input, "-progress", "pipe:1", *output]) as decoder:
+        while decoder.read_line():
+            pass  # each report shows that it has not stalled
+        if not decoder.finish():
+            raise LocalEyesError(
+                "damaged_media",
+                "The picture and the sound that the site sent cannot be joined.",
+                "Check that the disk has room and try again, or save the video another way and pass its path.",
+            )
     picture.unlink()
     sound.unlink()
     return joined
