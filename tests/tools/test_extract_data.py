@@ -90,6 +90,9 @@ def test_a_picture_and_a_schema_saved_on_windows(tmp_path, ollama):
         ("due_date", "2024-03-09", False),
         ("email", "jo.reed@example.com", False),
         ("email", "Oban", False),
+        ("shop_email", "jo.reed@example", True),
+        ("customer_email", "jo.reed@example", False),
+        ("billing_city", "Oban", False),
         ("paid", True, False),
     ],
 )
@@ -99,6 +102,12 @@ def test_found_means_printed_and_printed_as_that_field(receipt, ollama, name, va
     assert result.data == {name: value}
     assert result.evidence[0].found is found
     assert (result.evidence[0].box is not None, bool(result.meta.warnings)) == (found, not found)
+
+
+def test_a_page_that_is_addressed_to_someone_may_give_their_email(tmp_path, ollama):
+    ollama.queue({"customer_email": "jo@reed.example"})
+    invoice = saved_pdf(tmp_path / "invoice.pdf", lines("Quay Stores", "Billed to", "Jo Reed", "jo@reed.example"))
+    assert extract_data(invoice, fields(customer_email=TEXT)).evidence[0].found
 
 
 def test_a_description_may_quote_the_label(receipt, ollama):

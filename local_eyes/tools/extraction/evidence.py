@@ -66,6 +66,7 @@ class Evidence:
             pages[row.page].append(text)
         joined = {number: "\n".join(texts) for number, texts in pages.items()}
         self._is_mentioned = cache(lambda label, page: label.is_mentioned(joined[page]))
+        self._goes_without_saying = cache(lambda label, page: label.goes_without_saying(joined[page]))
 
     def look_up(self, data: Any, base: Path = ()) -> list[Sighting]:
         values = dict(leaves(data, base))
@@ -91,7 +92,8 @@ class Evidence:
             return bool(anchor and place.first == anchor.row), place.fit, place.first if place.fit else -place.first
 
         place = max(beside or places, key=rank)
-        is_mentioned = self._is_mentioned(label, self._rows[place.first].page)
+        page = self._rows[place.first].page
+        is_mentioned = self._is_mentioned(label, page)
         if not label.admits(value) or (not beside and not isinstance(value, str)):
             found = False
         elif place.fit:
@@ -101,7 +103,7 @@ class Evidence:
             is_by_its_item = anchor is not None and anchor.path != path and bool(beside)
             found = is_mentioned or (is_by_its_item and label.is_usual_column)
         else:
-            found = not label.needs_naming(value) and (is_mentioned or label.goes_without_saying)
+            found = not label.needs_naming(value) and (is_mentioned or self._goes_without_saying(label, page))
         return self._sighting(path, place, found)
 
     def _places(self, value: Any, label: Label) -> list[_Place]:

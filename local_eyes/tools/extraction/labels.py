@@ -45,6 +45,12 @@ _NEVER_LABELLED = re.compile(
     "city|town|state|region|country|location|place|email|mail|url|website|currency|"
     "title|head(?:ing|line|er)|subject|description|product|article|label|message|note|status|type|kind|method|word)s?"
 )
+# A letterhead's address, website or town is the issuer's. It can be the other party's only on a page that has one.
+_OTHER_PARTY = frozenset(["customer", "client", "buyer", "recipient", "guest", "billing", "shipping"])
+_ADDRESSED = re.compile(
+    r"(?<![a-z])(?:(?:bill|sold|ship|invoice|deliver|issued|sent)\w* to\b|to ?:"
+    r"|attn\b|dear |kunde|destina(?:taire|tario))"
+)
 _SHORTEST_STEM = 4
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -87,9 +93,12 @@ class Label:
             return float(_has(near, self.words))
         return sum(1.0 if _has(near, [word]) else 0.5 * _has(near, self._kin(word)) for word in words) / len(words)
 
-    @property
-    def goes_without_saying(self) -> bool:
-        return not self.telling or bool(_NEVER_LABELLED.fullmatch(self.telling[-1]))
+    def goes_without_saying(self, page: str) -> bool:
+        if not self.telling:
+            return True
+        *owners, thing = self.telling
+        has_owner = _OTHER_PARTY.isdisjoint(owners) or _has(page, _OTHER_PARTY) or _ADDRESSED.search(page)
+        return bool(has_owner and _NEVER_LABELLED.fullmatch(thing))
 
     def admits(self, value: object) -> bool:
         """Whether the value has the shape that the field's name promises."""
