@@ -1,7 +1,7 @@
 """What a tool can do while it runs: reach its media and the model, warn, report progress, write files."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
@@ -56,7 +56,7 @@ class Call:
             self.settings,
             over_mcp=self._over_mcp,
             scratch=scratch,
-            progress=lambda done, total: self.progress(done, total, "downloading"),
+            progress=self.downloading,
             sound_only=sound_only,
         )
 
@@ -77,6 +77,9 @@ class Call:
     def progress(self, done: float, total: float | None, message: str) -> None:
         self._progress = Progress(done, total, message)
         self._emit(self._progress)
+
+    def downloading(self, done: float, total: float | None) -> None:
+        self.progress(done, total, "downloading")
 
     @contextmanager
     def create_file(self, name: str, output: str | None = None) -> Iterator[tuple[Path, BinaryIO]]:
@@ -101,6 +104,16 @@ class Call:
         if isinstance(chosen, LocalEyesError):
             raise LocalEyesError("model_unavailable", chosen.message, f"{chosen.fix} {_WITHOUT_A_MODEL}")
         return chosen
+
+    def expects_model(self, *, required: bool) -> bool:
+        """For long work that asks at its end: fails now if the model will be missing, but waits for none to load."""
+        if self.settings.backend != "none":
+            from local_eyes.ask import expected_model
+
+            with suppress(LocalEyesError):
+                expected_model(self.settings)
+                return True
+        return (self.require_model() if required else self.model()) is not None
 
     def ask(
         self,

@@ -19,13 +19,6 @@ def expected_model(settings: Settings) -> Model:
     return _first(settings, lambda model: sight.known(model) is not False)
 
 
-def working_identity(settings: Settings) -> str | None:
-    try:
-        return expected_model(settings).identity
-    except LocalEyesError:
-        return None
-
-
 def _first(settings: Settings, trusted: Callable[[Model], bool]) -> Model:
     blind = []
     for model in _candidates(settings):

@@ -11,7 +11,6 @@ from local_eyes.backends.contract import Picture, Request, Schema
 
 RETRY_TEMPERATURE = 0.5  # At 0 the model would tend to repeat its mistake.
 MAX_ECHO_CHARS = 1500  # Enough of a bad reply to show the mistake, without crowding the context.
-ITEM_OVERHEAD = 4  # The quotes and comma around each item of a JSON list.
 
 SYSTEM = (
     "You report on pictures, recordings and documents for someone who cannot check what you say. "
@@ -31,11 +30,6 @@ def quoted(data: Any) -> str:
     for pattern in (_CONTROL_TOKEN_START, _LONE_SURROGATE):
         text = pattern.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
     return text
-
-
-def item_size(text: str) -> int:
-    """What one item of a list takes of `Model.text_budget`. Bytes follow tokens more closely than characters do."""
-    return len(text.encode()) + ITEM_OVERHEAD
 
 
 def build_request(

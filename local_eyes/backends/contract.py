@@ -88,7 +88,7 @@ class Model(ABC):
 
     @property
     def text_budget(self) -> int:
-        """Characters of material that fit in one request."""
+        """UTF-8 bytes of material that fit in one request."""
         return max(self.context_tokens - RESERVED_TOKENS, self.context_tokens // 2) * CHARACTERS_PER_TOKEN
 
     @abstractmethod

@@ -51,7 +51,7 @@ def analyze_video(
     window = choose_window(recording, start, end)
     fps = fps or (UNIFORM_FPS if mode == "uniform" else TEXT_FPS)
     scan = Scan(call, recording, window, fps)
-    has_model = _expects_model(call, question)
+    has_model = call.expects_model(required=bool(question))
     listener = Listener(call, media, recording, window, wanted=mode != "text")
     yield Video(duration=recording.duration)
 
@@ -81,12 +81,3 @@ def analyze_video(
     if has_model:
         summary, answer = narrator.conclusion(told)
         yield Video(summary=summary, answer=answer)
-
-
-def _expects_model(call: Call, question: str | None) -> bool:
-    """Fails now rather than after the video, but does not wait for a model to load."""
-    from local_eyes.ask import working_identity
-
-    if call.settings.backend != "none" and working_identity(call.settings) is not None:
-        return True
-    return (call.require_model() if question else call.model()) is not None

@@ -1,12 +1,12 @@
 """What a picture shows: colours and text are measured, and the model judges the rest."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from local_eyes.arguments import ImageSource, ImageSources, Question, Region
+from local_eyes.ask.budget import items_within
 from local_eyes.ask.grounding import Measured
 from local_eyes.ask.pictures import fit
 from local_eyes.call import Call
@@ -97,8 +97,8 @@ def describe_image(
         call.progress(number - 1, len(sources), "measuring")
         picture = call.picture(source, region if number == 1 else None)
         lines, codes, colors = _measure(picture)
-        listed = _first(lines, MAX_LISTED_CHARS)
-        shown = _first(listed + codes, model.text_budget // len(sources))
+        listed = items_within(lines, MAX_LISTED_CHARS, len)
+        shown = items_within(listed + codes, model.text_budget // len(sources))
         if len(shown) < len(lines + codes):
             call.warn(f"Picture {number} has more text than is listed or was given to the model; use extract_text.")
         all_text += lines + codes
@@ -131,12 +131,6 @@ def _measure(picture: "Picture") -> tuple[list[str], list[str], list[Color]]:
     lines = [line.text for line in page.lines if line.text and line.confidence >= MIN_CONFIDENCE]
     codes = [f"{code.format}: {code.text}" for code in page.codes]
     return lines, codes, [Color(**vars(color)) for color in main_colors(picture.pixels)]
-
-
-def _first(lines: list[str], characters: int) -> list[str]:
-    # Each line also costs its quotes and a comma.
-    totals = accumulate(len(line) + 3 for line in lines)
-    return [line for line, total in zip(lines, totals, strict=True) if total <= characters]
 
 
 def _grounded(seen: Seen, measured: Measured) -> ImageDescription:

@@ -51,11 +51,8 @@ def fetch_media(call: Call, url: str, output: Output = None) -> Iterator[Saved]:
     """Save the image, document, recording or article at a URL to a file. Not needed just to read one."""
     from local_eyes.media.fetch.web import fetch_url
 
-    def progress(done: float, total: float | None) -> None:
-        call.progress(done, total, "downloading")
-
     with tempfile.TemporaryDirectory(prefix="local-eyes-") as scratch:
-        media = fetch_url(url, "recording", call.settings, Path(scratch), progress, keep_page=True)
+        media = fetch_url(url, "recording", call.settings, Path(scratch), call.downloading, keep_page=True)
         kind, file_format = _identify(media)
         suffixes = _SUFFIXES.get(file_format, (file_format,))
         if output and Path(output).suffix and not Path(expanduser(output)).is_dir():  # noqa: PTH111 - never raises

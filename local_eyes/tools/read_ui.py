@@ -1,12 +1,12 @@
 """A screenshot's elements, errors and layout faults. All are measured; a model adds only a summary and icons' names."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
 from local_eyes.arguments import ImageSource, Output, Region, UseModel
+from local_eyes.ask.budget import items_within
 from local_eyes.ask.grounding import Measured
 from local_eyes.call import Call
 from local_eyes.engines.geometry import Box, area
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MAX_SUMMARY_CHARS = 240
 MAX_ICON_NAME_CHARS = 24
 MAX_NAMED_ICONS = 12
-MAX_FACT_CHARS = 2000
+MAX_FACT_BYTES = 2000
 
 SUMMARISE = (
     "In one or two short sentences, say what this screen is for and what state it is in. "
@@ -121,7 +121,7 @@ def _judged(call: Call, screen: "Screen", picture: "Picture") -> UiReading:
 
     icons = _icons_to_name(screen)
     image = with_legend(picture.image, icons) if icons else picture.image
-    facts = _facts(screen, min(MAX_FACT_CHARS, call.require_model().text_budget))
+    facts = _facts(screen, min(MAX_FACT_BYTES, call.require_model().text_budget))
     reply = call.ask(_reply_type(len(icons)), SUMMARISE + NAME_ICONS * bool(icons), facts=facts, images=[image])
     measured = Measured(_all_text(screen))
     summary, *names = (measured.ground(text.strip()) for text in reply.model_dump().values())
@@ -149,7 +149,7 @@ def _all_text(screen: "Screen") -> list[str]:
     return [*held, *(error.message for error in screen.errors), *(issue.description for issue in screen.layout_issues)]
 
 
-def _facts(screen: "Screen", characters: int) -> dict[str, Any]:
+def _facts(screen: "Screen", room: int) -> dict[str, Any]:
     """What matters most comes first, and the rest is left off when there is no room."""
     plain = ("text", "link")
     told = [f"{error.severity}: {error.message}" for error in screen.errors]
@@ -159,6 +159,5 @@ def _facts(screen: "Screen", characters: int) -> dict[str, Any]:
         for element in sorted(screen.elements, key=lambda element: element.type in plain)
         if element.label or element.value
     ]
-    totals = accumulate(len(fact) + 3 for fact in told)
-    kept = [fact for fact, total in zip(told, totals, strict=True) if total <= characters]
+    kept = items_within(told, room)
     return {"measured": kept} | ({"more_not_listed": len(told) - len(kept)} if len(kept) < len(told) else {})

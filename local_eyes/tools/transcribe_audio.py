@@ -109,10 +109,7 @@ def _fail_early(call: Call, language: str | None, asr_model: str | None, questio
             )
         import_extra("sherpa_onnx", "sherpa")
     if question:
-        from local_eyes.ask import working_identity
-
-        if working_identity(call.settings) is None:
-            call.require_model()
+        call.expects_model(required=True)
 
 
 def _line(segment: "Segment", main_language: str | None) -> Line:

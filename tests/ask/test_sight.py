@@ -1,6 +1,6 @@
 import pytest
 
-from local_eyes.ask import choose_model, expected_model, sight, working_identity
+from local_eyes.ask import choose_model, expected_model, sight
 from tests.asking import failure, model_at, settings_for
 from tests.stand_ins import Gemini, Ollama, OpenAI, Reply
 from tests.stand_ins.script import read_digits
@@ -12,7 +12,6 @@ def test_a_blind_model_is_refused_and_not_tested_on_every_call(service):
         for _ in range(2):
             assert "LOCAL_EYES_SIGHT_TEST=0" in failure("model_blind", model_at, server).fix
         assert len(server.sight_tests) == sight.TRIES
-        assert working_identity(settings_for(server)) is None
         failure("model_blind", expected_model, settings_for(server))
         assert model_at(server, sight_test=False)
 
@@ -74,8 +73,8 @@ def test_a_state_folder_that_cannot_be_written_costs_one_test(ollama, tmp_path):
     assert len(ollama.sight_tests) == 1
 
 
-def test_working_identity_asks_no_model(ollama):
-    identity = working_identity(settings_for(ollama))
+def test_the_expected_model_is_found_without_asking_it(ollama):
+    identity = expected_model(settings_for(ollama)).identity
     assert "/api/chat" not in ollama.paths
     assert identity == model_at(ollama).identity
 

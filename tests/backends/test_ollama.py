@@ -70,10 +70,11 @@ def test_auto_without_a_server_imports_no_sdk(ollama, monkeypatch):
     ollama.stop()
     monkeypatch.setenv("LOCAL_EYES_BACKEND", "auto")
     code = (
-        "import sys; from local_eyes import ask, settings;"
-        "print(ask.working_identity(settings.load_settings()), {'ollama', 'httpx', 'PIL'} & set(sys.modules))"
+        "import sys, local_eyes; from local_eyes import ask, settings\n"
+        "try: ask.expected_model(settings.load_settings())\n"
+        "except local_eyes.LocalEyesError as error: print(error.code, {'ollama', 'httpx', 'PIL'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "None set()"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "model_unavailable set()"
     assert "ollama serve" in failure("model_unavailable", model_at, ollama).fix
 
 

@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 from local_eyes import LocalEyesError, analyze_document
 from local_eyes.tools.analyze_document import NO_ANSWER
 from local_eyes.tools.documents.citations import Citation, cite
+from local_eyes.tools.documents.parts import split_document
 from tests.documents import Pdf, lines, saved_pdf, text
 
 FILLER = ["The tide comes in and the boats rise with it, as they do on every other day"] * 30
@@ -114,3 +115,10 @@ def test_no_answer_is_said_in_so_many_words(leaflet, ollama):
 def test_citations(claim, quotes, expected):
     pages = {2: "Ask at the har-\nbour master’s\noffice.", 3: "Prices held.\nFees then rose to 420 euros."}
     assert cite(claim, quotes, pages) == expected
+
+
+@pytest.mark.parametrize("sentence", ["The tide comes in.\n", "潮が満ちると船も上がる。", "Прилив поднимает лодки. "])
+def test_parts_fit_their_room_in_bytes_and_lose_nothing(sentence):
+    parts = split_document({1: sentence * 300, 2: sentence * 20, 3: sentence}, 1000)
+    assert max(len("".join(part.values()).encode()) for part in parts) <= 1000
+    assert "".join(text for part in parts for text in part.values()) == sentence * 321

@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field
 
+from local_eyes.ask.budget import item_size
 from local_eyes.ask.grounding import Measured
 from local_eyes.call import Call
 from local_eyes.tools.documents.citations import Citation, cite
@@ -75,7 +76,7 @@ class Digest:
 
 
 def digest(call: Call, texts: Mapping[int, str], question: str | None) -> Digest:
-    room = room_for_text(call.require_model(), len(question or ""))
+    room = room_for_text(call.require_model(), question or "")
     parts = split_document(texts, room)
     summaries, titles, points, findings = [], [], [], []
     for done, part in enumerate(parts):
@@ -108,7 +109,7 @@ def digest(call: Call, texts: Mapping[int, str], question: str | None) -> Digest
     # A part that does not hold the answer tempts a model to make one up. It cannot make up a quotation.
     findings = [claim for claim in findings if claim.citations] or findings
     return Digest(
-        _reduce(summaries, len, room, join_summaries),
+        _reduce(summaries, item_size, room, join_summaries),
         titles,
         _spread(points),
         _reduce(findings, _size, room, join_findings) if findings else None,
@@ -120,7 +121,7 @@ def _claim(text: str, quotes: Sequence[str], pages: Portion) -> Claim:
 
 
 def _size(claim: Claim) -> int:
-    return len(claim.text) + sum(len(citation.quote) for citation in claim.citations)
+    return item_size(claim.text) + sum(item_size(citation.quote) for citation in claim.citations)
 
 
 def _reduce(items: list[Item], size: Callable[[Item], int], room: int, join: Callable[[list[Item]], Item]) -> Item:

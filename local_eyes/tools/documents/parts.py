@@ -4,31 +4,33 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from local_eyes.ask import Model
+from local_eyes.ask.budget import text_size, text_within
 
 # Models recall little from the middle of anything longer, whatever their context holds.
-MAX_PART_CHARS = 24_000
-MIN_PART_CHARS = 500
-_PAGE_FRAME_CHARS = len('{"page":1000,"text":""},')
+MAX_PART_BYTES = 24_000
+MIN_PART_BYTES = 500
+_PAGE_FRAME_BYTES = len('{"page":1000,"text":""},')
 
 # Page number: the page's text, or as much of it as is in this part.
 Portion = dict[int, str]
 
 
-def room_for_text(model: Model, taken: int = 0) -> int:
-    """Characters of a document per request, beside `taken` characters of other material."""
-    return max(MIN_PART_CHARS, min(MAX_PART_CHARS, model.text_budget - taken))
+def room_for_text(model: Model, beside: str) -> int:
+    """Bytes of a document per request, when the request also holds `beside`."""
+    return max(MIN_PART_BYTES, min(MAX_PART_BYTES, model.text_budget - text_size(beside)))
 
 
 def split_document(texts: Mapping[int, str], room: int) -> list[Portion]:
     parts: list[Portion] = [{}]
     used = 0
     for number, text in texts.items():
-        for piece in _pieces(text, room - _PAGE_FRAME_CHARS):
-            if parts[-1] and (used + len(piece) + _PAGE_FRAME_CHARS > room or number in parts[-1]):
+        for piece in _pieces(text, room - _PAGE_FRAME_BYTES):
+            size = text_size(piece) + _PAGE_FRAME_BYTES
+            if parts[-1] and (used + size > room or number in parts[-1]):
                 parts.append({})
                 used = 0
             parts[-1][number] = piece
-            used += len(piece) + _PAGE_FRAME_CHARS
+            used += size
     return parts
 
 
@@ -49,10 +51,10 @@ def name_pages(numbers: Iterable[int]) -> str:
 
 def _pieces(text: str, room: int) -> Iterator[str]:
     start = 0
-    while len(text) - start > room:
+    while start + (fits := len(text_within(text[start : start + room], room))) < len(text):
         # At a line's end if there is one, else between words.
-        cuts = (text.rfind(gap, start + room // 2, start + room) + 1 for gap in "\n ")
-        end = next(filter(None, cuts), start + room)
+        cuts = (text.rfind(gap, start + fits // 2, start + fits) + 1 for gap in "\n ")
+        end = next(filter(None, cuts), start + fits)
         yield text[start:end]
         start = end
     yield text[start:]

@@ -7,6 +7,7 @@ from typing import Any
 from PIL.Image import Image
 
 from local_eyes.ask import ask_json
+from local_eyes.ask.budget import text_size
 from local_eyes.backends.contract import Schema
 from local_eyes.call import Call
 from local_eyes.errors import LocalEyesError
@@ -25,7 +26,7 @@ _WITH_NOTES = " `instructions` in DATA is the caller's note on which values are 
 # Services enforce a schema only when its root is an object.
 _WRAPPER = "value"
 # When the data in less text than this overflows a reply, the fault is the model's.
-MIN_SPLIT_CHARS = 3000
+MIN_SPLIT_BYTES = 3000
 
 
 def fill(
@@ -48,7 +49,7 @@ def fill(
         return conform(value, validator).data
 
     notes = {"instructions": instructions} if instructions else {}
-    parts = split_document(texts, room_for_text(model, len(json.dumps([asked, notes], ensure_ascii=False))))
+    parts = split_document(texts, room_for_text(model, json.dumps([asked, notes], ensure_ascii=False)))
 
     def ask(part: Portion) -> Iterator[Any]:
         facts = {"pages": as_facts(part)} | notes
@@ -60,8 +61,8 @@ def fill(
                 )
         except LocalEyesError as error:
             # A long table makes more data than one reply holds.
-            size = sum(map(len, part.values()))
-            if error.code != "reply_truncated" or size < MIN_SPLIT_CHARS:
+            size = sum(map(text_size, part.values()))
+            if error.code != "reply_truncated" or size < MIN_SPLIT_BYTES:
                 raise
             for smaller in split_document(part, size // 3):
                 yield from ask(smaller)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from local_eyes.ask.budget import item_size, text_size
 from local_eyes.ask.grounding import Measured
-from local_eyes.ask.prompt import item_size
 from local_eyes.call import Call
 from local_eyes.tools.transcript.formats import Line, clock
 
@@ -44,7 +44,7 @@ class _Item:
 
 def answer_question(call: Call, question: str, lines: list[Line]) -> tuple[str, list[Line]]:
     """The answer and the lines that support it. Every line is read, in as many requests as that takes."""
-    budget = call.require_model().text_budget - len(question.encode())
+    budget = call.require_model().text_budget - text_size(question)
     numbered = [_Item(f"[{n}] {clock(line.start)} {line.text}", [n]) for n, line in enumerate(lines, 1)]
     parts = _pack(numbered, budget, OVERLAP_LINES)
     replies = _ask_each(call, READ, question, "transcript", parts)

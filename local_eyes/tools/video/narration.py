@@ -9,9 +9,9 @@ from typing import Annotated, Any
 from PIL.Image import Image
 from pydantic import BaseModel, Field, create_model
 
+from local_eyes.ask.budget import item_size, text_size, text_within
 from local_eyes.ask.grounding import Measured
 from local_eyes.ask.pictures import fit
-from local_eyes.ask.prompt import item_size
 from local_eyes.call import Call
 from local_eyes.engines.ocr.messages import find_errors
 from local_eyes.media.ffmpeg import Probe
@@ -25,8 +25,8 @@ SHARED_SIDE = 896
 MAX_DESCRIPTION_CHARS = 240
 # A scene that the model saw at many moments is described by this many of them.
 MAX_MOMENTS_PER_SCENE = 8
-# Characters of on-screen text told with each frame, and of one entry in a timeline that must be shortened.
-TEXT_PER_FRAME = 500
+TEXT_BYTES_PER_FRAME = 500
+# Of one entry in a timeline that must be shortened.
 SHORT_ENTRY_CHARS = 200
 
 _FRAMES = (
@@ -124,8 +124,10 @@ class Narrator:
         pictures = [fit(picture_at(self._recording, time), side) for time in times]
         size = tile_size(self._recording, SHEET_COLUMNS, TILES_PER_SHEET // SHEET_COLUMNS)
         self._tiles += (tiles := list(shrunk(zip(times, pictures, strict=True), size)))
-        room = min(TEXT_PER_FRAME, self._call.require_model().text_budget // (2 * len(times)))
-        frames = [{"number": n, "time": clock(t), "text": self._text_at(t)[:room]} for n, t in enumerate(times, 1)]
+        room = min(TEXT_BYTES_PER_FRAME, self._call.require_model().text_budget // (2 * len(times)))
+        frames = [
+            {"number": n, "time": clock(t), "text": text_within(self._text_at(t), room)} for n, t in enumerate(times, 1)
+        ]
         as_sheet = self._mode == "contact"
         reply: Any = self._call.ask(
             _descriptions(len(times)),
@@ -147,7 +149,7 @@ class Narrator:
     def _fitted(self, entries: list[_Entry]) -> list[str]:
         """The timeline in order. One that is too long keeps what bears on the question, errors, and an even spread."""
         entries.sort(key=lambda entry: entry.start)
-        room = self._call.require_model().text_budget - len((self._question or "").encode())
+        room = self._call.require_model().text_budget - text_size(self._question or "")
         if sum(item_size(entry.written()) for entry in entries) <= room:
             return [entry.written() for entry in entries]
         asked = _words(self._question or "")
