@@ -44,6 +44,11 @@ def share_inside(box: Box, outer: Box) -> float:
     return area(intersection(box, outer)) / max(1, area(box))
 
 
+def same_place(a: Box, b: Box) -> bool:
+    """Whether most of either lies in the other."""
+    return 2 * area(intersection(a, b)) > max(1, min(area(a), area(b)))
+
+
 def iou(a: Box, b: Box) -> float:
     shared = area(intersection(a, b))
     return shared / max(1, area(a) + area(b) - shared)

@@ -71,7 +71,8 @@ def compare_ui(
     """Check an edit from two screenshots: what changed, which errors and layout faults were fixed or introduced,
     and whether each expectation holds."""
     from local_eyes.engines.screen.compare import compare
-    from local_eyes.engines.screen.compare.expectations import Evidence, check, parse
+    from local_eyes.engines.screen.compare.expectations import check, parse
+    from local_eyes.engines.screen.compare.verdicts import Evidence
 
     expectations = [parse(text) for text in expect or []]
     earlier, later = _shot(call, before), _shot(call, after)

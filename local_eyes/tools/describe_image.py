@@ -124,7 +124,7 @@ def describe_image(
 
 
 def _measure(picture: "Picture") -> tuple[list[str], list[str], list[Color]]:
-    from local_eyes.engines.colors import main_colors
+    from local_eyes.engines.palette import main_colors
     from local_eyes.engines.ocr import read_page
 
     page = read_page(picture.pixels)

@@ -1,7 +1,8 @@
 import pytest
 
 from local_eyes.engines.screen.compare import compare
-from local_eyes.engines.screen.compare.expectations import Evidence, check, parse
+from local_eyes.engines.screen.compare.expectations import check, parse
+from local_eyes.engines.screen.compare.verdicts import Evidence
 from local_eyes.errors import LocalEyesError
 from tests.drawn_pages import Page, sign_up
 

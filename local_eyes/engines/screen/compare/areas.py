@@ -8,14 +8,14 @@ import numpy as np
 from local_eyes.engines.geometry import Box, area, grow, height, intersection, iou, share_inside, union, width
 from local_eyes.engines.ocr.ink import crop, paper_colour
 from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.palette import hex_color
 from local_eyes.engines.screen.compare.changes import MIN_PAPER_CHANGE
 from local_eyes.engines.screen.compare.likeness import same_mean_colour, soften
 from local_eyes.engines.screen.compare.matching import Matching
 from local_eyes.engines.screen.compare.model import Change, Shot
 from local_eyes.engines.screen.compare.moves import has_moved
-from local_eyes.engines.screen.layout.contrast import hex_colour
-from local_eyes.engines.screen.layout.scene import name
-from local_eyes.engines.screen.model import FIELDS
+from local_eyes.engines.screen.layout.naming import name
+from local_eyes.engines.screen.model import FIELDS, Element
 from local_eyes.engines.screen.neighbours import Neighbours
 
 # Grey levels beyond the range of a pixel's neighbours in the other shot. JPEG ringing and anti-aliasing stay below.
@@ -23,8 +23,15 @@ _SHARP_NOISE = 20
 # Levels by which a block's mean colour may differ, plus a share of its contrast for the colour that JPEG smears.
 _BLOCK_NOISE = 7
 _SMEAR_SHARE = 0.35
+# Pixels: the side of the squares that JPEG compresses, and that are compared here.
 _BLOCK = 8
 MAX_AREAS = 20
+# Of the 25 pixels around one, this many differ where something changed; compression flips them singly.
+_MIN_CLUSTER = 4
+# An area has a new colour when this share of it differs, and the old one is gone when less than that is left.
+_RECOLOURED_SHARE, _ABSENT_SHARE = 0.3, 0.05
+# With this share of it inside an element, an area is a part of that element.
+_PART_SHARE = 0.7
 
 
 def area_changes(matching: Matching, known: Sequence[Change]) -> list[Change]:
@@ -34,7 +41,7 @@ def area_changes(matching: Matching, known: Sequence[Change]) -> list[Change]:
         largest = sorted(_differing(before, after, known), key=area, reverse=True)[:MAX_AREAS]
         return [_describe(before, after, box) for box in largest if not _is_caret(after, box)]
     found = [
-        _describe(before, after, pair.after.box, pair.before.box)
+        _looks_different(pair.after, pair.after.box)
         for pair in matching.pairs
         if pair.after.type == "image"
         and not pair.same_shape
@@ -53,7 +60,7 @@ def area_changes(matching: Matching, known: Sequence[Change]) -> list[Change]:
 
 
 def _is_absent(colour: Pixels, pixels: Pixels) -> bool:
-    return bool((np.abs(pixels - colour.astype(np.int16)).max(axis=2) <= MIN_PAPER_CHANGE).mean() < 0.05)
+    return bool((np.abs(pixels - colour.astype(np.int16)).max(axis=2) <= MIN_PAPER_CHANGE).mean() < _ABSENT_SHARE)
 
 
 def _is_another_picture(matching: Matching, old: Box, new: Box) -> bool:
@@ -96,7 +103,7 @@ def _unchanged_text(before: Shot, after: Shot) -> Iterator[Box]:
 def _belongs_to(change: Change, box: Box, unit: int) -> bool:
     """The face, border, shadow and label of a changed element are a part of that change."""
     if change.kind == "colour":
-        return share_inside(box, grow(change.box, 2 * unit)) > 0.7
+        return share_inside(box, grow(change.box, 2 * unit)) > _PART_SHARE
     reach = 3 * unit if change.kind in ("text", "added", "removed", "state") else unit
     return bool(area(intersection(box, grow(change.box, reach)))) and height(box) < height(change.box) + 8 * unit
 
@@ -113,7 +120,7 @@ def _blocks_that_differ(before: Shot, after: Shot) -> Pixels:
     for one, other in (soft, soft[::-1]):
         beyond |= cv2.subtract(one, cv2.dilate(other, near)) > _SHARP_NOISE
         beyond |= cv2.subtract(cv2.erode(other, near), one) > _SHARP_NOISE
-    sharp = most(np.asarray(cv2.boxFilter(beyond, -1, (5, 5), normalize=False), np.uint8)) >= 4
+    sharp = most(np.asarray(cv2.boxFilter(beyond, -1, (5, 5), normalize=False), np.uint8)) >= _MIN_CLUSTER
     means = [cv2.resize(shot.pixels, (columns, rows), interpolation=cv2.INTER_AREA) for shot in (before, after)]
     contrast = cv2.dilate(most(np.asarray(cv2.morphologyEx(before.grey, cv2.MORPH_GRADIENT, near), np.uint8)), near)
     spread = cv2.morphologyEx(means[0], cv2.MORPH_GRADIENT, near).max(axis=2)
@@ -126,20 +133,26 @@ def _is_caret(shot: Shot, box: Box) -> bool:
     return width(box) <= 2 * _BLOCK and any(share_inside(box, grow(field.box, _BLOCK)) > 0.9 for field in fields)
 
 
-def _describe(before: Shot, after: Shot, box: Box, earlier: Box | None = None) -> Change:
-    holders = [element for element in after.screen.elements if share_inside(box, grow(element.box, _BLOCK)) > 0.7]
+def _describe(before: Shot, after: Shot, box: Box) -> Change:
+    holders = [
+        element for element in after.screen.elements if share_inside(box, grow(element.box, _BLOCK)) > _PART_SHARE
+    ]
     holder = min(holders, key=lambda element: area(element.box), default=None)
     if holder is None or holder.type != "image":
-        old, new = crop(before.pixels, earlier or box), crop(after.pixels, box)
+        old, new = crop(before.pixels, box), crop(after.pixels, box)
         differs = cv2.absdiff(old, new).max(axis=2) > MIN_PAPER_CHANGE
-        if differs.mean() > 0.3:
+        if differs.mean() > _RECOLOURED_SHARE:
             was, now = paper_colour(old[differs][None]), paper_colour(new[differs][None])
             if cv2.norm(was, now, cv2.NORM_INF) > MIN_PAPER_CHANGE:
                 return _recoloured(name(holder) if holder else "area", was, now, box)
+    return _looks_different(holder, box)
+
+
+def _looks_different(holder: Element | None, box: Box) -> Change:
     label = (holder.label or holder.type) if holder else "area"
     return Change("other", label, None, None, box, f"The {name(holder) if holder else 'area'} looks different.")
 
 
 def _recoloured(what: str, was: Pixels, now: Pixels, box: Box) -> Change:
-    old, new = hex_colour(was.tolist()), hex_colour(now.tolist())
+    old, new = hex_color(was.tolist()), hex_color(now.tolist())
     return Change("colour", what, old, new, box, f"The {what} went from {old} to {new}.")

@@ -6,12 +6,13 @@ from dataclasses import replace
 from math import dist
 
 from local_eyes.engines.geometry import Box, centre, grow, height, union, width
+from local_eyes.engines.palette import hex_color
 from local_eyes.engines.screen.colours import Colour, print_of
+from local_eyes.engines.screen.compare.flow import Flow
 from local_eyes.engines.screen.compare.likeness import same_mean_colour, same_shape
-from local_eyes.engines.screen.compare.matching import Flow, Matching
+from local_eyes.engines.screen.compare.matching import Matching
 from local_eyes.engines.screen.compare.model import Change, ChangeKind, Pair
-from local_eyes.engines.screen.layout.contrast import hex_colour
-from local_eyes.engines.screen.layout.scene import name, quoted
+from local_eyes.engines.screen.layout.naming import name, quoted
 from local_eyes.engines.screen.model import CONTROLS, FIELDS, TOGGLES, Element
 from local_eyes.engines.screen.neighbours import Neighbours
 
@@ -22,6 +23,12 @@ MIN_PAPER_CHANGE = 8
 _RESTYLED = 4
 # A banner or a toast has an icon, a title, a line or two and a way to close it.
 _MAX_BLOCK = 6
+# In text heights: its parts are closer than this.
+_BLOCK_GAP = 1.2
+# Colours within this many levels count as one in a restyling.
+_SHADE_LEVELS = 48
+# The box of the same text varies by this share of its width with anti-aliasing.
+_INK_BOX_NOISE = 0.04
 
 
 def element_changes(matching: Matching) -> list[Change]:
@@ -50,7 +57,7 @@ def _blocks(elements: Sequence[Element], kept: Neighbours[Element], unit: int) -
 def _is_one_thing(parts: list[Element], kept: Neighbours[Element], unit: int) -> bool:
     types = [part.type for part in parts]
     so_far, last = union(part.box for part in parts[:-1]), parts[-1].box
-    close = max(last[1] - so_far[3], so_far[1] - last[3]) < 1.2 * unit
+    close = max(last[1] - so_far[3], so_far[1] - last[3]) < _BLOCK_GAP * unit
     simple = not (FIELDS | TOGGLES).intersection(types) and types.count("button") <= 1
     return close and simple and not list(kept.touching(union([so_far, last])))
 
@@ -108,7 +115,7 @@ def _is_resized(pair: Pair, matching: Matching) -> bool:
     if new.type not in CONTROLS and new.type != "image":
         if old.label != new.label:
             return False
-        slack = max(1.5 * slack, 0.04 * width(old.box))  # ink boxes vary with anti-aliasing
+        slack = max(1.5 * slack, _INK_BOX_NOISE * width(old.box))
     cut_by_the_view = any(
         element.box[1] <= 0 or element.box[3] >= flow.source.frame[3]
         for element, flow in ((old, matching.forward), (new, matching.backward))
@@ -135,9 +142,9 @@ def _recolourings(matching: Matching) -> Iterator[Change]:
             part, was, now = found
             words = f"The {part} of the {name(pair.after)}"
             change = Change(
-                "colour", pair.after.label or pair.after.type, hex_colour(was), hex_colour(now), pair.after.box, words
+                "colour", pair.after.label or pair.after.type, hex_color(was), hex_color(now), pair.after.box, words
             )
-            alike[part, tuple(level // 48 for level in (*was, *now))].append(change)
+            alike[part, tuple(level // _SHADE_LEVELS for level in (*was, *now))].append(change)
     for changes in alike.values():
         first = changes[0]
         if len(changes) >= _RESTYLED:

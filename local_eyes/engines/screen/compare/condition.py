@@ -4,7 +4,7 @@ import re
 
 from local_eyes.engines.screen.compare.matching import Matching
 from local_eyes.engines.screen.compare.model import Condition, Shot
-from local_eyes.engines.screen.layout.scene import quoted
+from local_eyes.engines.screen.layout.naming import quoted
 from local_eyes.engines.screen.model import CONTROLS, FIELDS, ScreenError
 
 # What browsers, servers and frameworks put in the place of a page.
@@ -23,6 +23,8 @@ _WAITING = re.compile(r"\W*(?:loading|please wait|redirecting)\b", re.IGNORECASE
 # Shares of the earlier page's content that the later one still has.
 _SAME_PAGE = 0.5
 _INTACT = 0.85
+# With more than this share of its fields lost, the form is gone.
+_FORM_LOST = 0.7
 # A crash page has a heading and a few lines of advice. A page with more than this, or with a form, is a real one.
 _SPARSE_ELEMENTS = 14
 
@@ -58,7 +60,7 @@ def condition_of(matching: Matching) -> Condition:
         return Condition(
             "crashed", f"The later picture shows a crash or an error page: {quoted(crash.message)}.", crash
         )
-    form_went = len(fields) > 1 and sum(field in lost for field in fields) > 0.7 * len(fields)
+    form_went = len(fields) > 1 and sum(field in lost for field in fields) > _FORM_LOST * len(fields)
     if kept >= _SAME_PAGE and not form_went:
         return Condition("same page")
     what = "its form is gone" if kept >= _SAME_PAGE else f"only {max(0, kept):.0%} of its content is left"

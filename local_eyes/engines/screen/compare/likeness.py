@@ -15,6 +15,10 @@ NOISE_FLOOR = 5
 # JPEG keeps a patch's mean colour to within this many levels, but washes up to this share out of thin coloured text.
 MEAN_COLOUR_NOISE = 4
 WASHED_OUT_SHARE = 0.7
+# Of a change of tint, this share shows as darkening: colour that spills on white paper is clipped there.
+_CLIPPED_SHARE = 0.6
+# With less than this share of a box in both shots, it cannot be compared.
+_MIN_SEEN = 0.3
 _LUMA = (0.299, 0.587, 0.114)
 # Text is placed on fractions of a pixel, which changes its anti-aliasing.
 _NUDGES = ((0.5, 0), (-0.5, 0), (0.25, 0), (-0.25, 0), (0, 0.5), (0, -0.5))
@@ -27,7 +31,7 @@ def opposite(by: Shift) -> Shift:
 def _seen_in_both(one: Shot, other: Shot, box: Box, by: Shift) -> Box | None:
     """The part of `box` that both shots show, if that is a fair part of it."""
     seen = intersection(intersection(box, one.frame), shift(other.frame, *opposite(by)))
-    return seen if area(seen) > 0.3 * area(box) else None
+    return seen if area(seen) > _MIN_SEEN * area(box) else None
 
 
 def soften(patch: Pixels) -> Pixels:
@@ -68,8 +72,7 @@ def same_mean_colour(one: Shot, other: Shot, box: Box, by: Shift) -> bool:
     lumas = inks @ _LUMA
     tints = inks - lumas[:, None]
     washed_out = np.ptp(tints, axis=0).max() <= WASHED_OUT_SHARE * np.abs(tints).max()
-    # Colour that spills on white paper is clipped there, which darkens it a little.
-    return bool(washed_out and np.ptp(lumas) <= MEAN_COLOUR_NOISE + 0.6 * np.ptp(tints, axis=0).max())
+    return bool(washed_out and np.ptp(lumas) <= MEAN_COLOUR_NOISE + _CLIPPED_SHARE * np.ptp(tints, axis=0).max())
 
 
 def best_shift(one: Shot, other: Shot, box: Box, guess: Shift, reach: int) -> Shift:

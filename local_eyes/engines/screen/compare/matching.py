@@ -1,54 +1,23 @@
 """Finds each element of one shot again in the other."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from math import dist
 
-import numpy as np
-
-from local_eyes.engines.geometry import Box, centre, height, share_inside, shift, union
-from local_eyes.engines.screen.compare.likeness import best_shift, opposite, same_mean_colour, same_shape
+from local_eyes.engines.geometry import Box, centre, height, same_place, share_inside, shift, union
+from local_eyes.engines.screen.compare.flow import Flow
+from local_eyes.engines.screen.compare.likeness import best_shift, opposite, same_shape
 from local_eyes.engines.screen.compare.model import Pair, Shift, Shot
 from local_eyes.engines.screen.model import CONTROLS, FIELDS, TOGGLES, Element
 from local_eyes.engines.screen.neighbours import Neighbours
 
-# How many matched neighbours are asked where a place has gone.
-_WITNESSES = 6
 # In text heights: two lines of text, or one beside a button.
 _BAR_HEIGHT = 3.5
-
-
-class Flow:
-    """Where the places of one shot lie in the other, going by the matched elements around them."""
-
-    def __init__(self, source: Shot, target: Shot, moves: Sequence[tuple[Box, Shift]]) -> None:
-        self.source, self.target = source, target
-        self._boxes = np.array([box for box, _ in moves], int).reshape(-1, 4)
-        self._shifts = [by for _, by in moves]
-
-    def _neighbours_shifts(self, box: Box) -> list[Shift]:
-        gaps = np.maximum(0, np.maximum(self._boxes[:, :2] - box[2:], box[:2] - self._boxes[:, 2:]))
-        # Pages flow downwards, so a neighbour in the same column is the better witness.
-        return [self._shifts[index] for index in np.argsort(gaps @ (3, 1), kind="stable")[:_WITNESSES]]
-
-    def shifts(self, box: Box) -> list[Shift]:
-        """The likely shifts of `box`, that of its nearest neighbour first."""
-        return list(dict.fromkeys([*self._neighbours_shifts(box), (0, 0)]))
-
-    def is_unchanged(self, box: Box, *around: Box) -> bool:
-        """Whether the other shot has the very same pixels at the place that `box` went to, and `around` it."""
-        both = self.source, self.target
-        return any(
-            all(same_shape(*both, part, by) for part in (box, *around)) and same_mean_colour(*both, box, by)
-            for by in self.shifts(box)
-        )
-
-    def leaves_view(self, box: Box) -> bool:
-        shifts = self._neighbours_shifts(box) or [(0, 0)]
-        # A neighbour may slide along its row alone; the page has gone sideways only if they all have.
-        place = shift(box, min((dx for dx, _ in shifts), key=abs), shifts[0][1])
-        return share_inside(place, self.target.frame) < 0.9 * share_inside(box, self.source.frame)
+# One element is not this many times as tall in one shot as in the other.
+_MAX_GROWTH = 3
+# Two shots are of one page when there is a matched element for every so many left over, or when few are left.
+_LEFT_PER_PAIR, _FEW_LEFT = 3, 4
 
 
 @dataclass(frozen=True)
@@ -105,8 +74,8 @@ class _Matcher:
             for rank, by in enumerate(shifts):
                 place = shift(old.box, *by)
                 for new in near.touching(place):
-                    shared = max(share_inside(place, new.box), share_inside(new.box, place))
-                    if shared > 0.5 and height(place) < 3 * height(new.box) < 9 * height(place) and fits(old, new):
+                    shorter, taller = sorted((height(place), height(new.box)))
+                    if same_place(place, new.box) and taller < _MAX_GROWTH * shorter and fits(old, new):
                         options.append((dist(place, new.box) + rank, old, new, shifts))
         for _, old, new, shifts in sorted(options, key=lambda option: option[0]):
             if old in self.old and new in self.new:
@@ -153,7 +122,8 @@ def match(before: Shot, after: Shot) -> Matching:
     matcher.join_in_order(named)
     matcher.join_in_place(lambda old, new: old.label == new.label and (old.type in CONTROLS) <= bool(old.label))
     # On another page altogether, what stands in an element's place is not that element.
-    if 3 * len(matcher.pairs) >= min(len(matcher.old), len(matcher.new)) or len(matcher.old) + len(matcher.new) <= 4:
+    left = len(matcher.old), len(matcher.new)
+    if min(left) <= _LEFT_PER_PAIR * len(matcher.pairs) or sum(left) <= _FEW_LEFT:
         matcher.join_in_place(lambda old, new: _family(old) == _family(new) and _same_role(before, after, old, new))
     forward, backward = matcher.forward(), matcher.backward()
     # What was found in one shot only, yet looks the same in both, was missed and not changed.
@@ -166,11 +136,7 @@ def match(before: Shot, after: Shot) -> Matching:
 
 def _same_role(before: Shot, after: Shot, old: Element, new: Element) -> bool:
     """An error message in the place of other text is a new thing, and not that text reworded."""
-
-    def is_error(shot: Shot, element: Element) -> bool:
-        return any(share_inside(element.box, error.box) > 0.5 for error in shot.screen.errors)
-
-    return is_error(before, old) == is_error(after, new)
+    return before.is_error(old) == after.is_error(new)
 
 
 def _beyond_the_view(flow: Flow, unmatched: list[Element]) -> dict[Element, None]:

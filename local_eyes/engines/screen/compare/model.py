@@ -43,9 +43,10 @@ class Shot:
     def content(self) -> list[Element]:
         """The elements that make the page what it is: those with words, less the error messages."""
         worded = [element for element in self.screen.elements if element.label or element.value or element.placeholder]
-        return [
-            one for one in worded if not any(share_inside(one.box, error.box) > 0.5 for error in self.screen.errors)
-        ]
+        return [element for element in worded if not self.is_error(element)]
+
+    def is_error(self, element: Element) -> bool:
+        return any(share_inside(element.box, error.box) > 0.5 for error in self.screen.errors)
 
 
 @dataclass(frozen=True)

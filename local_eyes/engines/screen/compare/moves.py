@@ -6,12 +6,14 @@ from dataclasses import replace
 from local_eyes.engines.geometry import Box, centre, height, union, width
 from local_eyes.engines.screen.compare.matching import Matching
 from local_eyes.engines.screen.compare.model import Change, Pair, Shift
-from local_eyes.engines.screen.layout.scene import name
+from local_eyes.engines.screen.layout.naming import name
 
 # Layout is rounded to whole pixels, so things that moved together may differ by one.
 ROUNDING = 1
 # In text heights: the padding and margins that come and go with an element.
 _SPACING = 6
+# In text heights: on a centred page, a lone element this far above a change still moves with it.
+_REACH_UP = 12
 
 
 def with_moves(changes: Sequence[Change], matching: Matching) -> list[Change]:
@@ -58,7 +60,7 @@ def _cause(changes: Sequence[Change], group: list[Pair], by: Shift, unit: int) -
         box = boxes[change.kind != "removed"]
         # What follows a change is pushed by it. What precedes it moves too, as a block, when the page is centred.
         if upright:
-            reaches = centre(change.box)[1] < box[3] or len(group) > 1 or change.box[1] - box[3] < 12 * unit
+            reaches = centre(change.box)[1] < box[3] or len(group) > 1 or change.box[1] - box[3] < _REACH_UP * unit
         else:
             reaches = change.box[1] < box[3] and box[1] < change.box[3]
         if room and reaches:

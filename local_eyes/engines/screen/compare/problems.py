@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from local_eyes.engines.geometry import share_inside, shift
-from local_eyes.engines.screen.compare.matching import Flow, Matching
+from local_eyes.engines.geometry import same_place, share_inside, shift
+from local_eyes.engines.screen.compare.flow import Flow
+from local_eyes.engines.screen.compare.matching import Matching
 from local_eyes.engines.screen.compare.model import Problem
 from local_eyes.engines.screen.model import Element, LayoutIssue, ScreenError
 
@@ -22,7 +23,7 @@ def take_stock(matching: Matching) -> Ledger:
     old, new = forward.source.problems, forward.target.problems
     remaining: list[Problem] = []
     tests: list[Callable[[Problem, Problem], bool]] = [
-        lambda one, other: _same_kind(one, other) and _same_place(matching, one, other),
+        lambda one, other: _same_kind(one, other) and _went_to(matching, one, other),
         # A message that moved far is still that message, unless it is now about another field.
         lambda one, other: _same_kind(one, other) and _same_field(one, other),
     ]
@@ -57,9 +58,9 @@ def _same_field(one: Problem, other: Problem) -> bool:
     return one.element == other.element or None in (one.element, other.element)
 
 
-def _same_place(matching: Matching, one: Problem, other: Problem) -> bool:
+def _went_to(matching: Matching, one: Problem, other: Problem) -> bool:
     places = (shift(one.box, *by) for by in matching.forward.shifts(one.box)[:2])
-    if any(max(share_inside(place, other.box), share_inside(other.box, place)) > 0.5 for place in places):
+    if any(same_place(place, other.box) for place in places):
         return True
     return any(
         share_inside(pair.before.box, one.box) > 0.5 and share_inside(pair.after.box, other.box) > 0.5

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.geometry import share_inside
+from local_eyes.engines.geometry import same_place
 from local_eyes.engines.ocr import Line
 from local_eyes.engines.screen.layout.clipping import find_clipping
 from local_eyes.engines.screen.layout.contrast import find_low_contrast
@@ -15,6 +15,7 @@ from local_eyes.engines.screen.layout.overflow import find_overflow
 from local_eyes.engines.screen.layout.overlap import find_overlap
 from local_eyes.engines.screen.layout.padding import padding_of
 from local_eyes.engines.screen.layout.scene import Scene
+from local_eyes.engines.screen.layout.spill import find_spilt_text
 from local_eyes.engines.screen.model import Element, LayoutIssue
 
 
@@ -32,13 +33,10 @@ def find_layout_issues(
         *find_broken_images(scene),
         *find_overlap(scene, damage),
         *find_overflow(scene),
+        *find_spilt_text(scene),
         *find_clipping(scene, damage, paddings),
     ):
-        if not any(_same_place(issue, known) for known in misplaced):
+        if not any(same_place(issue.box, known.box) for known in misplaced):
             misplaced.append(issue)
     issues = [*misplaced, *find_low_contrast(scene)]
     return sorted(issues, key=lambda issue: (issue.kind == "low_contrast", issue.box[1], issue.box[0]))
-
-
-def _same_place(one: LayoutIssue, other: LayoutIssue) -> bool:
-    return max(share_inside(one.box, other.box), share_inside(other.box, one.box)) > 0.5

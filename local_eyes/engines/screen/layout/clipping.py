@@ -17,8 +17,9 @@ from local_eyes.engines.screen.layout.edges import (
     steady_steps,
     walls,
 )
+from local_eyes.engines.screen.layout.naming import name
 from local_eyes.engines.screen.layout.padding import Padding
-from local_eyes.engines.screen.layout.scene import Scene, name
+from local_eyes.engines.screen.layout.scene import SHORTEST_WORD, Scene
 from local_eyes.engines.screen.model import FIELDS, Element, LayoutIssue
 
 # Log-odds, by what is drawn where the letters stop: the more that explains a cut, the less is needed.
@@ -26,8 +27,14 @@ MIN_CUT_AT_AN_EDGE = 1.0
 MIN_CUT_UNDER_A_CONTROL = -1.5
 MIN_CUT_ALONE = 5.7
 MIN_SLICED = 3.0
-# In line heights: padding this much wider on the left is not the same padding.
+# The rest are in line heights. Padding this much wider on the left is not the same padding.
 _LOPSIDED = 0.4
+# No box has more padding than this.
+_WIDEST_PADDING = 3
+# The shortest line that can be judged: as cut at its end, as sliced along it, and as squeezed rather than a logo.
+_SHORTEST_CUT, _SHORTEST_SLICED, _SHORTEST_SQUEEZED = 1.2, 4, 5
+# An edge across this share of the picture is a bar's, which the page scrolls behind.
+_BAR_SHARE = 0.7
 
 
 def find_clipping(scene: Scene, damage: Sequence[Damage], paddings: Sequence[Padding | None]) -> Iterator[LayoutIssue]:
@@ -37,7 +44,7 @@ def find_clipping(scene: Scene, damage: Sequence[Damage], paddings: Sequence[Pad
         # The picture's edge is only where the view ends.
         if box[1] < in_view[1] or box[2] > in_view[2] or box[3] > in_view[3]:
             continue
-        if width(box) < 1.2 * height(box) or scene.is_artwork(harm.line):
+        if width(box) < _SHORTEST_CUT * height(box) or scene.is_artwork(harm.line):
             continue
         # A row of carets or dashes is short without being cut.
         if harm.line.text and not any(char.isalnum() for char in harm.line.text):
@@ -54,7 +61,7 @@ def find_clipping(scene: Scene, damage: Sequence[Damage], paddings: Sequence[Pad
 def _cut_at_a_side(scene: Scene, harm: Damage, padding: Padding, host: Element | None) -> LayoutIssue | None:
     line, side = padding.line, padding.side
     _, y0, _, y1 = line.box
-    tall, in_button = height(line.box), host is not None and host.type == "button"
+    tall = height(line.box)
     touches = padding.right < scene.hairline
     for control in scene.touching((side, y0, side + tall, y1)):
         if abs(control.box[0] - side) < tall and (host is None or control.box[1] != host.box[1]):
@@ -64,30 +71,33 @@ def _cut_at_a_side(scene: Scene, harm: Damage, padding: Padding, host: Element |
             return LayoutIssue("overlap", description, control.box) if hidden else None
     if _is_side_of_a_menu(scene, follow(scene.grey, side, padding.step, (y0, y1), scene.text_height)):
         return None
-    face = host.box if host else face_around(scene.grey, (line.box[0], y0, line.box[2] - tall, y1), scene.text_height)
-    if (
-        face
-        and abs(face[2] - side) < 2 * tall
-        and padding.left is not None
-        and (in_button or (touches and padding.left < 3 * tall))
-    ):
-        # An icon before the label may be tall enough to pass for the left side.
-        lopsided = padding.left > padding.right + _LOPSIDED * tall or line.box[0] - face[0] > 3 * tall
-        squeezed = touches and padding.left <= 2 * scene.hairline and y0 - face[1] > _LOPSIDED * tall
-        squeezed &= width(line.box) > 5 * tall  # a short word that fills its box is a logo
-        if lopsided or squeezed:
-            if abs(face[2] - side) > 3 * scene.hairline:
-                face = face[0], face[1], side, face[3]
-            where = "right edge" if lopsided else "left and right edges"
-            what = host.type if host else "box"
-            return LayoutIssue(
-                "clipped",
-                f"The {what} is {width(face)} px wide, too narrow for the {name(line)}: it is cut at the {where}.",
-                face,
-            )
-    if touches and len(line.text) > 2 and harm.cut > MIN_CUT_AT_AN_EDGE:
+    if issue := _too_narrow(scene, padding, host):
+        return issue
+    if touches and len(line.text) >= SHORTEST_WORD and harm.cut > MIN_CUT_AT_AN_EDGE:
         return LayoutIssue("clipped", f"The {name(line)} is cut off at the right edge of its container.", line.box)
     return None
+
+
+def _too_narrow(scene: Scene, padding: Padding, host: Element | None) -> LayoutIssue | None:
+    """A box whose padding shows that its text is cut, even between two letters."""
+    line, side, left = padding.line, padding.side, padding.left
+    x0, y0, x1, y1 = line.box
+    tall, touches = height(line.box), padding.right < scene.hairline
+    face = host.box if host else face_around(scene.grey, (x0, y0, x1 - tall, y1), scene.text_height)
+    if not face or left is None or abs(face[2] - side) >= 2 * tall:
+        return None
+    if not (host and host.type == "button") and not (touches and left < _WIDEST_PADDING * tall):
+        return None
+    # An icon before the label may be tall enough to pass for the left side.
+    lopsided = left > padding.right + _LOPSIDED * tall or x0 - face[0] > _WIDEST_PADDING * tall
+    squeezed = touches and left <= 2 * scene.hairline and y0 - face[1] > _LOPSIDED * tall
+    if not lopsided and not (squeezed and width(line.box) > _SHORTEST_SQUEEZED * tall):
+        return None
+    if abs(face[2] - side) > 3 * scene.hairline:
+        face = face[0], face[1], side, face[3]
+    what, where = host.type if host else "box", "right edge" if lopsided else "left and right edges"
+    description = f"The {what} is {width(face)} px wide, too narrow for the {name(line)}: it is cut at the {where}."
+    return LayoutIssue("clipped", description, face)
 
 
 def _is_side_of_a_menu(scene: Scene, edge: Edge) -> bool:
@@ -116,15 +126,15 @@ def _cut_in_the_open(scene: Scene, harm: Damage) -> LayoutIssue | None:
 
 def _sliced(scene: Scene, harm: Damage) -> LayoutIssue | None:
     line = harm.line
-    if harm.sliced < MIN_SLICED or width(line.box) < 4 * height(line.box):
+    if harm.sliced < MIN_SLICED or width(line.box) < _SHORTEST_SLICED * height(line.box):
         return None
     lost = _lost_side(scene.grey, line.box)
     y = line.box[3] if lost == AFTER else line.box[1]
     for at, step in walls(scene.grey.T, flipped(line.box), scene.text_height):
         if abs(at - y) <= 3 * scene.hairline:
             edge = follow(scene.grey.T, at, step, (line.box[0], line.box[2]), scene.text_height)
-            # Under a menu, or under a bar across the page that it scrolls behind.
-            if edge.inside == lost or (edge.inside is None and edge.end - edge.start > 0.7 * width(scene.frame)):
+            # Under a menu or a bar.
+            if edge.inside == lost or (edge.inside is None and edge.end - edge.start > _BAR_SHARE * width(scene.frame)):
                 return None
     return LayoutIssue(
         "clipped",

@@ -20,6 +20,12 @@ MIN_STEP = 4
 _FADE = 0.3
 # A step that JPEG ringing does not reach.
 CLEAR_STEP = 20
+# Where there is ringing, an edge is this many times as strong.
+_ABOVE_NOISE = 6
+# More edges than this side by side are a grid, a photograph or the letters of another line.
+MAX_EDGES = 4
+# In text heights. No card is taller, and the work stays linear on a long page.
+_LONGEST_EDGE = 80
 
 BEFORE, AFTER = -1, 1
 
@@ -47,34 +53,44 @@ def flipped(box: Box) -> Box:
 def steps(grey: Grey, box: Box) -> NDArray[np.int16]:
     """For each pixel of `box`, how much lighter it is than the pixel two to its left. 0 outside the picture."""
     x0, y0, x1, y1 = box
+    rows, columns = grey.shape
+    if 2 <= x0 < x1 <= columns and 0 <= y0 < y1 <= rows:
+        return np.subtract(grey[y0:y1, x0:x1], grey[y0:y1, x0 - 2 : x1 - 2], dtype=np.int16)
     found = np.zeros((max(0, y1 - y0), max(0, x1 - x0)), np.int16)
-    left, top, right, bottom = max(2, x0), max(0, y0), min(grey.shape[1], x1), min(grey.shape[0], y1)
+    left, top, right, bottom = max(2, x0), max(0, y0), min(columns, x1), min(rows, y1)
     if left < right and top < bottom:
-        rows, seen = grey[top:bottom], found[top - y0 : bottom - y0, left - x0 : right - x0]
-        np.subtract(rows[:, left:right], rows[:, left - 2 : right - 2], out=seen, dtype=np.int16)
+        band, seen = grey[top:bottom], found[top - y0 : bottom - y0, left - x0 : right - x0]
+        np.subtract(band[:, left:right], band[:, left - 2 : right - 2], out=seen, dtype=np.int16)
     return found
 
 
 def steady_steps(grey: Grey, box: Box) -> NDArray[np.int16]:
     """For each column of `box`, the step that at least half of its rows make; 0 where that is no edge."""
-    ordered = np.sort(steps(grey, box), axis=0)
+    found = steps(grey, box)
+    if not found.any():
+        return np.zeros(found.shape[1], np.int16)
+    ordered = np.sort(found, axis=0)
     rising, falling = ordered[len(ordered) // 2], ordered[(len(ordered) - 1) // 2]
     return np.where(rising >= MIN_STEP, rising, np.where(falling <= -MIN_STEP, falling, 0))
 
 
 def peaks(strength: NDArray[np.int16], apart: int) -> list[int]:
     """The strongest column of each group, since a border or a shadow makes several steps side by side."""
-    columns = np.flatnonzero(strength)
-    if not len(columns):
-        return []
-    groups = np.split(columns, np.flatnonzero(np.diff(columns) > apart) + 1)
-    return [int(group[np.abs(strength[group]).argmax()]) for group in groups]
+    found: list[int] = []
+    previous = -apart - 1
+    for column in strength.nonzero()[0].tolist():
+        if column - previous > apart:
+            found.append(column)
+        elif abs(strength[column]) > abs(strength[found[-1]]):
+            found[-1] = column
+        previous = column
+    return found
 
 
 def follow(grey: Grey, x: int, step: int, known: tuple[int, int], unit: int, hidden: Iterable[Box] = ()) -> Edge:
     """Follow the edge that makes `step` at `x` up and down from the rows `known`, and under the `hidden` boxes."""
-    top = max(0, known[0] - 80 * unit)  # no card is taller, and the work stays linear on a long page
-    column = steps(grey, (x, top, x + 1, known[1] + 80 * unit))[: len(grey) - top, 0] * np.sign(step)
+    top = max(0, known[0] - _LONGEST_EDGE * unit)
+    column = steps(grey, (x, top, x + 1, known[1] + _LONGEST_EDGE * unit))[: len(grey) - top, 0] * np.sign(step)
     present = column >= max(2, min(abs(step) * _FADE, 2 * MIN_STEP))
     plain = column >= 0.7 * abs(step)
     slack = max(2, unit // 3)
@@ -125,15 +141,18 @@ def walls(grey: Grey, box: Box, unit: int) -> list[tuple[int, int]]:
     """The edges that pass just above and just below a line of text, near or through it, as (x, step)."""
     x0, y0, x1, y1 = box
     left, right, clear = x0 - unit, x1 + unit, clearance(unit)
-    above, below = (steps(grey, (left, y, right, y + 1))[0] for y in (y0 - clear, y1 + clear - 1))
-    if min(np.abs(above).max(), np.abs(below).max()) < MIN_STEP:
+    above = steps(grey, (left, y0 - clear, right, y0 - clear + 1))[0]
+    if np.abs(above).max() < MIN_STEP:
+        return []
+    below = steps(grey, (left, y1 + clear - 1, right, y1 + clear))[0]
+    if np.abs(below).max() < MIN_STEP:
         return []
     # JPEG rings around letters, and an edge must stand out from that.
     ringing = np.sort(np.abs(np.concatenate([above[unit:-unit], below[unit:-unit]])))
     noise = int(ringing[len(ringing) * 3 // 4])
-    least = max(CLEAR_STEP, 6 * noise) if noise else MIN_STEP
+    least = max(CLEAR_STEP, _ABOVE_NOISE * noise) if noise else MIN_STEP
     found = peaks(np.where(np.abs(above) >= least, above, 0), clear + 1)
-    if len(found) > 4:  # a photograph, or the letters of the next line
+    if len(found) > MAX_EDGES:
         return []
     # A rounded side is not quite upright.
     under = ((at, below[max(0, at - clear) : at + clear + 1] * np.sign(above[at])) for at in found)
@@ -151,6 +170,8 @@ def face_around(grey: Grey, box: Box, unit: int) -> Box | None:
 
 def _span(grey: Grey, x0: int, x1: int, y: int, reach: int) -> tuple[int, int] | None:
     """The nearest edge on row `y` on each side of `x0` to `x1`."""
-    found = np.flatnonzero(np.abs(steps(grey, (x0 - reach, y, x1 + reach, y + 1))[0]) >= MIN_STEP) + x0 - reach
-    before, after = found[found <= x0], found[found >= x1]
-    return (int(before[-1]) - 1, int(after[0])) if len(before) and len(after) else None
+    first, last = max(2, x0 - reach), min(grey.shape[1], x1 + reach)
+    found = (np.abs(steps(grey, (first, y, last, y + 1))[0]) >= MIN_STEP).nonzero()[0] + first
+    if not len(found) or found[0] > x0 or found[-1] < x1:
+        return None
+    return int(found[found <= x0][-1]) - 1, int(found[found >= x1][0])

@@ -8,13 +8,18 @@ import numpy as np
 from local_eyes.engines.geometry import Box, grow, height, intersection, shift, width
 from local_eyes.engines.ocr import Line, read_box
 from local_eyes.engines.screen.layout.edges import MIN_STEP, steps
-from local_eyes.engines.screen.layout.scene import USUAL_TEXT_HEIGHT, Scene
+from local_eyes.engines.screen.layout.scene import SHORTEST_WORD, USUAL_TEXT_HEIGHT, Scene
 
 # Grey levels between a stroke and its paper. OCR finds anything stronger by itself.
-_STROKE_LEVELS = (4, 60)
+_STRONGEST_STROKE = 60
 # Each candidate costs one recognition.
 MAX_CANDIDATES = 4
+# Stretched noise reads as letters too, but doubtfully.
 _MIN_CONFIDENCE = 0.8
+# Pixels at 1x: the lower-case letters of the smallest type in use.
+_MIN_HEIGHT = 6
+# Shares of a row's pixels that are strokes: just outside a line of text, and through it.
+_PAPER_ROW, _TEXT_ROW = 0.05, 0.3
 
 
 def find_ghosts(scene: Scene) -> Iterator[Line]:
@@ -22,7 +27,7 @@ def find_ghosts(scene: Scene) -> Iterator[Line]:
         x0, y0, x1, y1 = intersection(grow(box, 2), scene.frame)
         stretched = cv2.normalize(scene.grey[y0:y1, x0:x1], np.empty(0, np.uint8), 0, 255, cv2.NORM_MINMAX)
         line = read_box(np.dstack([stretched] * 3).astype(np.uint8), shift(box, -x0, -y0))
-        if line.confidence >= _MIN_CONFIDENCE and sum(map(str.isalpha, line.text)) >= 3:
+        if line.confidence >= _MIN_CONFIDENCE and sum(map(str.isalpha, line.text)) >= SHORTEST_WORD:
             yield Line(line.text, box, line.confidence)
 
 
@@ -32,15 +37,16 @@ def _candidates(scene: Scene) -> Iterator[Box]:
     grey = np.ascontiguousarray(scene.grey[::stride, ::stride])
     if min(grey.shape) < USUAL_TEXT_HEIGHT:
         return
-    strokes = cv2.inRange(cv2.absdiff(grey[:, 1:], grey[:, :-1]), *map(np.array, _STROKE_LEVELS))
+    strokes = cv2.absdiff(grey[:, 1:], grey[:, :-1])
+    cv2.inRange(strokes, np.array(MIN_STEP), np.array(_STRONGEST_STROKE), dst=strokes)
     for line in scene.lines:
         x0, y0, x1, y1 = (max(0, edge // stride) for edge in grow(line.box, 2 * stride))
         strokes[y0:y1, x0:x1] = 0
-    words = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, np.ones((1, USUAL_TEXT_HEIGHT), np.uint8))
+    words = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, np.ones((1, USUAL_TEXT_HEIGHT), np.uint8), dst=strokes)
     # Every outline, since text lies inside the outlines of cards.
     for outline in cv2.findContours(words, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, wide, tall = cv2.boundingRect(outline)
-        if 6 <= tall <= 4 * USUAL_TEXT_HEIGHT and wide > 2 * tall:
+        if _MIN_HEIGHT <= tall <= 4 * USUAL_TEXT_HEIGHT and wide > 2 * tall:
             box = x * stride, y * stride, (x + wide + 1) * stride, (y + tall) * stride
             if _looks_like_faint_text(scene, box):
                 yield box
@@ -50,4 +56,4 @@ def _looks_like_faint_text(scene: Scene, box: Box) -> bool:
     x0, y0, x1, y1 = box
     rows = np.abs(steps(scene.grey, (x0 + height(box), y0 - 3, x1 - height(box) // 2, y1 + 3)))
     busy = (rows >= MIN_STEP).mean(axis=1)
-    return bool(rows.max() <= _STROKE_LEVELS[1] and max(busy[0], busy[-1]) < 0.05 and busy.max() > 0.3)
+    return bool(rows.max() <= _STRONGEST_STROKE and max(busy[0], busy[-1]) < _PAPER_ROW and busy.max() > _TEXT_ROW)

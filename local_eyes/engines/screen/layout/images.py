@@ -7,7 +7,8 @@ import numpy as np
 
 from local_eyes.engines.geometry import Box, grow, height, intersection, share_inside, union, width
 from local_eyes.engines.screen.layout.edges import Edge, Grey, flipped, follow, peaks, steady_steps
-from local_eyes.engines.screen.layout.scene import Scene, quoted
+from local_eyes.engines.screen.layout.naming import quoted
+from local_eyes.engines.screen.layout.scene import Scene
 from local_eyes.engines.screen.model import LayoutIssue
 
 # The icon is a sheet, 16 units square, with a green hill under a pale blue sky and a cloud.
@@ -21,13 +22,17 @@ _DENSITIES = (1, 1.25, 1.5, 1.75, 2, 2.5, 3)
 _TOLERANCE = 30
 # A green photograph has thousands of patches of the hill's colour, and none of them is on a flat sky.
 _MAX_PATCHES = 300
+# Units of the icon: the hill's width, of which resampling and the tear may leave less.
+_HILL_WIDTHS = (4, 14)
+# Of the icon and as much again to its right, the alt text's line covers at least this share.
+_ALT_SHARE = 0.15
 
 
 def find_broken_images(scene: Scene) -> Iterator[LayoutIssue]:
     for icon in _icons(scene):
         frame = _frame(scene, icon)
         beside = (icon[0], icon[1], icon[2] + width(icon), icon[3])
-        alt = next((line for line in scene.lines if share_inside(beside, line.box) > 0.15), None)
+        alt = next((line for line in scene.lines if share_inside(beside, line.box) > _ALT_SHARE), None)
         box = frame or (union([icon, alt.box]) if alt else icon)
         size = f" of {width(box)}x{height(box)} px" if frame else ""
         shows = f" and the alt text {quoted(alt.text)}" if alt and alt.text else ""
@@ -36,9 +41,9 @@ def find_broken_images(scene: Scene) -> Iterator[LayoutIssue]:
         )
 
 
-def _icons(scene: Scene) -> Iterator[Box]:
+def _icons(scene: Scene) -> list[Box]:
     if min(scene.grey.shape) < _ICON_UNITS:
-        return
+        return []
     # The hill is at least 4 pixels each way, so every second pixel finds it.
     coarse = cv2.resize(scene.pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST)
     green = cv2.inRange(coarse, np.subtract(_HILL, _TOLERANCE), np.add(_HILL, _TOLERANCE))
@@ -51,13 +56,13 @@ def _icons(scene: Scene) -> Iterator[Box]:
         icon = _icon_at(scene, 2 * x + wide - 0.5, 2 * y + tall - 0.5, 2 * wide)
         if icon and not any(share_inside(icon, other) for other in found):
             found.append(icon)
-    yield from found
+    return found
 
 
 def _icon_at(scene: Scene, x: float, y: float, hill_width: int) -> Box | None:
     """The icon whose hill is centred near (x, y), if the colours around it are the icon's."""
     fits = []
-    for density in (density for density in _DENSITIES if 4 <= hill_width / density <= 14):
+    for density in (density for density in _DENSITIES if _HILL_WIDTHS[0] <= hill_width / density <= _HILL_WIDTHS[1]):
         for dx, dy in np.ndindex(3, 3):
             left = round(x + (dx - 1 - _HILL_CENTRE[0]) * density)
             top = round(y + (dy - 1 - _HILL_CENTRE[1]) * density)

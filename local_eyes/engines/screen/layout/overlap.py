@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from local_eyes.engines.geometry import area, height, intersection, share_inside, union, width
 from local_eyes.engines.screen.layout.damage import Damage
-from local_eyes.engines.screen.layout.scene import FACED, GARBLED_CONFIDENCE, Scene, name, quoted
+from local_eyes.engines.screen.layout.naming import name, quoted
+from local_eyes.engines.screen.layout.scene import FACED, GARBLED_CONFIDENCE, Scene
 from local_eyes.engines.screen.model import LayoutIssue
 
 # Log-odds. A page has a hundred sound lines for each damaged one, so even odds would not do.
@@ -13,6 +14,10 @@ MIN_OVERPRINTED = 3.0
 MIN_OVERPRINTED_IF_GARBLED = 2.3
 # Of the smaller control. Less may be an error in the boxes.
 _MIN_SHARE = 0.1
+# In text heights: joined controls share a border, and a box may be off by about this much.
+_SLACK = 0.6
+# Of a second line, this much lies on the damaged one when it is the other text.
+_OTHER_TEXT_SHARE = 0.2
 
 
 def find_overlap(scene: Scene, damage: Sequence[Damage]) -> Iterator[LayoutIssue]:
@@ -23,7 +28,11 @@ def find_overlap(scene: Scene, damage: Sequence[Damage]) -> Iterator[LayoutIssue
         if harm.overprinted < least or width(line.box) < 2 * height(line.box) or scene.is_artwork(line):
             continue
         start, end = harm.overprinted_x
-        others = [other for other in scene.lines if other is not line and share_inside(other.box, line.box) > 0.2]
+        others = [
+            other
+            for other in scene.lines
+            if other is not line and share_inside(other.box, line.box) > _OTHER_TEXT_SHARE
+        ]
         readings = " and ".join(quoted(each.text) for each in [line, *others[:1]] if each.text)
         yield LayoutIssue(
             "overlap",
@@ -41,7 +50,7 @@ def _controls_on_controls(scene: Scene) -> Iterator[LayoutIssue]:
             shared = intersection(first.box, second.box)
             smaller_first = (area(first.box), first.box) < (area(second.box), second.box)
             # Joined controls, and a button inside a field, are level with each other.
-            slack = 0.6 * scene.text_height
+            slack = _SLACK * scene.text_height
             staggered = height(shared) < min(height(first.box), height(second.box)) - slack
             deep = min(width(shared), height(shared)) > slack and area(shared) > _MIN_SHARE * area(first.box)
             if smaller_first and staggered and deep:

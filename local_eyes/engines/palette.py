@@ -2,6 +2,7 @@
 
 import colorsys
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -62,6 +63,10 @@ def main_colors(pixels: NDArray[np.uint8]) -> list[Color]:
     return sorted((color for color in groups if color.share >= MIN_SHARE), key=lambda color: -color.share)[:MAX_COLORS]
 
 
+def hex_color(rgb: Iterable[int]) -> str:
+    return "#" + bytes(rgb).hex()
+
+
 def color_name(red: int, green: int, blue: int) -> str:
     turn, saturation, value = colorsys.rgb_to_hsv(red / 255, green / 255, blue / 255)
     if saturation * value < GREY_CHROMA:
@@ -86,7 +91,7 @@ def _surfaces(grid: NDArray[np.int32]) -> NDArray[np.int32]:
 
 
 def _color(red: int, green: int, blue: int, *, share: float) -> Color:
-    return Color(f"#{red:02x}{green:02x}{blue:02x}", color_name(red, green, blue), round(share, 3))
+    return Color(hex_color((red, green, blue)), color_name(red, green, blue), round(share, 3))
 
 
 def _pack(samples: NDArray[np.integer]) -> NDArray[np.int32]:
