@@ -4,6 +4,7 @@ import pytest
 
 from local_eyes.engines.screen.compare import compare
 from local_eyes.engines.screen.compare.model import Shot
+from local_eyes.engines.screen.model import LayoutIssue
 from tests.drawn_pages import Page, misread, sign_up
 
 INVALID = "Enter a valid address"
@@ -125,3 +126,17 @@ def test_another_pixel_density_is_compared_at_the_later_one():
     assert ("value", "Email", "sam@example", "kim@example.org") in summary(result)
     assert not [change for change in result.changes if change.kind in ("moved", "added", "removed")]
     assert "2 times the pixel density" in result.notes[0]
+
+
+def test_faint_text_that_an_overlap_hid_is_not_introduced_by_mending_the_overlap():
+    hidden, mended = sign_up(), sign_up()
+    for page in (hidden, mended):
+        page.text(84, 400, "Sent from the harbour office", ink="#b4bcc8")
+    # OCR reads two texts on top of each other as one line.
+    del hidden.lines[-1]
+    hidden.text(80, 398, "Signed in since Monday morning")
+    shot = hidden.shot()
+    overlap = LayoutIssue("overlap", "Two texts are printed over each other.", hidden.lines[-1].box)
+    result = compare(Shot(shot.pixels, replace(shot.screen, layout_issues=(overlap,))), mended.shot())
+    assert (result.fixed, result.introduced) == ([overlap], [])
+    assert [issue.kind for issue in result.remaining] == ["low_contrast"]

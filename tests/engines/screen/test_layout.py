@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFilter
 
 from local_eyes.engines.ocr import Line
 from local_eyes.engines.screen.layout import find_layout_issues
@@ -61,6 +61,48 @@ def test_things_that_sit_on_an_edge_by_design():
     page.button(220, 2, "Popular")
     page.button(360, 120, "+", wide=40)
     assert page.issues() == []
+
+
+@pytest.mark.parametrize(
+    ("y", "shadow", "kinds"), [(230, True, []), (230, False, ["overflow"]), (90, True, ["overflow"])]
+)
+def test_only_a_button_with_a_shadow_in_a_bottom_corner_floats(y, shadow, kinds):
+    page = Page(size=(460, 310))
+    page.box((60, 20, 380, 300))
+    page.text(84, 40, "Your account")
+    if shadow:
+        mask = Image.new("L", page.image.size)
+        ImageDraw.Draw(mask).rectangle((300, y + 4, 440, y + 42), 60)
+        page.image.paste("black", mask=mask.filter(ImageFilter.GaussianBlur(4)))
+    page.button(300, y, "Ask us")
+    assert [issue.kind for issue in page.issues()] == kinds
+
+
+def test_a_gradient_behind_a_label_is_not_ink():
+    page = card()
+    for step in range(64):
+        shade = 200 - 3 * max(0, step - 28) // 2
+        page.pen.line((84 + step, 90, 84 + step, 115), (shade, shade, 40))
+    page.elements.append(Element("button", (84, 90, 148, 116), "Online"))
+    page.write(94, 94, "Online", "white")
+    assert "clipped" not in [issue.kind for issue in page.issues()]
+
+
+@pytest.mark.parametrize(("gap", "kinds"), [(0, ["overlap"]), (5, [])])
+def test_a_button_on_a_line_of_text_and_one_within_it(gap, kinds):
+    page = card()
+    start = page.text(84, 122, "Your trial")[2] + gap
+    page.text(start + 100 + gap, 122, "on Monday")
+    page.button(start, 120, "Upgrade", wide=100)
+    assert [issue.kind for issue in page.issues()] == kinds
+
+
+def test_faint_text_that_ocr_missed_is_found_beside_a_strong_full_stop():
+    page = card()
+    end = page.write(84, 120, "Read the manual", "#e2e8f0")[2]
+    page.write(end + 3, 120, ".", "black")
+    del page.lines[1:]
+    assert only(page)[0] == "low_contrast"
 
 
 def test_text_over_text():

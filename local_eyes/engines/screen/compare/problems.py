@@ -82,7 +82,7 @@ def _looks_the_same(flow: Flow, problem: Problem) -> bool:
 
 def _is_hidden(flow: Flow, problem: Problem, really_gone: list[Element]) -> bool:
     """Whether the other shot cannot show it: its place there is out of view, or cannot be read."""
-    if isinstance(problem, ScreenError):
+    if isinstance(problem, ScreenError) or problem.kind == "low_contrast":
         place = shift(problem.box, *flow.shifts(problem.box)[0])
         overprints = (issue.box for issue in flow.target.screen.layout_issues if issue.kind == "overlap")
         if any(share_inside(place, box) > 0.5 for box in overprints):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from local_eyes.engines.geometry import Box, area, grow, height, intersection, width
+from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.screen.layout.damage import Damage
 from local_eyes.engines.screen.layout.edges import (
     AFTER,
@@ -18,6 +19,7 @@ from local_eyes.engines.screen.layout.edges import (
     walls,
 )
 from local_eyes.engines.screen.layout.naming import name
+from local_eyes.engines.screen.layout.overlap import covered_by
 from local_eyes.engines.screen.layout.padding import Padding
 from local_eyes.engines.screen.layout.scene import SHORTEST_WORD, Scene
 from local_eyes.engines.screen.model import FIELDS, Element, LayoutIssue
@@ -27,6 +29,8 @@ MIN_CUT_AT_AN_EDGE = 1.0
 MIN_CUT_UNDER_A_CONTROL = -1.5
 MIN_CUT_ALONE = 5.7
 MIN_SLICED = 3.0
+# Grey levels. Text this faint is fading out under the shadow of a pane that it scrolls behind.
+_FADED_LEVELS = 40
 # The rest are in line heights. Padding this much wider on the left is not the same padding.
 _LOPSIDED = 0.4
 # No box has more padding than this.
@@ -66,9 +70,8 @@ def _cut_at_a_side(scene: Scene, harm: Damage, padding: Padding, host: Element |
     for control in scene.touching((side, y0, side + tall, y1)):
         if abs(control.box[0] - side) < tall and (host is None or control.box[1] != host.box[1]):
             goes_on = any(_resumes_after(control.box, other.box, line.box) for other in scene.lines)
-            description = f"The {name(control)} lies over the {name(line)} and hides a part of it."
-            hidden = touches and (harm.cut > MIN_CUT_UNDER_A_CONTROL or goes_on)
-            return LayoutIssue("overlap", description, control.box) if hidden else None
+            hidden = touches and not scene.floats(control) and (harm.cut > MIN_CUT_UNDER_A_CONTROL or goes_on)
+            return covered_by(control, line) if hidden else None
     if _is_side_of_a_menu(scene, follow(scene.grey, side, padding.step, (y0, y1), scene.text_height)):
         return None
     if issue := _too_narrow(scene, padding, host):
@@ -117,8 +120,12 @@ def _cut_in_the_open(scene: Scene, harm: Damage) -> LayoutIssue | None:
     line = harm.line
     _, y0, x1, _ = line.box
     reach = height(line.box) // 2
-    # With something drawn at the cut, the text is under it.
-    if harm.cut < MIN_CUT_ALONE or steady_steps(scene.grey, (x1 - 2, y0 - reach, x1 + reach, y0)).any():
+    # Letters of an unknown script may end in any shape. With something drawn at the cut, the text is under it.
+    if (
+        not line.text
+        or harm.cut < MIN_CUT_ALONE
+        or steady_steps(scene.grey, (x1 - 2, y0 - reach, x1 + reach, y0)).any()
+    ):
         return None
     description = f"The {name(line)} is cut off on the right, through a letter, after {width(line.box)} px."
     return LayoutIssue("clipped", description, line.box)
@@ -127,6 +134,8 @@ def _cut_in_the_open(scene: Scene, harm: Damage) -> LayoutIssue | None:
 def _sliced(scene: Scene, harm: Damage) -> LayoutIssue | None:
     line = harm.line
     if harm.sliced < MIN_SLICED or width(line.box) < _SHORTEST_SLICED * height(line.box):
+        return None
+    if np.ptp(crop(scene.grey, line.box)) < _FADED_LEVELS:
         return None
     lost = _lost_side(scene.grey, line.box)
     y = line.box[3] if lost == AFTER else line.box[1]

@@ -23,6 +23,10 @@ from local_eyes.engines.screen.model import Element
 
 # Text has edges at fewer than this share of its pixels.
 _BUSY_SHARE = 0.45
+# Where more than this share of the pixels differ from their neighbours, the ground is a picture and not a flat colour.
+_SHADED_SHARE = 0.8
+# In text heights: how much longer than the box an edge must be. Shading makes short edges, and so do corners.
+_SHORT, _LONG = 2, 4
 # In text heights. An edge is followed under the controls this near, since it may pass behind them too.
 _NEIGHBOURHOOD = 12
 # In text heights, or as a share of the picture: an edge this long with no corners divides two panes.
@@ -49,6 +53,8 @@ def find_crossings(scene: Scene, box: Box) -> list[Crossing]:
     others = [element.box for element in scene.touching(grow(box, _NEIGHBOURHOOD * unit)) if element.box != box]
     upright, from_above = edges_behind(scene.grey, box, unit, others)
     level, from_aside = edges_behind(scene.grey.T, flipped(box), unit, [flipped(other) for other in others])
+    if box[3] >= height(scene.frame):
+        level = from_aside = []  # where it ends is out of view
     # Cornered edges are a container's. Of several, the one that holds most of the box is its own.
     held = {edge: edge.x - box[0] if edge.inside == BEFORE else box[2] - edge.x for edge in upright if edge.inside}
     if held:
@@ -81,9 +87,12 @@ def edges_behind(grey: Grey, box: Box, unit: int, others: list[Box]) -> tuple[li
     through = [(at, both[at]) for at in peaks(both, inset)]
     either = above + below
     ending = [] if through else [(at, either[at]) for at in peaks(either, inset)]
-    busy = (np.abs(steps(grey, (left, y0 - unit, right, y0))) >= MIN_STEP).mean() if through or ending else 0
-    if len(through + ending) > MAX_EDGES or busy > _BUSY_SHARE:
+    if not 0 < len(through + ending) <= MAX_EDGES:
         return [], []
+    texture = np.abs(steps(grey, (left, y0 - unit, right, y0)))
+    if (texture >= MIN_STEP).mean() > _BUSY_SHARE:
+        return [], []
+    is_shaded = (texture > 0).mean() > _SHADED_SHARE
     passing, stopping = (
         [follow(grey, left + at, int(step), (y0, y1), unit, others) for at, step in found]
         for found in (through, ending)
@@ -93,8 +102,8 @@ def edges_behind(grey: Grey, box: Box, unit: int, others: list[Box]) -> tuple[li
     sides = [other[side] for other in beside for side in (0, 2)]
     passing = [edge for edge in passing if left <= edge.x <= right and sum(abs(edge.x - x) <= 2 for x in sides) < 2]
     return (
-        [edge for edge in passing if edge.end - edge.start > y1 - y0 + 2 * unit],
-        [edge for edge in stopping if edge.end - edge.start > y1 - y0 + 4 * unit],
+        [edge for edge in passing if edge.end - edge.start > y1 - y0 + (_LONG if is_shaded else _SHORT) * unit],
+        [edge for edge in stopping if edge.end - edge.start > y1 - y0 + _LONG * unit],
     )
 
 

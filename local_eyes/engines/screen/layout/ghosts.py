@@ -7,6 +7,7 @@ import numpy as np
 
 from local_eyes.engines.geometry import Box, grow, height, intersection, shift, width
 from local_eyes.engines.ocr import Line, read_box
+from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.screen.layout.edges import MIN_STEP, steps
 from local_eyes.engines.screen.layout.scene import SHORTEST_WORD, USUAL_TEXT_HEIGHT, Scene
 
@@ -25,7 +26,10 @@ _PAPER_ROW, _TEXT_ROW = 0.05, 0.3
 def find_ghosts(scene: Scene) -> Iterator[Line]:
     for box in sorted(_candidates(scene), key=width, reverse=True)[:MAX_CANDIDATES]:
         x0, y0, x1, y1 = intersection(grow(box, 2), scene.frame)
-        stretched = cv2.normalize(scene.grey[y0:y1, x0:x1], np.empty(0, np.uint8), 0, 255, cv2.NORM_MINMAX)
+        # A strong full stop or bullet at either end must not set the range.
+        inner = crop(scene.grey, _without_ends(box))
+        patch = scene.grey[y0:y1, x0:x1].clip(inner.min(), inner.max())
+        stretched = cv2.normalize(patch, np.empty(0, np.uint8), 0, 255, cv2.NORM_MINMAX)
         line = read_box(np.dstack([stretched] * 3).astype(np.uint8), shift(box, -x0, -y0))
         if line.confidence >= _MIN_CONFIDENCE and sum(map(str.isalpha, line.text)) >= SHORTEST_WORD:
             yield Line(line.text, box, line.confidence)
@@ -52,8 +56,12 @@ def _candidates(scene: Scene) -> Iterator[Box]:
                 yield box
 
 
+def _without_ends(box: Box) -> Box:
+    return box[0] + height(box), box[1], box[2] - height(box) // 2, box[3]
+
+
 def _looks_like_faint_text(scene: Scene, box: Box) -> bool:
-    x0, y0, x1, y1 = box
-    rows = np.abs(steps(scene.grey, (x0 + height(box), y0 - 3, x1 - height(box) // 2, y1 + 3)))
+    x0, y0, x1, y1 = _without_ends(box)
+    rows = np.abs(steps(scene.grey, (x0, y0 - 3, x1, y1 + 3)))
     busy = (rows >= MIN_STEP).mean(axis=1)
     return bool(rows.max() <= _STRONGEST_STROKE and max(busy[0], busy[-1]) < _PAPER_ROW and busy.max() > _TEXT_ROW)

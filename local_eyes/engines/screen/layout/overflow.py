@@ -69,7 +69,7 @@ def _alignment(scene: Scene, box: Box, crossing: Crossing) -> str:
 def _rectangles(scene: Scene) -> Iterator[tuple[str, Box]]:
     """Controls and images, and banners that line up with other content."""
     for element in scene.elements:
-        if element.type in FACED or element.type == "image":
+        if element.type == "image" or (element.type in FACED and not scene.floats(element)):
             yield name(element), element.box
     unit, seen = scene.text_height, set()
     starts = {element.box[0] for element in scene.elements}

@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.geometry import Box, height
 from local_eyes.engines.ocr import Line
+from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.screen.layout.edges import MIN_STEP, Grey, clearance, steps, walls
 from local_eyes.engines.screen.layout.scene import Scene
 
 # A pixel is ink when it is this share of the way from the paper to the strongest ink.
 _INK_SHARE = 0.35
 # In line heights: a cut between two words leaves this much room, and no button's padding is so thin.
-_WORD_GAP = 0.3
+_WORD_GAP = 0.45
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,12 @@ def padding_of(scene: Scene, line: Line) -> Padding | None:
     limit = side + int((near >= abs(step) / 3).argmax()) + 1 - len(near) - scene.hairline
     marks = np.flatnonzero(np.abs(steps(scene.grey, (0, above, x0 + 2, above + 1))[0]) >= max(MIN_STEP, abs(step) / 4))
     start = int(marks[-1]) if len(marks) else x0
-    inked = _ink(scene.grey, (start, y0, limit, y1), int(scene.grey[above, (x0 + side) // 2]))
+    inked = _ink(scene.grey, (start, y0, limit, y1), above, (x0 + side) // 2)
     columns = np.flatnonzero(inked.any(axis=0))
+    # A round corner puts the side a little further out on the row above, and the side itself is then taken for ink.
+    clear = columns[columns < limit - start - 2 * scene.hairline]
+    if len(clear) and limit - start - clear[-1] > tall:
+        columns = clear
     if not len(columns):
         return None
     end = start + int(columns[-1]) + 1
@@ -66,6 +71,11 @@ def _within_its_button(scene: Scene, line: Line) -> Line:
     return line
 
 
-def _ink(grey: Grey, box: Box, paper: int) -> NDArray[np.bool_]:
-    distance = np.abs(grey[box[1] : box[3], box[0] : box[2]].astype(np.int16) - paper)
-    return np.asarray(distance > max(2 * MIN_STEP, _INK_SHARE * distance.max(initial=0)))
+def _ink(grey: Grey, box: Box, above: int, middle: int) -> NDArray[np.bool_]:
+    """The paper is read on the row `above`: at `middle`, and from there on over each column too, for a gradient."""
+    patch = crop(grey, box).astype(np.int16)
+    distance = np.abs(patch - grey[above, middle])
+    least = max(2 * MIN_STEP, _INK_SHARE * distance.max(initial=0))
+    inked = np.asarray(distance > least)
+    inked[:, middle - box[0] :] &= np.abs(patch[:, middle - box[0] :] - grey[above, middle : box[2]]) > least
+    return inked

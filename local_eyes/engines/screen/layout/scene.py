@@ -22,6 +22,10 @@ USUAL_TEXT_HEIGHT = 13
 GARBLED_CONFIDENCE = 0.97
 # Fewer letters than this may be an icon or a speck.
 SHORTEST_WORD = 3
+# In text heights: how near to both sides of a bottom corner a floating button is kept.
+_CORNER_REACH = 6
+# Of the rows under such a button, this share is each lighter, or each darker, than the one before.
+_SHADOW_SHARE = 0.7
 # Even two texts on top of each other leave this share of their box as paper of one colour.
 _PLAIN_PAPER_SHARE = 0.2
 
@@ -56,6 +60,17 @@ class Scene:
         patch = crop(self.grey, line.box)
         garbled = line.confidence < GARBLED_CONFIDENCE or sum(map(str.isalnum, line.text)) < SHORTEST_WORD
         return garbled and bool(np.bincount(patch.ravel() >> 3).max() < _PLAIN_PAPER_SHARE * patch.size)
+
+    def floats(self, control: Element) -> bool:
+        """Whether this is a button pinned over the page: in a bottom corner of the view, and lifted by a shadow."""
+        x0, _, x1, y1 = control.box
+        reach = _CORNER_REACH * self.text_height
+        if control.type != "button" or height(self.frame) - y1 > reach or min(x0, width(self.frame) - x1) > reach:
+            return False
+        below = crop(self.grey, (x0, y1 + self.hairline, x1, y1 + self.hairline + self.text_height // 2))
+        # A shadow fades on every row, where a border changes once.
+        fading = np.sign(np.diff(np.median(below, axis=1))) if len(below) > 2 else np.zeros(1)
+        return bool(abs(fading.mean()) > _SHADOW_SHARE)
 
     def is_in_an_image(self, box: Box) -> bool:
         return any(share_inside(box, image.box) > 0.5 for image in self._images.touching(box))
