@@ -1,16 +1,55 @@
-"""Splitting a page's runs into stretches that are laid out one after another."""
+"""A page's text from its runs and the OCR's readings, in stretches that are laid out one after another."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from local_eyes.engines.geometry import height
-from local_eyes.engines.ocr import Line
+from local_eyes.engines.geometry import height, share_inside, union
+from local_eyes.engines.ocr import Line, Page
+from local_eyes.media.documents.order import arrange
+from local_eyes.media.documents.pdf.layer import Run
+from local_eyes.media.documents.pdf.soundness import without_meaningless
 
 # Shorter stacks side by side are labels and their values more often than columns.
 MIN_COLUMN_ROWS = 8
 
 
-def split_columns(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
+def compose(runs: list[Run], readings: list[Page]) -> tuple[str, list[Line], float]:
+    """The text, its lines, and the turn of most of it. Each direction of writing is laid out by itself."""
+    if not runs and len(readings) == 1:
+        return readings[0].text, list(readings[0].lines), readings[0].turn
+    by_turn: dict[float, list[Line]] = defaultdict(list)
+    slanted: list[Line] = []
+    for run in runs:
+        line = Line(without_meaningless(run.text), run.box, pitch=run.pitch)
+        (slanted if run.quarters is None else by_turn[90 * run.quarters]).append(line)
+    flows = [(0.0, flow) for flow in map(list, _split_columns(by_turn.pop(0, []))) if flow] + list(by_turn.items())
+    for reading in readings:
+        _add_reading(flows, reading)
+    amounts: dict[float, int] = defaultdict(int)
+    for turn, flow in flows:
+        amounts[turn] += sum(len(line.text) for line in flow)
+    flows.sort(key=lambda flow: -amounts[flow[0]])
+    blocks = [arrange(flow, turn) for turn, flow in flows]
+    if slanted:
+        blocks.append((" ".join(line.text for line in slanted), slanted))
+    text = "\n\n".join(text for text, _ in blocks)
+    return text, [line for _, lines in blocks for line in lines], flows[0][0] if flows else 0.0
+
+
+def _add_reading(flows: list[tuple[float, list[Line]]], reading: Page) -> None:
+    """A figure's text joins the column that it stands in."""
+    if not reading.lines:
+        return
+    box = union(line.box for line in reading.lines)
+    alike = [flow for turn, flow in flows if turn == reading.turn % 360]
+    if alike:
+        max(alike, key=lambda flow: share_inside(box, union(line.box for line in flow))).extend(reading.lines)
+    else:
+        flows.append((reading.turn % 360, list(reading.lines)))
+
+
+def _split_columns(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
     """Cut upright lines, given in drawing order, wherever the page itself moves on to its next column.
 
     Geometry alone cannot tell an index or a list in two columns from a table. The order of drawing can.

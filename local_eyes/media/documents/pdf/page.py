@@ -1,6 +1,5 @@
 """One PDF page: its sound text, and the OCR's reading of everything else."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -16,13 +15,12 @@ from local_eyes.engines.ocr.model import Pixels
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.figures import ALWAYS_READ_PIXELS, shows_writing
 from local_eyes.media.documents.model import Sheet
-from local_eyes.media.documents.order import arrange
 from local_eyes.media.documents.pdf.artwork import Artwork, find_artwork
 from local_eyes.media.documents.pdf.canvas import PDFIUM, Canvas, load_page
 from local_eyes.media.documents.pdf.fields import read_annotations
-from local_eyes.media.documents.pdf.flows import split_columns
+from local_eyes.media.documents.pdf.flows import compose
 from local_eyes.media.documents.pdf.layer import Run, read_layer
-from local_eyes.media.documents.pdf.soundness import contradicts, looks_scrambled, split_garbled, without_meaningless
+from local_eyes.media.documents.pdf.soundness import contradicts, looks_scrambled, split_garbled
 
 # Text covers this much of a scan that already has a layer. A stamped header or footer covers less.
 LAYERED_SHARE = 0.08
@@ -59,7 +57,7 @@ def read_pdf_page(document: pdfium.PdfDocument, number: int, region: Box | None)
         with load_page(document, number) as page:
             return canvas.draw(page, canvas.whole)
 
-    text, lines, turn = _compose(runs, readings)
+    text, lines, turn = compose(runs, readings)
     return Sheet(
         number,
         text,
@@ -156,38 +154,3 @@ def _moved(page: Page, dx: int, dy: int) -> Page:
         uncertain=tuple(replace(doubt, box=shift(doubt.box, dx, dy)) for doubt in page.uncertain),
         codes=tuple(replace(code, box=shift(code.box, dx, dy)) for code in page.codes),
     )
-
-
-def _compose(runs: list[Run], readings: list[Page]) -> tuple[str, list[Line], float]:
-    """The text, its lines, and the turn of most of it. Each direction of writing is laid out by itself."""
-    if not runs and len(readings) == 1:
-        return readings[0].text, list(readings[0].lines), readings[0].turn
-    by_turn: dict[float, list[Line]] = defaultdict(list)
-    slanted: list[Line] = []
-    for run in runs:
-        line = Line(without_meaningless(run.text), run.box, pitch=run.pitch)
-        (slanted if run.quarters is None else by_turn[90 * run.quarters]).append(line)
-    flows = [(0.0, flow) for flow in map(list, split_columns(by_turn.pop(0, []))) if flow] + list(by_turn.items())
-    for reading in readings:
-        _add_reading(flows, reading)
-    amounts: dict[float, int] = defaultdict(int)
-    for turn, flow in flows:
-        amounts[turn] += sum(len(line.text) for line in flow)
-    flows.sort(key=lambda flow: -amounts[flow[0]])
-    blocks = [arrange(flow, turn) for turn, flow in flows]
-    if slanted:
-        blocks.append((" ".join(line.text for line in slanted), slanted))
-    text = "\n\n".join(text for text, _ in blocks)
-    return text, [line for _, lines in blocks for line in lines], flows[0][0] if flows else 0.0
-
-
-def _add_reading(flows: list[tuple[float, list[Line]]], reading: Page) -> None:
-    """A figure's text joins the column that it stands in."""
-    if not reading.lines:
-        return
-    box = union(line.box for line in reading.lines)
-    alike = [flow for turn, flow in flows if turn == reading.turn % 360]
-    if alike:
-        max(alike, key=lambda flow: share_inside(box, union(line.box for line in flow))).extend(reading.lines)
-    else:
-        flows.append((reading.turn % 360, list(reading.lines)))
