@@ -1,24 +1,31 @@
 """The manual's examples run, and what it points to exists."""
 
 import json
+import os
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
-from tests.surfaces import ROOT, run_cli
+from local_eyes import analyze_video, read_ui
+from tests.surfaces import DEMO, ROOT, run_cli
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 PAGES = {page: page.read_text(encoding="utf-8") for page in [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]}
 
 
 def commands(text):
-    """Each command in a code block that reads a demo file."""
-    lines = re.findall(r"^ *(?:uv run )?local-eyes-cli ([^<\n]*demo/.*)", text.replace("\\\n", ""), re.MULTILINE)
-    return [shlex.split(line, comments=True) for line in lines]
+    """Each command in a code block that reads a demo file, or needs no file."""
+    command = r"^ *(?:uv run )?local-eyes-cli (.*demo/.*|(?:cache|setup) [a-z].*|status *(?:#.*)?$)"
+    return [shlex.split(line, comments=True) for line in re.findall(command, text.replace("\\\n", ""), re.MULTILINE)]
 
 
-@pytest.mark.parametrize("words", [words for words in commands(README) if "--cache" in words], ids=" ".join)
+EXAMPLES = [words for text in PAGES.values() for words in commands(text)]
+REPLAYS = [words for words in commands(README) if "--cache" in words]
+
+
+@pytest.mark.parametrize("words", REPLAYS, ids=" ".join)
 def test_the_readmes_demos_replay_with_no_model_and_no_download(words, ollama, tmp_path, monkeypatch):
     ollama.stop()
     monkeypatch.setenv("LOCAL_EYES_BACKEND", "auto")
@@ -36,12 +43,26 @@ def test_the_readme_shows_real_output():
             assert item | {"box": pytest.approx(item["box"], abs=2)} in real[name]
 
 
-@pytest.mark.parametrize(
-    "words", [words for text in PAGES.values() for words in commands(text) if "--cache" not in words], ids=" ".join
-)
-def test_command_examples_run(words, ollama):
-    finished = run_cli(*words, cwd=ROOT)
+@pytest.mark.parametrize("words", [words for words in EXAMPLES if words not in REPLAYS], ids=" ".join)
+def test_command_examples_run(words, ollama, tmp_path, monkeypatch):
+    if words[0] == "setup":
+        for name in ("HOME", "USERPROFILE"):
+            monkeypatch.setenv(name, str(tmp_path))
+    words, piped = (words[:-2], ROOT / words[-1]) if "<" in words else (words, Path(os.devnull))
+    with piped.open("rb") as file:
+        finished = run_cli(*words, cwd=ROOT, stdin=file)
     assert finished.returncode == 0, finished.stdout + finished.stderr
+
+
+def test_the_quoted_layout_issue_is_real():
+    (issue,) = read_ui(DEMO / "broken_form.png").layout_issues
+    assert f"> {issue.description}\n" in PAGES[ROOT / "docs/checking-a-fix.md"]
+
+
+def test_the_quoted_toast_is_real():
+    shown = json.loads(re.search(r"```json\n(.*?)```", PAGES[ROOT / "docs/video.md"], re.DOTALL)[1])
+    events = analyze_video(DEMO / "recording.mp4", mode="text").model_dump(mode="json")["text_events"]
+    assert shown | {"box": pytest.approx(shown["box"], abs=2)} in events
 
 
 def test_python_examples_run(ollama, monkeypatch):
