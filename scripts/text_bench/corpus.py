@@ -4,6 +4,7 @@ import gettext
 import random
 import string
 import sysconfig
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -83,13 +84,14 @@ def source_lines(*packages: str) -> list[str]:
 
 
 @cache
-def phrases(language: str) -> list[str]:
-    """Interface phrases from GTK's and GLib's installed translations. English is their source text."""
+def phrases(language: str, programs: str = "g[tl]*[23]0*") -> list[str]:
+    """Interface phrases from installed translations, by default GTK's and GLib's. English is their source text."""
     found: list[str] = []
-    for domain in ("gtk30", "glib20", "gtk30-properties"):
-        catalogue = gettext.translation(domain, "/usr/share/locale", ["de" if language == "en" else language])
-        messages = vars(catalogue)["_catalog"]
-        found += messages if language == "en" else [text for key, text in messages.items() if text != key]
+    folder = Path("/usr/share/locale", "de" if language == "en" else language, "LC_MESSAGES")
+    for path in sorted(folder.glob(f"{programs}.mo")):
+        with path.open("rb") as file, suppress(UnicodeDecodeError):  # A few old catalogues have a Latin-1 header.
+            messages = vars(gettext.GNUTranslations(file))["_catalog"]
+            found += messages if language == "en" else [text for key, text in messages.items() if text != key]
     cleaned = (text.replace("_", "").strip() for text in found if isinstance(text, str))
     return [text for text in cleaned if len(text) > 2 and text.isprintable() and "%" not in text]
 

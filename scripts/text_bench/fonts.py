@@ -39,6 +39,9 @@ ICON_FONTS = {
     "@fortawesome/fontawesome-free@6": "webfonts/fa-[sr]*.ttf",
     "bootstrap-icons@1": "font/fonts/*.woff",
     "material-icons@1": "iconfont/material-icons*d.woff",
+    "boxicons@2": "fonts/*.ttf",
+    "lucide-static@0": "font/*.ttf",
+    "remixicon@4": "fonts/*.ttf",
 }
 
 

@@ -10,10 +10,11 @@ import numpy as np
 from local_eyes.engines.geometry import Box, height, width
 from local_eyes.engines.ocr.evidence import checked_glyphs
 from local_eyes.engines.ocr.ink import crop, distance_from, stretches
+from local_eyes.engines.ocr.looks import Look
 from local_eyes.engines.ocr.model import UNREAD, Doubt, Line
 from local_eyes.engines.ocr.patches import Patch
-from local_eyes.engines.ocr.recognise import FIRST_FOREIGN, ICON, KINDS, Floats, Glyph, Reading
-from local_eyes.engines.ocr.strips import Strip
+from local_eyes.engines.ocr.quick import AN_ICON
+from local_eyes.engines.ocr.recognise import FIRST_FOREIGN, ICON, KINDS, Floats, Glyph
 
 # Probabilities. Dropping a letter as an icon loses text, so it takes more evidence than keeping it.
 SURELY_ICON, PERHAPS_ICON = 0.7, 0.1
@@ -33,8 +34,9 @@ class Piece:
     foreign: tuple[Doubt, ...] = ()
 
 
-def foreign_stretches(strip: Strip, reading: Reading) -> list[tuple[int, int]]:
+def foreign_stretches(look: Look) -> list[tuple[int, int]]:
     """Steps in an unknown script. Whole words count, as Cyrillic shares many of its letters with Latin."""
+    reading = look.reading
     foreign = reading.kinds[:, FIRST_FOREIGN:].sum(1)
     if foreign.max() < SURELY_FOREIGN:
         return []
@@ -53,7 +55,7 @@ def foreign_stretches(strip: Strip, reading: Reading) -> list[tuple[int, int]]:
         elif share > 0.5:
             marked[start:end] = smooth[start:end] > 0.25
     # Foliage and brickwork pass for a few letters, so a photograph needs a longer stretch.
-    shortest = SHORTEST_FOREIGN * (foreign.mean() < 0.85) if strip.crisp else 2.5 * SHORTEST_FOREIGN
+    shortest = SHORTEST_FOREIGN * (foreign.mean() < 0.85) if look.strip.crisp else 2.5 * SHORTEST_FOREIGN
     return [(start, end) for start, end in stretches(marked.tolist()) if end - start >= shortest]
 
 
@@ -67,13 +69,14 @@ def _is_icon(glyph: Glyph, kinds: Floats) -> bool:
 
 def _icons(glyphs: list[Glyph], kinds: Floats) -> list[bool]:
     """Which glyphs are icons. They stand alone or at a word's end, never between letters."""
+    named = [glyph.character == AN_ICON for glyph in glyphs]
     if kinds[:, ICON].max() < PERHAPS_ICON:
-        return [False] * len(glyphs)
+        return named
     marked = [glyph.character not in (" ", UNREAD) and _is_icon(glyph, kinds) for glyph in glyphs]
     for start, end in stretches(marked):
         if start and end < len(glyphs) and " " not in (glyphs[start - 1].character, glyphs[end].character):
             marked[start:end] = [False] * (end - start)
-    return marked
+    return [judged or said for judged, said in zip(marked, named, strict=True)]
 
 
 def _inked(patch: Patch, first: float, last: float, trim: tuple[bool, bool]) -> Box:
@@ -106,14 +109,11 @@ def _tidy(glyphs: list[Glyph]) -> list[Glyph]:
     return [replace(g, character=chr(ord(g.character) - 0xFEE0)) if "！" <= g.character <= "～" else g for g in kept]
 
 
-def pieces_of(patch: Patch, strip: Strip, reading: Reading) -> list[Piece]:
+def pieces_of(look: Look) -> list[Piece]:
     """The patch's text, in the patch's own pixels, split wherever an icon stood."""
-
-    def x_of(step: float) -> float:
-        return strip.x_of(step / len(reading.kinds))
-
-    glyphs, doubts = checked_glyphs(patch, strip, reading), []
-    for start, end in foreign_stretches(strip, reading):
+    patch, reading, x_of = look.patch, look.reading, look.x_of
+    glyphs, doubts = checked_glyphs(look), []
+    for start, end in foreign_stretches(look):
         script = KINDS[FIRST_FOREIGN + int(reading.kinds[start:end, FIRST_FOREIGN:].sum(0).argmax())]
         box = max(patch.box[0], round(x_of(start))), patch.box[1], min(patch.box[2], round(x_of(end))), patch.box[3]
         doubts.append(Doubt("", box, "unreadable", 0.0, script))

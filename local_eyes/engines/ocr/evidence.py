@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.geometry import height
 from local_eyes.engines.ocr.ink import crop, distance_from
+from local_eyes.engines.ocr.looks import Look
 from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.ocr.patches import Patch, marks_of, widest_gap
-from local_eyes.engines.ocr.recognise import Glyph, Reading
-from local_eyes.engines.ocr.strips import Strip
+from local_eyes.engines.ocr.recognise import Glyph
 
 PERHAPS_SPACE = 0.04
 # Width over height, between the middles of the strokes. A zero is usually about 0.6 and a capital O about 0.85.
@@ -27,21 +27,21 @@ def _stands_out(patch: Patch, gap: int) -> bool:
     return bool(gap >= max(0.22 * height(patch.box), 2 * usual, 3))
 
 
-def _with_missed_spaces(patch: Patch, strip: Strip, reading: Reading) -> list[Glyph]:
+def _with_missed_spaces(look: Look) -> list[Glyph]:
     """Put in a space where a whole character would fit, or where the ink and a faint reading of one agree."""
-    glyphs, count = list(reading.glyphs), len(reading.kinds)
+    patch, glyphs = look.patch, list(look.reading.glyphs)
     if len(glyphs) < 4 or patch.paper is None:
         return glyphs
     advance = (glyphs[-1].step - glyphs[0].step) / (len(glyphs) - 1)
-    spaced, hints = glyphs[:1], reading.spaces.tolist()
+    spaced, hints = glyphs[:1], look.reading.spaces.tolist()
     for before, glyph in pairwise(glyphs):
         pair, middle = before.character + glyph.character, (before.step + glyph.step) / 2
         roomy = glyph.step - before.step >= 1.6 * advance
-        hinted = strip.crisp and max(hints[int(before.step) : int(glyph.step) + 1]) > PERHAPS_SPACE
+        hinted = look.strip.crisp and max(hints[int(before.step) : int(glyph.step) + 1]) > PERHAPS_SPACE
         if (roomy or hinted) and pair.isascii() and pair.isalnum():
-            left, right = widest_gap(patch, strip.x_of(middle / count))
-            between = strip.x_of(before.step / count) < (left + right) / 2 < strip.x_of(glyph.step / count)
-            whole = right - left >= 0.9 * (strip.x_of(advance / count) - strip.left)
+            left, right = widest_gap(patch, look.x_of(middle))
+            between = look.x_of(before.step) < (left + right) / 2 < look.x_of(glyph.step)
+            whole = right - left >= 0.9 * (look.x_of(advance) - look.x_of(0))
             if between and (whole or (hinted and pair.isalpha() and _stands_out(patch, right - left))):
                 spaced.append(Glyph(" ", middle, 1.0, " "))
         spaced.append(glyph)
@@ -76,15 +76,15 @@ def _rings(patch: Patch, paper: Pixels) -> list[tuple[float, float]]:
     ]
 
 
-def _with_zeros_measured(glyphs: list[Glyph], patch: Patch, strip: Strip, steps: int) -> list[Glyph]:
+def _with_zeros_measured(glyphs: list[Glyph], look: Look) -> list[Glyph]:
     """The recogniser picks 0 or O by the company it keeps, which would hide the very typo that matters."""
-    text = "".join(glyph.character for glyph in glyphs)
+    patch, text = look.patch, "".join(glyph.character for glyph in glyphs)
     places = [index for index, character in enumerate(text) if character in "0O"]
-    if not places or not strip.crisp or patch.paper is None or not (rings := _rings(patch, patch.paper)):
+    if not places or not look.strip.crisp or patch.paper is None or not (rings := _rings(patch, patch.paper)):
         return glyphs
     roundness = {}
     for index in places:
-        x = strip.x_of(glyphs[index].step / steps)
+        x = look.x_of(glyphs[index].step)
         distance, shape = min((abs(ring_x - x), shape) for ring_x, shape in rings)
         if len(rings) == len(places):
             roundness[index] = sorted(rings)[places.index(index)][1]
@@ -104,5 +104,5 @@ def _with_zeros_measured(glyphs: list[Glyph], patch: Patch, strip: Strip, steps:
     return glyphs
 
 
-def checked_glyphs(patch: Patch, strip: Strip, reading: Reading) -> list[Glyph]:
-    return _with_zeros_measured(_with_missed_spaces(patch, strip, reading), patch, strip, len(reading.kinds))
+def checked_glyphs(look: Look) -> list[Glyph]:
+    return _with_zeros_measured(_with_missed_spaces(look), look)

@@ -15,7 +15,8 @@ from local_eyes.engines.ocr.model import Line, Page, Pixels
 from local_eyes.engines.ocr.monospace import read_grids
 from local_eyes.engines.ocr.patches import find_patches, patch_in
 from local_eyes.engines.ocr.prose import PIECES, mostly_upturned, read_patches
-from local_eyes.engines.ocr.recognise import READINGS, RECOGNISER
+from local_eyes.engines.ocr.quick import QUICK, QUICK_READINGS
+from local_eyes.engines.ocr.recognise import READINGS
 from local_eyes.engines.ocr.scale import detection_scale
 from local_eyes.engines.ocr.upright import View, levelling_turn, turned
 
@@ -29,7 +30,7 @@ def _read(pixels: Pixels, shade: Pixels) -> tuple[View, list[Piece]]:
     if min(shade.shape) < SMALLEST_SIDE:
         return view, []
     DETECTOR.load()
-    RECOGNISER.load_soon()
+    QUICK.load_soon()
     scale = detection_scale(shade)
     cores = find_cores(pixels, scale)
     if turn := levelling_turn(cores):
@@ -91,5 +92,5 @@ def read_page(pixels: Pixels) -> Page:
 
 def forget() -> None:
     """Drop all remembered readings, so that the next picture is read afresh."""
-    for memo in (HEAT, READINGS, ROWS, PIECES):
+    for memo in (HEAT, QUICK_READINGS, READINGS, ROWS, PIECES):
         memo.clear()

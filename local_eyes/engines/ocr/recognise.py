@@ -39,7 +39,7 @@ class Reading:
     kinds: Floats
     """For each step, the probability of each of `KINDS`."""
     misses: Floats
-    """For each step, the probability of the likeliest character that was left out there."""
+    """For each step, the probability that a character was left out there."""
     spaces: Floats
     """For each step, the probability of a space."""
 
@@ -96,11 +96,8 @@ def _maybe_rare(log_odds: Floats) -> NDArray[np.bool_]:
     return np.asarray((log_odds > np.log(RARE_IS_POSSIBLE)) | (log_odds.max() > 0))
 
 
-def _read(strip: Pixels) -> Reading:
-    context, everything = features(strip)
-    hidden, output = _kind_layers()
-    judged = linear(np.maximum(linear(everything, hidden), 0), output)
-    characters, chances = _probabilities(context, _maybe_rare(judged[:, -1]))
+def reading_of(characters: str, chances: Floats, kinds: Floats) -> Reading:
+    """From each step's probabilities, which are used up. The first character means "none"."""
     best = chances.argmax(1)
     steps = np.arange(len(best))
     sure = chances[steps, best]
@@ -117,7 +114,14 @@ def _read(strip: Pixels) -> Reading:
             glyphs.append(
                 Glyph(characters[best[start]], (start + end) / 2, float(sure[peak]), characters[rivals[peak]])
             )
-    return Reading(tuple(glyphs), _softmax(judged[:, :-1]), chances[steps, rivals] * (best == 0), spaces)
+    return Reading(tuple(glyphs), kinds, chances.sum(1) * (best == 0), spaces)
+
+
+def _read(strip: Pixels) -> Reading:
+    context, everything = features(strip)
+    hidden, output = _kind_layers()
+    judged = linear(np.maximum(linear(everything, hidden), 0), output)
+    return reading_of(*_probabilities(context, _maybe_rare(judged[:, -1])), _softmax(judged[:, :-1]))
 
 
 # A dense screen has a few hundred lines, and a reading takes a few kilobytes.

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from local_eyes.engines import ocr
 from local_eyes.engines.geometry import centre, iou
-from local_eyes.engines.ocr import recognise
+from local_eyes.engines.ocr import quick
 
 PARAGRAPH = [
     "The parcel left our depot on Monday",
@@ -170,7 +170,7 @@ def test_a_second_screenshot_reads_only_what_changed(monkeypatch):
     fresh = ocr.read_page(form("Total 18.50"))
     ocr.forget()
     ocr.read_page(form("Total 13.50"))
-    strips, features = [], recognise.features
-    monkeypatch.setattr(recognise, "features", lambda strip: strips.append(strip) or features(strip))
+    strips, run = [], quick.QUICK.run
+    monkeypatch.setattr(quick.QUICK, "run", lambda strip: strips.append(strip) or run(strip))
     assert ocr.read_page(form("Total 18.50")) == fresh
     assert len(strips) == 1

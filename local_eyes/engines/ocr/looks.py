@@ -1,0 +1,80 @@
+"""One recogniser's look at one patch, and mending part of a look with another."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from local_eyes.engines.ocr.patches import Patch, widest_gap
+from local_eyes.engines.ocr.quick import QUICK_READINGS, quick_strip_of
+from local_eyes.engines.ocr.recognise import READINGS, UPTURNED, Floats, Glyph, Reading
+from local_eyes.engines.ocr.strips import Strip, strip_of
+
+Steps = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Look:
+    patch: Patch
+    strip: Strip
+    reading: Reading
+
+    @property
+    def steps(self) -> int:
+        return len(self.reading.kinds)
+
+    @property
+    def text(self) -> str:
+        return "".join(glyph.character for glyph in self.reading.glyphs)
+
+    @property
+    def is_upturned(self) -> bool:
+        return bool(self.reading.kinds[:, UPTURNED].mean() > 0.5)
+
+    def x_of(self, step: float) -> float:
+        return self.strip.x_of(step / self.steps)
+
+    def step_of(self, x: float) -> float:
+        return (x - self.strip.left) / (self.strip.right - self.strip.left) * self.steps
+
+    def part(self, start: float, end: float) -> Patch:
+        """The part of the patch between two spaces, cut in the middle of each."""
+        left, top, right, bottom = self.patch.box
+        if start > 0:
+            left = widest_gap(self.patch, self.x_of(start))[1]
+        if end < self.steps:
+            right = widest_gap(self.patch, self.x_of(end))[0]
+        return replace(self.patch, box=(left, top, max(right, left + 1), bottom))
+
+    def with_glyphs(self, start: float, end: float, glyphs: Iterable[Glyph]) -> "Look":
+        old = self.reading.glyphs
+        new = (*(g for g in old if g.step <= start), *glyphs, *(g for g in old if g.step >= end))
+        return replace(self, reading=replace(self.reading, glyphs=new))
+
+
+def quick_look(patch: Patch) -> Look:
+    strip = quick_strip_of(patch)
+    return Look(patch, strip, QUICK_READINGS.one(strip.pixels))
+
+
+def full_look(patch: Patch, *, roomy: bool = False) -> Look:
+    strip = strip_of(patch, second_look=roomy)
+    return Look(patch, strip, READINGS.one(strip.pixels))
+
+
+def _quality(glyphs: Iterable[Glyph], misses: Floats) -> float:
+    """Characters read, less a price for each doubt. Cramped text loses letters without any loss of confidence."""
+    return sum(3 * glyph.confidence - 2.5 for glyph in glyphs if glyph.character != " ") - float(misses.max(initial=0))
+
+
+def mended(first: Look, second: Look, start: float, end: float) -> Look:
+    """The first look with the second in place of some of its steps, if that is an improvement."""
+    old, new = [glyph for glyph in first.reading.glyphs if start < glyph.step < end], second.reading.glyphs
+    letters, others = ([glyph for glyph in glyphs if glyph.character != " "] for glyphs in (old, new))
+    if [glyph.character for glyph in letters] == [glyph.character for glyph in others]:
+        sure = {mine: max(mine.confidence, other.confidence) for mine, other in zip(letters, others, strict=True)}
+        return first.with_glyphs(start, end, (replace(g, confidence=sure.get(g, g.confidence)) for g in old))
+    if _quality(new, second.reading.misses) <= _quality(old, first.reading.misses[int(start) : int(end)]):
+        return first
+    if end - start == first.steps:
+        return second
+    placed = (replace(g, step=min(max(first.step_of(second.x_of(g.step)), start), end - 0.5)) for g in new)
+    return first.with_glyphs(start, end, placed)

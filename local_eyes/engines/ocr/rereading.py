@@ -1,0 +1,138 @@
+"""The best reading of a patch at the least cost: a quick look, and the full recogniser only where that is unsure."""
+
+import re
+from bisect import bisect
+from itertools import pairwise
+
+import numpy as np
+
+from local_eyes.engines.geometry import grow, height, shift
+from local_eyes.engines.ocr.compose import foreign_stretches
+from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.ocr.looks import Look, Steps, full_look, mended, quick_look
+from local_eyes.engines.ocr.patches import Patch, marks_of
+from local_eyes.engines.ocr.quick import AN_ICON, ANYTHING_ELSE
+from local_eyes.engines.ocr.recognise import FIRST_FOREIGN, ICON, UPTURNED, Glyph
+
+# How likely every character must be for a reading to stand. The quick recogniser learnt from drawn text alone, so it
+# is trusted less on paper and in photographs.
+SETTLED, QUICK_SETTLED, QUICK_SETTLED_ROUGH = 0.7, 0.8, 0.92
+# With fewer steps a character than this, the full recogniser loses letters.
+ROOMY_STEPS = 1.56
+# A doubt this near the end of a word takes in the next word too.
+CONTEXT_STEPS = 5
+# A line whose characters are less likely than this on average is a smudge or a scrawl, and will stay one.
+HOPELESS = 0.6
+# The share of a step that the quick recogniser may take for something that it does not know.
+STRANGE = 0.5
+# A second recogniser tells these apart no better than the first.
+NEAR_TWINS = ("'‘’`", '"“”', "-–—", "•·")
+# In worn print these pass for figures without a doubt, so among figures they always get a second opinion.
+AMONG_FIGURES = re.compile(r"(?<=\d)[OolI]|[OolI](?=\d)")
+
+
+def _short_words(look: Look) -> list[float]:
+    """Steps of the words that have more separate marks than letters: narrowing can fuse a double l without a doubt."""
+    if not look.strip.crisp:
+        return []
+    marks = [(start + end) / 2 for start, end in marks_of(look.patch)]
+    glyphs, short = look.reading.glyphs, []
+    spaces = [0, *(glyph.step for glyph in glyphs if glyph.character == " "), look.steps]
+    before = [bisect(marks, look.x_of(step)) for step in spaces]
+    words = look.text.split(" ")
+    if len(marks) > sum(map(len, words)) - len(words):
+        for word, steps, (first, last) in zip(words, pairwise(spaces), pairwise(before), strict=True):
+            if word.isascii() and 0 < len(word) + word.count('"') + word.count("%") < last - first:
+                short.append(sum(steps) / 2)
+    return short
+
+
+def _words_around(look: Look, doubts: list[float]) -> list[Steps]:
+    """Whole words around each doubtful step, or the whole line if that is little more."""
+    spaces = [glyph.step for glyph in look.reading.glyphs if glyph.character == " " and glyph.confidence > 0.9]
+    stretches: list[Steps] = []
+    for doubt in sorted(doubts):
+        start = max((step for step in spaces if step < doubt - CONTEXT_STEPS), default=0)
+        end = min((step for step in spaces if step > doubt + CONTEXT_STEPS), default=look.steps)
+        stretches.append((stretches.pop()[0] if stretches and start <= stretches[-1][1] else start, end))
+    return stretches if sum(end - start for start, end in stretches) < 0.7 * look.steps else [(0, look.steps)]
+
+
+def _missed(look: Look, settled: float) -> list[float]:
+    return [step + 0.5 for step in np.flatnonzero(look.reading.misses > 1 - settled).tolist()]
+
+
+def _unsettled(look: Look) -> list[Steps]:
+    """Where the full recogniser should look again, with more room."""
+    glyphs, shares = look.reading.glyphs, look.reading.kinds.mean(0)
+    if shares[ICON] + shares[FIRST_FOREIGN:].sum() > 0.6 or not glyphs:
+        return []
+    if sum(glyph.confidence for glyph in glyphs) < HOPELESS * len(glyphs):
+        return []
+    if look.steps < ROOMY_STEPS * len(glyphs):
+        return [(0, look.steps)]
+    doubts = [glyph.step for glyph in glyphs if glyph.confidence < SETTLED]
+    return _words_around(look, doubts + _missed(look, SETTLED) + _short_words(look))
+
+
+def _turned_over(patch: Patch) -> Patch:
+    left, top, right, bottom = grow(patch.box, height(patch.box))
+    right, bottom = min(right, patch.pixels.shape[1]), min(bottom, len(patch.pixels))
+    pixels = np.ascontiguousarray(crop(patch.pixels, (left, top, right, bottom))[::-1, ::-1])
+    x0, y0, x1, y1 = shift(patch.box, -right, -bottom)
+    affine = np.array([[-1.0, 0, right], [0, -1, bottom], [0, 0, 1]])
+    to_picture = affine[:2] if patch.to_picture is None else patch.to_picture @ affine
+    return Patch(pixels, (-x1, -y1, -x0, -y0), patch.paper, to_picture)
+
+
+def _second_looks(look: Look) -> list[tuple[Patch, Steps]]:
+    """What to read again, each with the steps of the first look that it would replace."""
+    if look.is_upturned:
+        return [(_turned_over(look.patch), (0, look.steps))]
+    if foreign := foreign_stretches(look):
+        # Beside a script that it skips, the recogniser skips Latin letters too, so they are read by themselves.
+        edges = [0, *(edge for stretch in foreign for edge in stretch), look.steps]
+        between = [steps for steps in zip(edges[::2], edges[1::2], strict=True) if steps[1] - steps[0] >= CONTEXT_STEPS]
+        return [(look.part(*steps), steps) for steps in between]
+    return [(look.part(*steps), steps) for steps in _unsettled(look)]
+
+
+def _best_full_look(patch: Patch) -> Look:
+    look = full_look(patch)
+    for part, steps in _second_looks(look):
+        if not (second := full_look(part, roomy=True)).is_upturned:
+            look = mended(look, second, *steps)
+    return look
+
+
+def _is_strange(look: Look) -> bool:
+    """Whether a quick look met something that only the full recogniser can name."""
+    return ANYTHING_ELSE in look.text or bool(look.reading.kinds[:, UPTURNED:].sum(1).max() > STRANGE)
+
+
+def _is_settled(glyph: Glyph, settled: float) -> bool:
+    twins = any(glyph.character in group and glyph.rival in group for group in NEAR_TWINS)
+    return glyph.confidence >= settled or glyph.character == " " or twins
+
+
+def _quick_doubts(look: Look) -> list[float]:
+    settled, glyphs = QUICK_SETTLED if look.strip.crisp else QUICK_SETTLED_ROUGH, look.reading.glyphs
+    doubts = [glyph.step for glyph in glyphs if not _is_settled(glyph, settled)]
+    # An icon that touches a word is as likely to be a damaged letter.
+    doubts += [
+        (first.step + second.step) / 2
+        for first, second in pairwise(glyphs)
+        if AN_ICON in (first.character, second.character) and (first.character + second.character).strip(AN_ICON + " ")
+    ]
+    if not look.strip.crisp:
+        doubts += [glyphs[found.start()].step for found in AMONG_FIGURES.finditer(look.text)]
+    return doubts + _missed(look, settled) + _short_words(look)
+
+
+def best_look(patch: Patch) -> Look:
+    look = quick_look(patch)
+    if _is_strange(look):
+        return _best_full_look(patch)
+    for steps in _words_around(look, _quick_doubts(look)):
+        look = mended(look, full_look(look.part(*steps), roomy=True), *steps)
+    return look
