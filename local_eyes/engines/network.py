@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,9 +22,10 @@ CORES = min(8, os.cpu_count() or 1)
 STREAMS = min(2, CORES)
 WORKERS = STREAMS + 1
 
-# OpenVINO's bindings set themselves up on first use, and deadlock if two threads arrive then. So threads compile
-# one at a time and convert arrays one at a time; only the inference itself runs side by side.
+# OpenVINO's bindings set themselves up on first use, and deadlock if two threads arrive then. So the first
+# network is compiled alone, and threads convert arrays one at a time.
 _loading = threading.RLock()
+_compiled_one = threading.Event()
 _converting = threading.Lock()
 
 
@@ -70,6 +72,7 @@ class Network:
         self._path = path
         self._many_small = many_small
         self._compiled: Any = None
+        self._compiling = threading.Lock()
         self._idle_requests: list[Any] = []
 
     def load(self) -> None:
@@ -80,9 +83,10 @@ class Network:
         options = {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
         if self._many_small:
             options |= {"NUM_STREAMS": str(STREAMS), "INFERENCE_NUM_THREADS": CORES}
-        with _loading:
+        with self._compiling, nullcontext() if _compiled_one.is_set() else _loading:
             if self._compiled is None:
                 self._compiled = _core().compile_model(self._path, "CPU", options)
+                _compiled_one.set()
 
     def load_soon(self) -> None:
         """Compile in the background, which shortens a cold start."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from local_eyes.engines.geometry import Box, centre, height, union, width
 from local_eyes.engines.ocr.cells import ABOVE, BELOW, FAINTEST_INK
 from local_eyes.engines.ocr.ink import crop, distance_from
+from local_eyes.engines.ocr.looks import quick_look
 from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.ocr.patches import Patch
 
@@ -21,6 +22,8 @@ SMALLEST_PITCH = 5.0
 IN_STEP = 0.2
 # Cells. Any word has a beat of sorts, so a grid needs one line this long.
 SEED_CELLS = 9
+# Prose has the beat of its wider letters, so its narrow ones make more characters than beats. Monospace has one each.
+MOST_CHARACTERS_A_CELL = 1.06
 # A row's height in cell widths, from a tight terminal to an airy web page.
 TIGHTEST_ROW, LOOSEST_ROW = 1.7, 3.7
 # More blank rows than this end a block.
@@ -110,6 +113,11 @@ def _own_pitch(profile: Profile) -> tuple[float, float]:
     return float(spectrum[peak]), size / peak
 
 
+def _is_prose(seed: Profile, pitch: float) -> bool:
+    look = quick_look(seed.patch)
+    return look.strip.crisp and len(look.text) > MOST_CHARACTERS_A_CELL * math.ceil(width(seed.box) / pitch - 0.1)
+
+
 def _fit_columns(seed: Profile, pitch: float, others: list[Profile]) -> tuple[float, float, list[Profile]]:
     """The exact pitch, one cell edge, and the lines that keep to both."""
     members = [seed]
@@ -171,7 +179,7 @@ def find_lattices(patches: list[Patch], taken: set[Patch]) -> Iterator[Lattice]:
     ]
     tried: set[Patch] = set()
     for _, rough_pitch, seed in sorted(seeds, key=lambda seed: -seed[0]):
-        if seed.patch in taken or seed.patch in tried:
+        if seed.patch in taken or seed.patch in tried or _is_prose(seed, rough_pitch):
             continue
         free = [p for p in profiles if p.patch not in taken and abs(p.baseline - seed.baseline) < 400 * rough_pitch]
         pitch, edge, in_step = _fit_columns(seed, rough_pitch, free)

@@ -1,6 +1,7 @@
 """From the detector's rough cores to exact boxes around the ink, one for each run of text."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import cv2
@@ -18,14 +19,18 @@ from local_eyes.engines.ocr.blobs import (
     runs_of,
     touching_letters,
 )
-from local_eyes.engines.ocr.detect import Core
+from local_eyes.engines.ocr.detect import CORE_SHRINK, Core
 from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour, stretches
+from local_eyes.engines.ocr.memo import Recent, content_key
 from local_eyes.engines.ocr.model import Affine, Pixels, map_box
 
 # Each takes in a letter or two.
 MOST_LENGTHENINGS = 24
 # Grey levels by which plain paper varies in a scan.
 PAPER_GRAIN = 16
+# What a level core came to is remembered by the bands of the picture that its patches can depend on.
+BAND_ROWS = 16
+FOUND: Recent[list[tuple[Box, Pixels | None]]] = Recent(capacity=2048)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +96,7 @@ def _is_plain(part: Pixels, paper: Pixels) -> bool:
     return bool((rim <= PAPER_GRAIN).mean() > 0.5 or (distance == 0).mean() > 0.4)
 
 
-def patches_of(pixels: Pixels, core: Core) -> list[Patch]:
+def _patches_of(pixels: Pixels, core: Core) -> list[Patch]:
     affine = None
     if core.angle:
         pixels, core, affine = _level(pixels, core)
@@ -171,9 +176,22 @@ def _continues(first: Patch, second: Patch) -> bool:
     return b[0] - a[2] < (WORD_GAP * shared if both_words else 0)
 
 
+def _each_patch(pixels: Pixels, cores: list[Core]) -> Iterator[Patch]:
+    bands = [content_key(pixels[top : top + BAND_ROWS]) for top in range(0, len(pixels), BAND_ROWS)]
+
+    def remembered(core: Core) -> list[Patch]:
+        _, top, _, bottom = _around(core, 0, CORE_SHRINK * core.thickness, pixels)
+        key = core, len(pixels), *bands[top // BAND_ROWS : bottom // BAND_ROWS + 1]
+        found = FOUND.get(key, lambda: [(patch.box, patch.paper) for patch in _patches_of(pixels, core)])
+        return [Patch(pixels, box, paper) for box, paper in found]
+
+    for core in cores:
+        yield from _patches_of(pixels, core) if core.angle else remembered(core)
+
+
 def find_patches(pixels: Pixels, cores: list[Core]) -> list[Patch]:
     """One patch a run of text, with the pieces of a line that the detector broke joined up again."""
-    patches = sorted((patch for core in cores for patch in patches_of(pixels, core)), key=lambda patch: patch.box)
+    patches = sorted(_each_patch(pixels, cores), key=lambda patch: patch.box)
     joined: list[Patch] = []
     # Patches come from left to right, so only the last one on each row of pixels can be continued.
     last_on_row = np.full(len(pixels), -1)

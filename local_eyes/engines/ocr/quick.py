@@ -54,8 +54,8 @@ def quick_strip_of(patch: Patch) -> Strip:
 
 def _read(strip: Pixels) -> Reading:
     steps = strip.shape[1] // STEP
-    # The runtime compiles kernels for each new width, so there are only four widths to each doubling.
-    grain = max(8, 1 << max(0, steps.bit_length() - 3))
+    # The runtime compiles kernels for each new width, at 2 MB each, so there are only two widths to each doubling.
+    grain = max(8, 1 << max(0, steps.bit_length() - 2))
     padded = cv2.copyMakeBorder(strip, 0, 0, 0, -steps % grain * STEP, cv2.BORDER_CONSTANT)
     characters, kinds = QUICK.run(padded[None])
     return reading_of(ALPHABET, characters[0, :steps], kinds[0, :steps])

@@ -13,10 +13,10 @@ from local_eyes.engines.ocr.language import guess_language
 from local_eyes.engines.ocr.layout import lay_out
 from local_eyes.engines.ocr.model import Line, Page, Pixels
 from local_eyes.engines.ocr.monospace import read_grids
-from local_eyes.engines.ocr.patches import find_patches, patch_in
+from local_eyes.engines.ocr.patches import FOUND, find_patches, patch_in
 from local_eyes.engines.ocr.prose import PIECES, mostly_upturned, read_patches
 from local_eyes.engines.ocr.quick import QUICK, QUICK_READINGS
-from local_eyes.engines.ocr.recognise import READINGS
+from local_eyes.engines.ocr.recognise import READINGS, RECOGNISER
 from local_eyes.engines.ocr.scale import detection_scale
 from local_eyes.engines.ocr.upright import View, levelling_turn, turned
 
@@ -29,8 +29,9 @@ def _read(pixels: Pixels, shade: Pixels) -> tuple[View, list[Piece]]:
     view = View(pixels)
     if min(shade.shape) < SMALLEST_SIDE:
         return view, []
-    DETECTOR.load()
-    QUICK.load_soon()
+    QUICK.load()
+    DETECTOR.load_soon()
+    RECOGNISER.load_soon()
     scale = detection_scale(shade)
     cores = find_cores(pixels, scale)
     if turn := levelling_turn(cores):
@@ -92,5 +93,5 @@ def read_page(pixels: Pixels) -> Page:
 
 def forget() -> None:
     """Drop all remembered readings, so that the next picture is read afresh."""
-    for memo in (HEAT, QUICK_READINGS, READINGS, ROWS, PIECES):
+    for memo in (HEAT, FOUND, QUICK_READINGS, READINGS, ROWS, PIECES):
         memo.clear()

@@ -20,7 +20,8 @@ SIDE_BORDER, TIGHT_BORDER, ROOMY_BORDER = 0.2, 0.1, 0.17
 CRISP_WIDTH, ROUGH_WIDTH, SECOND_LOOK_WIDTH = 15.5, 18.5, 23.0
 # Pixels. Smaller letters run into each other.
 SMALLEST_CRISP_HEIGHT = 9
-# The runtime compiles kernels for each new width, so widths come in steps of this ratio.
+# The runtime compiles kernels for each new width, at 4 MB each, so widths come in steps of this ratio.
+# A second look has room to spare, and takes every other one.
 WIDTH_STEP = 1.18
 NARROWEST = 32
 # Levels between the darkest and the lightest value. A fainter strip is stretched to twice this.
@@ -80,7 +81,8 @@ def strip_of(patch: Patch, *, second_look: bool = False) -> Strip:
     natural = framed.shape[1] * STRIP_HEIGHT / framed.shape[0]
     wanted = each * (_character_count(crop(patch.pixels, patch.box)) + 0.8)
     wanted = min(max(wanted, natural * each / 25), natural * each / 14)
-    steps = max(0, round(math.log(wanted / NARROWEST, WIDTH_STEP)))
+    stride = 2 if second_look else 1
+    steps = max(0, stride * round(math.log(wanted / NARROWEST, WIDTH_STEP) / stride))
     size = round(NARROWEST * WIDTH_STEP**steps / 8) * 8, STRIP_HEIGHT
     method = cv2.INTER_AREA if framed.shape[0] > 1.5 * STRIP_HEIGHT else cv2.INTER_LINEAR
     return Strip(np.asarray(cv2.resize(framed, size, interpolation=method), np.uint8), outer[0], outer[2], crisp)
