@@ -157,8 +157,9 @@ class Difference:
         before, after = (np.clip(detail, -MAX_EDGE, MAX_EDGE) * moving for detail in (before, after))
         energy = min(float(np.square(detail).sum()) for detail in (before, after))
         # Every row against every row; each diagonal is one shift.
-        products = before @ after.T
-        powers = np.square(before) @ moving.T, moving @ np.square(after).T
+        # Not by `@`: BLAS's threads would go on spinning, on the cores that the decoder needs.
+        pairs = (before, after), (np.square(before), moving), (moving, np.square(after))
+        products, *powers = (np.einsum("ik,jk", *pair) for pair in pairs)
         for shift in range(1 - height, height):
             first, second = (float(np.trace(power, shift)) for power in powers)
             overlaps = shift != 0 and min(first, second) > MIN_SCROLL_OVERLAP * energy

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Collection, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
@@ -11,18 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.media.ffmpeg.headers import Probe, VideoTrack
+from local_eyes.media.ffmpeg.idle import dropping
 from local_eyes.media.ffmpeg.process import REPORT_TIMES, Decoder
-from local_eyes.media.ffmpeg.window import Warn, Window, check_ending, seek_options, undecodable
+from local_eyes.media.ffmpeg.window import (
+    ANIMATIONS,
+    TIME_SLACK_SECONDS,
+    Warn,
+    Window,
+    check_ending,
+    picture_seek,
+    undecodable,
+)
 
 THUMBNAIL_SIDE = 256
 # The decoder's lead: at 1080p, about as much as it decodes while a page is read.
 BATCH_BYTES, BATCHES_AHEAD = 8 * 2**20, 12
-# Times are reported to the millisecond, and a rounded time must still name its own frame.
-TIME_SLACK_SECONDS = 0.001
-# Seconds to seek early by. Streams have no index, so a seek may land after a key frame; an animation's frames
-# build on each other from the first.
-_ANIMATIONS = ("gif", "apng", "webp_anim")
-_SEEK_LEAD = {"mpegts": 20.0, "mpeg": 20.0} | dict.fromkeys(_ANIMATIONS, float("inf"))
 # On grey, both black and white ink stay readable.
 _FILL_TRANSPARENCY = "format=rgba,split[a][b];[a]drawbox=c=gray:t=fill:replace=1[grey];[grey][b]overlay=format=rgb"
 _LUMA = "format=yuv420p|yuvj420p|yuv422p|yuvj422p|yuv444p|yuvj444p,extractplanes=y"
@@ -45,11 +48,11 @@ class Sample:
 
 
 def watch(
-    recording: Probe, window: Window, samples_per_second: float, warn: Warn | None = None
+    recording: Probe, window: Window, samples_per_second: float, warn: Warn | None = None, idle: Collection[int] = ()
 ) -> Generator[Thumbnail | Sample, None, None]:
-    """Decodes once, for a thumbnail of every frame and a series of samples. Each kind comes in order of time.
+    """Decodes once, for a thumbnail of every frame but the `idle` ones, and a series of samples.
 
-    Piping every frame at full size would cost as much again as decoding it.
+    Each kind comes in order of time. Piping every frame at full size would cost as much again as decoding it.
     """
     track = recording.picture
     before, source = _source(recording, window.start)
@@ -62,9 +65,10 @@ def watch(
     # PGM pictures state their own size, so both kinds can share the one pipe that every system offers.
     output = ["-filter_complex", graph, "-map", "[small]", "-map", "[large]", "-c:v:0", "pgmyuv", "-c:v:1", "pgm"]
     output += ["-fps_mode", "passthrough", "-enc_time_base", "filter", "-threads", "1", *REPORT_TIMES]
-    output += ["-t", f"{window.length:.6f}", "-max_interleave_delta", "200000", "-f", "image2pipe", "pipe:1"]
+    output += ["-t", f"{window.length:.6f}", "-max_interleave_delta", "200000"]
+    output += ["-avioflags", "direct", "-f", "image2pipe", "pipe:1"]
     reached, samples = None, 0
-    with Decoder(recording.path, output, before=before) as decoder:
+    with Decoder(recording.path, output, before=[*before, *dropping(recording, idle)]) as decoder:
         while (pixels := _read_picture(decoder)) is not None:
             if pixels.shape == (track.height, track.width):
                 yield Sample(round(window.start + samples / samples_per_second, 3), pixels)
@@ -115,14 +119,10 @@ def frame_at(recording: Probe, time: float) -> NDArray[np.uint8]:
 def _source(recording: Probe, start: float) -> tuple[list[str], str]:
     """Input options and a filter chain that give upright frames timed from `start`, with some from before it."""
     track = recording.picture
-    seek = seek_options(max(0.0, start - _SEEK_LEAD.get(recording.format, 0.0)))
     # The size may change in mid-stream. Scaling takes care of that; restarting the filters would restart their clock.
-    before = ["-reinit_filter", "0"]
-    if seek:
-        # Left to ffmpeg, the shift to `start` would be rounded to the track's ticks, which can be whole frames.
-        before += [*seek, "-noaccurate_seek", "-copyts", "-start_at_zero"]
+    before = ["-reinit_filter", "0", *picture_seek(recording, start)]
     chain = f"[0:{track.index}]scale={track.width}:{track.height},settb=AVTB,setpts=PTS-{round(start * 1e6)}"
-    return before, f"{chain},{_FILL_TRANSPARENCY}" if recording.format in _ANIMATIONS else chain
+    return before, f"{chain},{_FILL_TRANSPARENCY}" if recording.format in ANIMATIONS else chain
 
 
 def _on_screen(per_second: float) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from local_eyes.errors import LocalEyesError
+from local_eyes.media.ffmpeg.packets import list_packets
 from local_eyes.media.ffmpeg.process import CONVERT, Decoder
 
 TEXT_SUBTITLE_CODECS = {"subrip", "srt", "ass", "ssa", "mov_text", "webvtt", "text"}
@@ -36,6 +37,7 @@ class VideoTrack(Track):
     height: int
     fps: float | None  # the average, where the rate varies
     rotation: int  # degrees clockwise that turn the stored picture upright
+    is_interlaced: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,7 +146,8 @@ def _track(lines: list[str]) -> Track | None:
             width, height = height, width
         rate = re.search(r"([\d.]+) fps", details) or re.search(r"([\d.]+) tbr", details)
         fps = float(rate[1]) if rate else None
-        return VideoTrack(**common, width=width, height=height, fps=fps, rotation=rotation)
+        is_interlaced = bool(re.search(r"(top|bottom) (coded )?first", details))
+        return VideoTrack(**common, width=width, height=height, fps=fps, rotation=rotation, is_interlaced=is_interlaced)
     if kind == "Audio":
         sound = re.search(r"(\d+) Hz(?:, ([^,]+))?", details)
         channels = _channels(sound[2]) if sound and sound[2] else None
@@ -164,13 +167,5 @@ def _channels(layout: str) -> int | None:
 def _packet_span(found: Probe, seek: Sequence[str] = ()) -> float:
     """Seconds up to the end of the last packet. Nothing is decoded."""
     maps = [word for track in (*found.video, *found.audio) for word in ("-map", f"0:{track.index}")]
-    tick_seconds: dict[bytes, float] = {}
-    end = 0.0
-    with Decoder(found.path, [*maps, "-c", "copy", "-f", "framecrc", "pipe:1"], before=seek) as decoder:
-        while line := decoder.read_line():
-            if base := re.match(rb"#tb (\d+): (\d+)/(\d+)", line):
-                tick_seconds[base[1]] = int(base[2]) / int(base[3])
-            elif packet := re.match(rb"(\d+), *-?\d+, *(\d+), *(\d+),", line):
-                end = max(end, (int(packet[2]) + int(packet[3])) * tick_seconds[packet[1]])
-        decoder.finish()
-    return round(end, 2)
+    ends = ((packet.start + packet.duration) * packet.tick_seconds for packet in list_packets(found.path, maps, seek))
+    return round(max(0.0, max(ends, default=0.0)), 2)

@@ -10,6 +10,12 @@ from local_eyes.media.ffmpeg.process import CONVERT, Decoder
 MAX_WINDOW_SECONDS = 6 * 3600
 # Tracks of one healthy file end up to this many seconds apart.
 END_SLACK_SECONDS = 0.5
+# Times are reported to the millisecond, and a rounded time must still name its own frame.
+TIME_SLACK_SECONDS = 0.001
+ANIMATIONS = ("gif", "apng", "webp_anim")
+# Seconds to seek early by. Streams have no index, so a seek may land after a key frame; an animation's frames
+# build on each other from the first.
+_SEEK_LEAD = {"mpegts": 20.0, "mpeg": 20.0} | dict.fromkeys(ANIMATIONS, float("inf"))
 
 Warn = Callable[[str], None]
 
@@ -53,6 +59,13 @@ def choose_window(recording: Probe, start: float | None = None, end: float | Non
 def seek_options(start: float) -> list[str]:
     # Seeking to 0 is not harmless: in some containers it loses the first packets.
     return ["-ss", f"{start:.6f}"] if start else []
+
+
+def picture_seek(recording: Probe, start: float) -> list[str]:
+    """Input options that begin at a key frame before `start`, and keep the recording's own clock."""
+    seek = seek_options(max(0.0, start - _SEEK_LEAD.get(recording.format, 0.0)))
+    # Left to ffmpeg, the shift to `start` would be rounded to the track's ticks, which can be whole frames.
+    return [*seek, "-noaccurate_seek", "-copyts", "-start_at_zero"] if seek else []
 
 
 def undecodable(window: Window, cause: str) -> LocalEyesError:

@@ -10,6 +10,7 @@ from local_eyes.engines.video.text import TextFinder
 from local_eyes.engines.video.transitions import Transition
 from local_eyes.media.ffmpeg import Probe, Window
 from local_eyes.media.ffmpeg.frames import Sample, read_ahead, watch
+from local_eyes.media.ffmpeg.idle import idle_frames
 from local_eyes.media.ffmpeg.window import END_SLACK_SECONDS
 from local_eyes.tools.video.parts import Coverage, Heard, Mode, TextEvent
 
@@ -32,7 +33,8 @@ class Scan:
         window = self._window
         reported = batched = window.start
         damage: list[str] = []
-        with closing(read_ahead(watch(self._recording, window, self._fps, damage.append))) as frames:
+        idle = idle_frames(self._recording, window, self._fps)
+        with closing(read_ahead(watch(self._recording, window, self._fps, damage.append, idle))) as frames:
             for frame in frames:
                 self.end = max(self.end, frame.time)
                 if isinstance(frame, Sample):
@@ -48,6 +50,7 @@ class Scan:
                 if self.end >= reported + PROGRESS_SECONDS:
                     reported = self.end
                     self._call.progress(round(self.end - window.start, 1), round(window.length, 1), "watching")
+        self._frames += len(idle)
         for warning in damage:
             self._call.warn(warning)
         # Where a healthy file's picture ends before its sound, the last frame stays on screen.
