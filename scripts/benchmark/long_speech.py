@@ -14,12 +14,15 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import anyio
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Editops, Levenshtein
 
+from local_eyes import transcribe_audio
 from local_eyes.engines.speech.catalogue import DEFAULT_MODEL
 from local_eyes.engines.speech.store import fetch_model
 from local_eyes.engines.speech.voice import find_passages
@@ -33,6 +36,8 @@ from tests.surfaces import DEMO, call_mcp, mcp_client
 SERVER_SETTINGS = {"LOCAL_EYES_BACKEND": "none", "LOCAL_EYES_MAX_CHARS": "0", "LOCAL_EYES_DEADLINE": "0"}
 MAX_PAUSE_SECONDS = 0.5
 WINDOWS, WINDOW_SECONDS = 9, 60
+# Which of a few misheard words counts as the missing one is arbitrary.
+NEAR_WORDS = 3
 
 PEER = """
 import json, os, sys, time
@@ -46,7 +51,14 @@ print(json.dumps([time.perf_counter() - started, text]))
 """
 
 
-def make_recording(target: Path, minutes: float, folder: Path) -> list[str]:
+class Said(NamedTuple):
+    text: str
+    clip: Path
+    sentence: str
+    position: int  # among the sentence's words
+
+
+def make_recording(target: Path, minutes: float, folder: Path) -> list[Said]:
     """Writes the recording and returns its words."""
     rows = [row for row in clips.truth(folder) if row["language"] == "en"]
     chance, said = random.Random(0), []
@@ -55,7 +67,8 @@ def make_recording(target: Path, minutes: float, folder: Path) -> list[str]:
         seconds, last = 0.0, None
         while seconds < minutes * 60:
             last = chance.choice([row for row in rows if row is not last] or rows)
-            said.extend(clips.words(last["text"]))
+            clip, sentence = folder / last["file"], last["text"]
+            said.extend(Said(word, clip, sentence, place) for place, word in enumerate(clips.words(sentence)))
             for piece in (clips.sound(last["file"], folder), clips.silence(chance.uniform(0, MAX_PAUSE_SECONDS))):
                 seconds += len(piece) / clips.RATE
                 yield piece
@@ -80,22 +93,35 @@ async def transcribe(path: Path, minutes: float) -> tuple[float, list[dict], flo
     return seconds, segments, median(again)
 
 
-def join_figures(path: Path, said: list[str], segments: list[dict]) -> dict[str, int]:
-    """Counts the words missing or added right beside a cut between two passages."""
+def join_figures(path: Path, said: list[Said], segments: list[dict]) -> dict[str, int]:
+    """Counts the words missing or added right beside a cut between two passages.
+
+    One that is missing or added in its clip alone too is an ordinary mishearing, and no fault of the cut.
+    """
     recording = probe(path)
     cuts = [p.end for p in find_passages(audio_chunks(recording, recording.audio[0], choose_window(recording)))][:-1]
     timed_words = [(s["start"] + s["end"]) / 2 for s in segments for _ in clips.words(s["text"])]
     joins = {sum(middle < cut for middle in timed_words) for cut in cuts}
-    edits = Levenshtein.editops(said, [word for s in segments for word in clips.words(s["text"])])
-    return {
-        "joins": len(joins),
-        "lost_at_joins": sum(edit.tag == "delete" and edit.dest_pos in joins for edit in edits),
-        "added_at_joins": sum(e.tag == "insert" and bool({e.dest_pos, e.dest_pos + 1} & joins) for e in edits),
-    }
+    counts = dict.fromkeys(["lost_at_joins", "added_at_joins", "misheard_at_joins"], 0)
+    heard = [word for segment in segments for word in clips.words(segment["text"])]
+    for edit in Levenshtein.editops([word.text for word in said], heard):
+        places = {"delete": {edit.dest_pos}, "insert": {edit.dest_pos, edit.dest_pos + 1}}.get(edit.tag, set())
+        if places & joins:
+            word = said[min(edit.src_pos, len(said) - 1)]
+            alone = edits_alone(word.clip, word.sentence)
+            is_ordinary = any(e.tag == edit.tag and abs(e.src_pos - word.position) <= NEAR_WORDS for e in alone)
+            counts[f"{'misheard' if is_ordinary else 'lost' if edit.tag == 'delete' else 'added'}_at_joins"] += 1
+    return {"joins": len(joins), **counts}
 
 
-def error_rate(said: list[str], text: str) -> float:
-    return round(Levenshtein.distance(said, clips.words(text)) / len(said), 4)
+@cache
+def edits_alone(clip: Path, sentence: str) -> Editops:
+    heard = " ".join(segment.text for segment in transcribe_audio(str(clip), language="en").segments)
+    return Levenshtein.editops(clips.words(sentence), clips.words(heard))
+
+
+def error_rate(said: list[Said], text: str) -> float:
+    return round(Levenshtein.distance([word.text for word in said], clips.words(text)) / len(said), 4)
 
 
 def main() -> None:

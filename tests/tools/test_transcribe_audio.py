@@ -6,7 +6,7 @@ from rapidfuzz.distance import Levenshtein
 from local_eyes import transcribe_audio
 from local_eyes.engines.speech.whisper import Whisper
 from tests.asking import failure
-from tests.speech.clips import FOLDER, ffmpeg, music, noise, save, silence, sound, truth, words
+from tests.speech.clips import FOLDER, RATE, ffmpeg, music, noise, save, silence, sound, truth, words
 from tests.speech.weights import whisper  # noqa: F401
 from tests.surfaces import DEMO
 
@@ -84,6 +84,19 @@ def test_no_word_is_lost_or_doubled_where_passages_join(tmp_path):
     assert mistakes(said, result) <= 0.07 * len(said)
     for landmark in ("john", "them", "young", "unless", "married", "even", "himself"):
         assert heard(result).count(landmark) == said.count(landmark)
+
+
+def test_passages_that_are_read_together_keep_their_order_times_and_languages(tmp_path):
+    names = [YOUNG_MAN, HIMSELF, "austen-1.ogg", FRENCH, "austen-3.ogg", "austen-4.ogg", "austen-1.ogg", "austen-3.ogg"]
+    pieces = [piece for name in names for piece in (sound(name), silence(2))]
+    result = transcribe_audio(save(tmp_path / "turns.wav", *pieces))
+    start = 0
+    for name in names:
+        end = start + len(sound(name)) / RATE + 2
+        lines = [line for line in result.segments if start <= (line.start + line.end) / 2 < end]
+        assert {line.language for line in lines} == {"fr" if name == FRENCH else None}
+        assert Levenshtein.normalized_distance(SAID[name], words(" ".join(line.text for line in lines))) < 0.4
+        start = end
 
 
 def test_a_sentence_said_three_times_is_written_three_times(tmp_path):

@@ -14,7 +14,7 @@ class SpeechModel:
     revision: str
     weights_sha256: str | None
     megabytes: int  # of the download
-    # Passages decoded together share each pass over the weights. Larger models have no memory or time for that.
+    # Passages handed over at once, to be decoded in batches. Larger models have no memory or time for that.
     batch: int = 1
     languages: tuple[str, ...] | None = None  # None: all of Whisper's
 
@@ -40,7 +40,7 @@ MODELS: dict[str, SpeechModel] = {
             "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
             "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
             megabytes=151,
-            batch=4,
+            batch=12,
         ),
         SpeechModel(
             "base",
@@ -48,7 +48,7 @@ MODELS: dict[str, SpeechModel] = {
             "e37978b90ca9030d5170a5c07aadb050351a65bb",
             "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
             megabytes=290,
-            batch=4,
+            batch=12,
         ),
         SpeechModel(
             "small",

@@ -42,7 +42,7 @@ def transcribe(
             lines += heard if language else _with_foreign_line_mended(recogniser, passage, heard)
         words_by_language.update(line.language for line in lines for _ in line.words)
         yield batch[-1].end, lines
-        size = MODELS[name].batch
+        size = min(4 * size, MODELS[name].batch)
 
 
 def _with_foreign_line_mended(recogniser: Recogniser, passage: Passage, lines: list[Segment]) -> list[Segment]:
@@ -70,7 +70,7 @@ def _load(name: str, folder: Path) -> Recogniser:
     from local_eyes.engines.speech.whisper import Whisper
 
     try:
-        return Whisper(folder)
+        return Whisper(folder, MODELS[name].batch)
     except (RuntimeError, ValueError) as error:
         raise LocalEyesError(
             "download_failed",

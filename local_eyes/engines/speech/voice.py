@@ -28,6 +28,8 @@ MARGIN_FRAMES = 31
 MAX_PASSAGE_FRAMES = 812
 # Longer speech is cut every 11 to 17 s. Attention costs the square of the length, and Whisper skips less of these.
 CUT_BETWEEN_FRAMES = (344, 531)
+# Or sooner, from 4 s on, in a silence of 0.9 s: after one, Whisper often takes another voice for the end.
+MIN_TURN_FRAMES, TURN_PAUSE_FRAMES = 125, 29
 # A cut needs half a second of quiet around it to be sure of falling between words.
 PAUSE_FRAMES = 15
 # A word is not interrupted for a third of a second.
@@ -97,7 +99,7 @@ class Passage:
 
     def halves(self) -> list["Passage"]:
         """Those that hold speech."""
-        return [half for half in self.split(len(self) // 3, len(self) * 2 // 3) if half.has_speech]
+        return [half for half in self.split(len(self) // 4, len(self) * 3 // 4) if half.has_speech]
 
     def placed(self, word: Word) -> Word:
         """The word on the recording's clock, without the pauses that a recogniser counts into it."""
@@ -105,7 +107,7 @@ class Passage:
         last = max(first, min(round(word.end / FRAME_SECONDS), len(self)) - 1)
         voiced = first + np.flatnonzero(self.voiced[first : last + 1])
         if len(voiced):
-            run = max(np.split(voiced, np.flatnonzero(np.diff(voiced) > WORD_BREAK_FRAMES) + 1), key=len)
+            run = max(_runs(voiced, WORD_BREAK_FRAMES), key=len)
             first, last = int(run[0]), int(run[-1])
         return replace(word, start=float(self.times[first]), end=float(self.times[last]) + FRAME_SECONDS)
 
@@ -117,7 +119,7 @@ def find_passages(chunks: Iterable[Samples], start: float = 0.0) -> Iterator[Pas
     for block in _judged(chunks, start):
         held = _near_speech(held + block if held else block, keep_last=undecided)
         while len(held) > MAX_PASSAGE_FRAMES + undecided:
-            passage, held = held.split(*CUT_BETWEEN_FRAMES)
+            passage, held = held.split(*_where_to_cut(held))
             if passage.has_speech:
                 yield passage
     if held and (held := _near_speech(held, keep_last=0)):
@@ -125,6 +127,15 @@ def find_passages(chunks: Iterable[Samples], start: float = 0.0) -> Iterator[Pas
             yield from held.halves()
         elif held.has_speech:
             yield held
+
+
+def _where_to_cut(sound: Passage) -> tuple[int, int]:
+    is_long_pause = _moving_mean(sound.voiced, TURN_PAUSE_FRAMES) == 0
+    frames = MIN_TURN_FRAMES + np.flatnonzero(is_long_pause[MIN_TURN_FRAMES : CUT_BETWEEN_FRAMES[1]])
+    if not len(frames):
+        return CUT_BETWEEN_FRAMES
+    pause = _runs(frames, 1)[0]
+    return int(pause[0]), int(pause[-1]) + 1
 
 
 def _judged(chunks: Iterable[Samples], start: float) -> Iterator[Passage]:
@@ -146,6 +157,10 @@ def _near_speech(sound: Passage, keep_last: int) -> Passage:
     near = _moving_mean(sound.voiced, 2 * MARGIN_FRAMES + 1) > 0
     near[max(0, len(near) - keep_last) :] = True
     return sound[near]
+
+
+def _runs(frames: NDArray[np.intp], widest_step: int) -> list[NDArray[np.intp]]:
+    return np.split(frames, np.flatnonzero(np.diff(frames) > widest_step) + 1)
 
 
 def _audible(samples: Samples) -> Samples:

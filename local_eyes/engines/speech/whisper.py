@@ -1,13 +1,15 @@
 """Whisper on CTranslate2.
 
-Two things make it quick: one encoding serves language detection, decoding and word times, and a passage is padded
-by a few seconds instead of to 30. Each reading is then checked against the detected voice, and redone if it is off.
+Three things make it quick: one encoding serves language detection, decoding and word times; a passage is padded by a
+few seconds instead of to 30; and passages of like length are decoded together. Each reading is then checked against
+the detected voice, and redone if it is off.
 """
 
 import math
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby, pairwise
 from pathlib import Path
 
@@ -17,7 +19,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from local_eyes.engines.speech.languages import TRADITIONAL_CHINESE, WRITTEN_WITHOUT_SPACES, language_code
-from local_eyes.engines.speech.model import Segment, Word
+from local_eyes.engines.speech.model import Samples, Segment, Word
 from local_eyes.engines.speech.spectrogram import FRAMES_PER_SECOND, log_mel
 from local_eyes.engines.speech.voice import Passage
 
@@ -25,8 +27,18 @@ from local_eyes.engines.speech.voice import Passage
 PADDING_SECONDS = 4
 MIN_INPUT_SECONDS = 15
 FULL_INPUT_SECONDS = 30
-ALIGNMENT_STEP_SECONDS = 0.02
-BEAMS = 5
+# In a batch, this much of the padding is encoded with the passage. The rest is silence, at its usual level in a
+# spectrogram, and enough of it for any passage but a recording's last.
+OWN_PADDING_SECONDS = 2
+SILENCE_LEVEL = -0.6
+USUAL_INPUT_SECONDS = 21
+STEPS_PER_SECOND = 50  # of an encoding
+# Seconds of input that are decoded together. The memory that a call takes grows with them.
+BATCH_SECONDS = 84
+# For one passage the pass over the weights is most of the cost, and further beams are nearly free. Not so in a batch.
+LONE_BEAMS, BATCH_BEAMS = 5, 3
+# In a batch, the language is told from every so many steps of the encoding.
+LANGUAGE_STRIDE = 2
 # Fast speech in a script that takes several tokens a letter. Anything longer is a loop.
 MAX_TOKENS_PER_SECOND = 20
 MAX_TOKENS = 224
@@ -34,6 +46,8 @@ MAX_TOKENS = 224
 # An accent can pass for another language. Below this probability, rival languages are decoded and compared.
 SURE_LANGUAGE = 0.8
 RIVAL_LANGUAGE = 0.1
+# A recording seldom changes its language, so a change must be surer than that.
+SURE_CHANGE_OF_LANGUAGE = 0.98
 # Doubtful Latin is nearly always a living language, spoken with an accent.
 UNLIKELY_LANGUAGES = {"la"}
 # How far the detector's opinion counts against a reading's mean log probability.
@@ -73,70 +87,116 @@ class _Draft:
     no_speech: float
     loops: bool
 
+    @property
+    def is_poor(self) -> bool:
+        return self.log_probability < POOR_LOG_PROBABILITY
+
 
 @dataclass(frozen=True)
 class _Reading:
+    passage: Passage
     draft: _Draft
     words: list[Word]  # on the recording's clock
     is_faulty: bool
 
+    @cached_property
+    def halves(self) -> list[Passage]:
+        """What to read in its place, if anything."""
+        return self.passage.halves() if self.is_faulty and self.passage.seconds > MIN_SPLIT_SECONDS else []
 
-class Whisper:
-    def __init__(self, folder: Path) -> None:
-        self._model = ctranslate2.models.Whisper(str(folder), device="cpu", compute_type="int8")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-
-    def recognise(self, passages: Sequence[Passage], language: str | None, expected: str | None) -> list[list[Segment]]:
-        """Without `language` it is detected for each passage; `expected` is the one heard so far."""
-        encoded = self._encode(passages, max(passage.seconds for passage in passages) + PADDING_SECONDS)
-        choices = [{language: 1.0}] * len(passages) if language else self._likely_languages(encoded, expected)
-        drafts: list[list[_Draft]] = [[] for _ in passages]
-        for candidate in sorted(set().union(*choices)):
-            rows = [row for row, choice in enumerate(choices) if candidate in choice]
-            seconds = max(passages[row].seconds for row in rows)
-            for row, draft in zip(rows, self._decode(encoded[rows], candidate, seconds), strict=True):
-                drafts[row].append(draft)
-        best = map(_best_draft, drafts, choices)
-        return [
-            self._checked(passage, self._align(passage, encoded[row : row + 1], draft), language)
-            for row, (passage, draft) in enumerate(zip(passages, best, strict=True))
-        ]
-
-    def _checked(self, passage: Passage, reading: _Reading, given_language: str | None) -> list[Segment]:
-        """A misread passage is read again: with full padding if it is short, and then in halves."""
-        language = reading.draft.language
-        is_poor = reading.draft.log_probability < POOR_LOG_PROBABILITY
-        if passage.seconds <= SHORT_PASSAGE_SECONDS and (reading.is_faulty or is_poor):
-            encoded = self._encode([passage], FULL_INPUT_SECONDS)
-            (draft,) = self._decode(encoded, language, passage.seconds, may_repeat=not reading.draft.loops)
-            again = self._align(passage, encoded, draft)
-            reading = min(reading, again, key=lambda r: (r.draft.loops, r.is_faulty, -r.draft.log_probability))
-        draft, words = reading.draft, reading.words
-        if passage.seconds > MIN_SPLIT_SECONDS and reading.is_faulty:
-            # What was skipped may be in another language, so each half has its own detected.
-            parts = [part for half in passage.halves() for part in self.recognise([half], given_language, language)[0]]
-            # With no more words than before, the voice that seemed skipped was a laugh or an "um".
-            if draft.loops or sum(len(part.words) for part in parts) > len(words):
-                return parts
-        if not words or (draft.no_speech > NO_SPEECH and (draft.loops or draft.log_probability < POOR_LOG_PROBABILITY)):
+    @property
+    def segments(self) -> list[Segment]:
+        draft, words = self.draft, self.words
+        if not words or (draft.no_speech > NO_SPEECH and (draft.loops or draft.is_poor)):
             return []
         if draft.loops:  # Whisper is very sure of each turn of a loop
             words = [replace(word, confidence=0.0) for word in words]
-        return [Segment(tuple(words), language_code(language))]
+        return [Segment(tuple(words), language_code(draft.language))]
 
-    def _encode(self, passages: Sequence[Passage], seconds: float) -> Encoded:
-        """One at a time: a batch is no quicker here, and multiplies the memory that attention takes."""
-        frames = min(max(math.ceil(seconds), MIN_INPUT_SECONDS), FULL_INPUT_SECONDS) * FRAMES_PER_SECOND
-        inputs = (log_mel(passage.samples, self._model.n_mels, frames)[None] for passage in passages)
-        return np.concatenate([np.array(self._model.encode(_view(mel))) for mel in inputs])
+
+class Whisper:
+    def __init__(self, folder: Path, largest_batch: int) -> None:
+        self._largest_batch = largest_batch
+        self._model = ctranslate2.models.Whisper(str(folder), device="cpu", compute_type="int8")
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        self._silence: Encoded = np.zeros((1, 0, 0), np.float32)
+
+    def recognise(self, passages: Sequence[Passage], language: str | None, expected: str | None) -> list[list[Segment]]:
+        """Without `language` it is detected for each passage; `expected` is the one heard so far."""
+        readings: dict[int, _Reading] = {}
+        for rows in _batches(passages, self._largest_batch):
+            batch = [passages[row] for row in rows]
+            readings.update(zip(rows, self._checked_readings(batch, language, expected), strict=True))
+        in_order = [readings[row] for row in range(len(passages))]
+        faulty = [reading for reading in in_order if reading.halves]
+        if not faulty:
+            return [reading.segments for reading in in_order]
+        # What was skipped may be in another language, so each half has its own detected.
+        halves = [half for reading in faulty for half in reading.halves]
+        reread = iter(self.recognise(halves, language, faulty[0].draft.language))
+        return [_fuller(reading, [part for _ in reading.halves for part in next(reread)]) for reading in in_order]
+
+    def _checked_readings(self, batch: Sequence[Passage], language: str | None, expected: str | None) -> list[_Reading]:
+        """A short passage that is misread in company is read alone, and if need be with full padding."""
+        readings = self._read(batch, language, expected)
+        for row, reading in enumerate(readings):
+            passage, draft = reading.passage, reading.draft
+            if passage.seconds > SHORT_PASSAGE_SECONDS or not (reading.is_faulty or draft.is_poor):
+                continue
+            if len(batch) == 1:
+                encoded = self._encode(passage.samples, FULL_INPUT_SECONDS)
+                (again,) = self._decode(encoded, draft.language, passage.seconds, may_repeat=not draft.loops)
+                readings[row] = min(reading, self._align(passage, encoded, again), key=_flaws)
+            elif draft.loops or not reading.halves:
+                (readings[row],) = self._checked_readings([passage], language, expected)
+        return readings
+
+    def _read(self, batch: Sequence[Passage], language: str | None, expected: str | None) -> list[_Reading]:
+        encoded, own_steps = self._encode_batch(batch)
+        choices = [{language: 1.0}] * len(batch) if language else self._likely_languages(encoded, expected)
+        drafts: list[list[_Draft]] = [[] for _ in batch]
+        for candidate in sorted(set().union(*choices)):
+            rows = [row for row, choice in enumerate(choices) if candidate in choice]
+            seconds = max(batch[row].seconds for row in rows)
+            for row, draft in zip(rows, self._decode(encoded[rows], candidate, seconds), strict=True):
+                drafts[row].append(draft)
+        return [
+            self._align(passage, encoded[row : row + 1, : own_steps[row]], _best_draft(drafts[row], choices[row]))
+            for row, passage in enumerate(batch)
+        ]
+
+    def _encode_batch(self, batch: Sequence[Passage]) -> tuple[Encoded, list[int]]:
+        """Rows of one length, and how many steps of each are the passage's own.
+
+        It is the decoder that needs the padding, so in a batch most of it is silence that was encoded once for all.
+        """
+        seconds = max(map(_input_seconds, batch))
+        if len(batch) == 1:
+            return self._encode(batch[0].samples, seconds), [seconds * STEPS_PER_SECOND]
+        if self._silence.shape[1] < seconds * STEPS_PER_SECOND:
+            frames = max(seconds, USUAL_INPUT_SECONDS) * FRAMES_PER_SECOND
+            quiet = np.full((1, self._model.n_mels, frames), SILENCE_LEVEL, np.float32)
+            self._silence = np.array(self._model.encode(_view(quiet)))
+        encoded = np.repeat(self._silence[:, : seconds * STEPS_PER_SECOND], len(batch), axis=0)
+        own_steps = []
+        # One at a time: encoding them together is no quicker, and multiplies the memory that attention takes.
+        for row, passage in zip(encoded, batch, strict=True):
+            (own,) = self._encode(passage.samples, passage.seconds + OWN_PADDING_SECONDS)
+            row[: len(own)] = own
+            own_steps.append(len(own))
+        return encoded, own_steps
+
+    def _encode(self, samples: Samples, seconds: float) -> Encoded:
+        frames = int(seconds * STEPS_PER_SECOND) * FRAMES_PER_SECOND // STEPS_PER_SECOND
+        return np.array(self._model.encode(_view(log_mel(samples, self._model.n_mels, frames)[None])))
 
     def _likely_languages(self, encoded: Encoded, expected: str | None) -> list[dict[str, float]]:
         choices = []
-        for ranked in self._model.detect_language(_view(encoded)):
+        for ranked in self._model.detect_language(_view(encoded[:, :: 1 if len(encoded) == 1 else LANGUAGE_STRIDE])):
             odds = {token.strip("<|>"): probability for token, probability in ranked}
             first, second, *_ = odds
             rivals = {first}
-            if odds[first] < SURE_LANGUAGE:
+            if odds[first] < (SURE_LANGUAGE if expected in (None, first) else SURE_CHANGE_OF_LANGUAGE):
                 rivals |= {second} if odds[second] >= RIVAL_LANGUAGE else set()
                 rivals = (rivals - UNLIKELY_LANGUAGES) | {expected or "en"}
             choices.append({language: odds[language] for language in rivals})
@@ -150,7 +210,7 @@ class Whisper:
         results = self._model.generate(
             _view(encoded),
             [prompt] * len(encoded),
-            beam_size=BEAMS,
+            beam_size=LONE_BEAMS if len(encoded) == 1 else BATCH_BEAMS,
             max_length=2 * limit,  # half is set aside for the prompt
             no_repeat_ngram_size=0 if may_repeat else UNREPEATED_TOKENS,
             return_scores=True,
@@ -170,10 +230,10 @@ class Whisper:
     def _align(self, passage: Passage, encoded: Encoded, draft: _Draft) -> _Reading:
         """Times each word by where the decoder's attention lay when it wrote it."""
         if not draft.tokens:
-            return _Reading(draft, [], passage.spoken_seconds(0, passage.seconds) > SKIPPED_SECONDS)
+            return _Reading(passage, draft, [], passage.spoken_seconds(0, passage.seconds) > SKIPPED_SECONDS)
         frames = int(passage.seconds * FRAMES_PER_SECOND)
         (aligned,) = self._model.align(_view(encoded), self._start(draft.language), [draft.tokens], frames)
-        starts = {token: step * ALIGNMENT_STEP_SECONDS for token, step in reversed(aligned.alignments)}
+        starts = {token: step / STEPS_PER_SECOND for token, step in reversed(aligned.alignments)}
         words = [
             Word(
                 starts.get(first, passage.seconds),
@@ -187,7 +247,7 @@ class Whisper:
         skips = any(_unexplained_seconds(passage, word) > SKIPPED_SECONDS for word in [*words, rest])
         said = _without_invented_runs(words)
         placed = [passage.placed(word) for word in said] if any(word.spelling for word in said) else []
-        return _Reading(draft, placed, draft.loops or skips or len(said) < len(words))
+        return _Reading(passage, draft, placed, draft.loops or skips or len(said) < len(words))
 
     def _word_edges(self, draft: _Draft) -> list[int]:
         """Where in the tokens each word starts, and where the last one ends."""
@@ -217,6 +277,30 @@ class Whisper:
 
 def _view(array: NDArray[np.float32]) -> ctranslate2.StorageView:
     return ctranslate2.StorageView.from_array(np.ascontiguousarray(array))
+
+
+def _input_seconds(passage: Passage) -> int:
+    return min(max(math.ceil(passage.seconds + PADDING_SECONDS), MIN_INPUT_SECONDS), FULL_INPUT_SECONDS)
+
+
+def _batches(passages: Sequence[Passage], largest: int) -> Iterator[list[int]]:
+    """Indices of passages of like length, whose decoding ends at about the same time."""
+    left = sorted(range(len(passages)), key=lambda row: -passages[row].seconds)
+    while left:
+        most = min(largest, BATCH_SECONDS // _input_seconds(passages[left[0]]))
+        size = math.ceil(len(left) / math.ceil(len(left) / most))  # even, so that none is left to be read alone
+        yield left[:size]
+        del left[:size]
+
+
+def _flaws(reading: _Reading) -> tuple[bool, bool, float]:
+    return reading.draft.loops, reading.is_faulty, -reading.draft.log_probability
+
+
+def _fuller(reading: _Reading, parts: list[Segment]) -> list[Segment]:
+    """`parts` are from its halves. With no more words there, the voice that seemed skipped was a laugh or an "um"."""
+    is_mended = reading.draft.loops or sum(len(part.words) for part in parts) > len(reading.words)
+    return parts if reading.halves and is_mended else reading.segments
 
 
 def _best_draft(drafts: list[_Draft], odds: dict[str, float]) -> _Draft:

@@ -33,6 +33,12 @@ def test_a_faint_microphone_is_heard():
     assert passage.spoken_seconds(0, 3) > 2
 
 
+def test_long_speech_is_cut_early_in_a_long_pause():
+    first = sound("austen-1.ogg")
+    found = passages(first, silence(1.2), *(sound(f"austen-{n}.ogg") for n in (2, 3, 4, 5, 1, 2)))
+    assert found[0].end == pytest.approx(len(first) / RATE + 0.6, abs=0.5)
+
+
 @pytest.mark.parametrize("chunk_seconds", [10, 0.7])
 def test_unbroken_speech_is_cut_in_pauses_and_every_frame_is_kept_once(chunk_seconds):
     pieces = [sound(f"austen-{n}.ogg") for n in (1, 2, 3, 4, 5)] * 4
