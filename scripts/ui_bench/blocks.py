@@ -1,4 +1,4 @@
-"""The pieces that generated pages are made of."""
+"""The controls and forms that generated pages are made of."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -10,18 +10,24 @@ from scripts.ui_bench.skins import Skin
 from scripts.ui_bench.styles import faded, hsl
 
 IDS = count()
+CHEVRON = '<svg width=12 height=12 fill=none stroke=currentColor stroke-width=1.6><path d="M2 4l4 4 4-4"/></svg>'
+MAGNIFIER = (
+    '<svg class=i viewBox="0 0 24 24" fill=none stroke=currentColor stroke-width=2>'
+    '<circle cx="10" cy="10" r="7"/><path d="M15 15l7 7"/></svg>'
+)
 
 
 def div(classes: str, content: str, style: str = "") -> str:
     return f'<div class="{classes}" style="{style}">{content}</div>'
 
 
-@dataclass
+@dataclass(eq=False)
 class Blocks:
     random: Random
     skin: Skin
     icons: list[Path]
     photos: list[Path]
+    drawings: list[Path]
     label_place: str  # above, beside, inner, notch or none
 
     def chance(self, probability: float) -> bool:
@@ -44,23 +50,28 @@ class Blocks:
         return self.photo(f"width: {size}px; height: {size}px; border-radius: 50%")
 
     def tinted(self) -> str:
-        colour = hsl(self.random.choice([0, 35, 130, 200, 260]), 70, 45)
-        soft = f"background: {faded(colour, 14)}; color: {colour}"
+        hue = self.random.choice([0, 35, 130, 200, 260, self.random.uniform(0, 360)])
+        colour = hsl(hue, self.random.choice([10, 70, 70, 90]), self.random.uniform(35, 55))
+        soft, solid = f"background: {faded(colour, 14)}; color: {colour}", f"background: {colour}; color: #fff"
+        gradient = f"background: linear-gradient(310deg, {colour}, {hsl(hue + 40, 80, 55)}); color: #fff"
         return self.random.choice(
-            [f"background: {colour}; color: #fff", soft, f"{soft}; border: 1px solid {faded(colour, 40)}"]
+            [solid, solid, gradient, soft, soft, f"{soft}; border: 1px solid {faded(colour, 40)}"]
         )
 
     def badge(self) -> str:
-        return (
-            f'<span class=x-badge style="{self.tinted()}">{self.random.choice([*words.OPTIONS[-5:], "3", "12"])}</span>'
-        )
+        text = self.random.choice(words.STATUSES)
+        if self.skin.badge:
+            return self.random.choice(self.skin.badge).format(t=text)
+        return f'<span class=x-badge style="{self.tinted()}">{"● " * self.chance(0.1)}{text}</span>'
 
     def button(self, extra: str = "") -> str:
-        content = self.icon(0.22) + self.random.choice(words.ACTIONS)
+        icon, after = self.icon(0.22), self.random.choice([""] * 14 + [" ▾", CHEVRON, self.icon(), f" {self.badge()}"])
+        if icon and not extra and self.chance(0.2):
+            icon = f"<span class=part>{icon}</span>"
+        content, look = icon + self.random.choice(words.ACTIONS) + after, self.random.choice(self.skin.buttons)
         if not extra and self.chance(0.1):
             content, extra = self.icon(), "round"
-        disabled = "disabled" * self.chance(0.08)
-        return f'<button class="{self.random.choice(self.skin.buttons)} {extra}" {disabled}>{content}</button>'
+        return f'<button class="{look} {extra}" {"disabled" * self.chance(0.07)}>{content}</button>'
 
     def link(self, attributes: str = "", icon: float = 0) -> str:
         return f"<a href=# {attributes}>{self.icon(icon)}{self.random.choice(words.PLACES)}</a>"
@@ -74,7 +85,7 @@ class Blocks:
 
     def control(self, label: str, kind: str = "") -> str:
         random, skin = self.random, self.skin
-        kind = kind or random.choice(["text"] * 7 + ["password", "select", "select", "area"])
+        kind = kind or random.choice(["text"] * 8 + ["password", "password", "select", "select", "area"])
         typed = words.value(random) if self.chance(0.5) else ""
         hint = words.placeholder(random, label) if self.label_place == "none" or self.chance(0.65) else ""
         common = (
@@ -83,9 +94,13 @@ class Blocks:
         if kind == "select":
             return skin.select.format(a=common, t=f"<option>{random.choice([*words.OPTIONS, 'Choose...', '10'])}")
         if kind == "area":
-            return skin.area.format(a=common, t=typed)
-        before = self.icon(0.4 if self.label_place == "none" else 0.1)
-        return skin.input.format(a=f'type={kind} value="{typed}" {common}', before=before, after=self.icon(0.1))
+            return skin.area.format(a=common, t=random.choice([typed, words.sentence(random, 6, 60)]))
+        if kind == "password" and typed and self.chance(0.15):
+            kind, typed = "text", "*" * self.random.randint(5, 14)
+        unit = f"<span class=unit>{random.choice(words.AFFIXES)}</span>"
+        before = self.icon(0.4 if self.label_place == "none" else 0.12) or unit * self.chance(0.04)
+        after = self.icon(0.12) or unit * self.chance(0.04)
+        return skin.input.format(a=f'type={kind} value="{typed}" {common}', before=before, after=after)
 
     def field(self) -> str:
         label, bad = self.random.choice(words.LABELS), self.chance(0.1)
@@ -97,13 +112,14 @@ class Blocks:
         return div(f"x-field {self.label_place} {'bad' * bad}", caption + self.affixed(self.control(label)) + note)
 
     def affixed(self, control: str) -> str:
-        """Now and then, a box with a unit or an icon is joined to the field. It is not a button."""
-        if self.label_place in ("inner", "notch") or "textarea" in control or self.chance(0.86):
+        """Now and then, a button is joined to the field, or a box with a unit or an icon, which is not a button."""
+        if self.label_place in ("inner", "notch") or "textarea" in control or self.chance(0.82):
             return control
-        affix = (
-            f"<span class=x-affix>{self.random.choice([self.icon(), self.icon(), '', '@', '$', 'kg', '.com'])}</span>"
-        )
-        parts = self.random.choice([(affix, control), (control, affix)])
+        inside = self.random.choice([self.icon(), self.icon(0.7), *self.random.sample(words.AFFIXES, 3)])
+        affix = f"<span class=x-affix>{inside}</span>"
+        ticked = f"<span class=x-affix>{self.toggle(self.random.choice(['checkbox', 'radio']), '')}</span>"
+        joined = self.random.choices([affix, self.button(), ticked], [6, 4, 1])[0]
+        parts = self.random.choice([(joined, control), (control, joined)])
         return f"<div class=x-joined>{''.join(parts)}</div>"
 
     def toggle(self, kind: str, text: str | None = None) -> str:
@@ -137,6 +153,42 @@ class Blocks:
         field = div("x-field", self.control("Search", "text"), "flex: 1")
         return f"<div class=x-row {gap}>{field}{self.button() * self.chance(0.6)}</div>"
 
+    def bare_search(self) -> str:
+        typed = words.value(self.random) * self.chance(0.35)
+        hint = self.random.choice(["Search", "Search...", "Search for anything", "Type to search"])
+        field = f'<input type=search placeholder="{hint}" value="{typed}">'
+        inside = field + MAGNIFIER if self.chance(0.2) else MAGNIFIER + field
+        return f"<span class='x-row x-bare' style=gap:{self.random.randint(6, 22)}px>{inside}</span>"
+
+    def brand_buttons(self) -> str:
+        """A stack of ways to sign in, each in its own colour."""
+        place = self.random.choice(["start", "start", "center"])
+
+        def one() -> str:
+            colour = hsl(self.random.uniform(0, 360), self.random.uniform(30, 90), self.random.uniform(20, 55))
+            paint = self.random.choice([f"{colour}; color: #fff"] * 3 + ["#fff; color: #555"])
+            look = f'class="{self.skin.buttons[0]} wide" style="justify-content: {place}; background: {paint}"'
+            icon = self.icon(0.9, "position: static" * (place == "start"))
+            return f"<button {look}>{icon} {self.random.choice(words.WAYS_IN)}</button>"
+
+        return self.some(one, 1, 3)
+
+    def round_button(self, style: str = "") -> str:
+        side = self.random.randint(36, 60)
+        paint = self.random.choice(["var(--accent)", "var(--accent)", "#0006", "#000a"])
+        look = f"all: unset; width: {side}px; height: {side}px; display: grid; place-items: center; color: #fff;"
+        face = f"border-radius: {self.random.choice([50, 50, 12])}%; background: {paint};"
+        shadow = "box-shadow: 0 3px 6px #0005;" * self.chance(0.5)
+        return f'<button style="{look} {face} {shadow} {style}">{self.icon()}</button>'
+
+    def button_group(self) -> str:
+        look = self.random.choice(self.skin.buttons)
+        buttons = self.some(lambda: f'<button class="{look}">{self.random.choice(words.ACTIONS[:12])}</button>', 2, 4)
+        if self.chance(0.35):
+            buttons = f'<button class="{look}">{self.random.choice(words.ACTIONS)}</button>'
+            buttons += f'<button class="{look}" style="padding-inline: 8px">{CHEVRON}</button>'
+        return f"<div class=x-group>{buttons}</div>"
+
     def heading(self, level: int = 3) -> str:
         text = self.random.choice([words.sentence(self.random, 1, 4), self.random.choice(words.PLACES)])
         return f"<h{level}>{text}</h{level}>"
@@ -144,96 +196,3 @@ class Blocks:
     def prose(self) -> str:
         link = f" {self.link()} {words.sentence(self.random, 0, 5).lower()}" * self.chance(0.3)
         return f'<p class="{"x-dim" * self.chance(0.4)}">{words.sentence(self.random, 4, 26)}{link}.</p>'
-
-    def trailer(self):
-        """What every row of one list or table ends in."""
-        ticks = [lambda kind=kind: self.toggle(kind, "") for kind in ("switch", "switch", "checkbox", "radio")]
-        return self.random.choice([self.badge, self.badge, self.icon, self.icon, self.button, str, str, *ticks])
-
-    def rows(self) -> str:
-        start, end, second = self.random.choice([self.icon, self.avatar, str, str]), self.trailer(), self.chance(0.4)
-
-        def row() -> str:
-            below = f"<div class=x-dim>{words.sentence(self.random, 2, 5)}</div>" * second
-            title = self.random.choice([words.value(self.random), self.random.choice(words.PLACES)])
-            return f'<div class="x-row x-item">{start()}<div style=flex:1>{title}{below}</div>{end()}</div>'
-
-        return f'<div class="{"x-boxed" * self.chance(0.35)}">{self.some(row, 2, 6)}</div>'
-
-    def table(self) -> str:
-        columns, end = self.random.randint(2, 3), self.trailer()
-        head = self.some(lambda: f"<th>{self.random.choice(words.LABELS)}", columns + 1, columns + 1)
-
-        def row() -> str:
-            return f"<tr>{self.some(lambda: f'<td>{words.value(self.random)[:12]}', columns, columns)}<td>{end()}"
-
-        return f"<div style=overflow:hidden><table class=x-table><tr>{head}{self.some(row, 2, 6)}</table></div>"
-
-    def tabs(self) -> str:
-        return f"<div class=x-tabs>{self.links(2, 4, '', attributes='role=tab')}</div>"
-
-    def alert(self) -> str:
-        text = self.random.choice([words.sentence(self.random, 4, 14), self.random.choice(words.ERRORS)])
-        return div("x-alert x-row", f"{self.icon(0.4)}<span style=flex:1>{text}</span>{self.icon(0.3)}", self.tinted())
-
-    def figures(self) -> str:
-        def figure() -> str:
-            tile = (
-                f'<span style="{self.tinted()}; padding: 10px; border-radius: 30%">{self.icon()}</span>'
-                * self.chance(0.5)
-            )
-            amount = f"<b style=font-size:1.5em>{self.random.randint(1, 9999):,}</b>"
-            return div("x-card x-row x-apart", div("", div("x-dim", self.random.choice(words.PLACES)) + amount) + tile)
-
-        return f'<div class="x-row x-even">{self.some(figure, 1, 2)}</div>'
-
-    def bars(self) -> str:
-        high = self.random.randint(4, 18)
-        fill = f"height: {high}px; border-radius: {self.random.choice([0, 9])}px; background:"
-        return self.some(
-            lambda: div(
-                "", div("", "", f"{fill} var(--accent); width: {self.random.randint(5, 95)}%"), f"{fill} #8883"
-            ),
-            1,
-            3,
-        )
-
-    def code(self) -> str:
-        lines = self.some(lambda: f"{self.random.choice(words.PROSE)}({words.value(self.random)!r})\n", 2, 6)
-        return f'<pre style="background: #8882; padding: 12px; margin: 0; overflow: hidden">{lines}</pre>'
-
-    def picture(self) -> str:
-        return self.photo(
-            f"width: {self.random.choice([100, 100, 60])}%; height: {self.random.randint(90, 240)}px;"
-            " align-self: center"
-        )
-
-    def toolbar(self) -> str:
-        return f"<div class=x-row>{self.some(self.icon, 2, 6)}{self.some(self.badge, 0, 2)}</div>"
-
-    def button_group(self) -> str:
-        look = self.random.choice(self.skin.buttons)
-        buttons = self.some(lambda: f'<button class="{look}">{self.random.choice(words.ACTIONS[:12])}</button>', 2, 4)
-        return f"<div class=x-group>{buttons}</div>"
-
-    def panel(self) -> str:
-        """A coloured title bar looks much like a wide button."""
-        title = f"<span style=flex:1>{words.sentence(self.random, 1, 3)}</span>{self.icon(0.4)}"
-        body = self.random.choice([self.prose, self.prose, self.field, self.rows])()
-        return f'<div class=x-panel><div class=x-row style="{self.tinted()}">{title}</div><div>{body}</div></div>'
-
-    def content(self) -> str:
-        kinds = [
-            self.rows,
-            self.rows,
-            self.table,
-            self.tabs,
-            self.alert,
-            self.figures,
-            self.bars,
-            self.code,
-            self.picture,
-        ]
-        kinds += [self.prose, self.prose, self.toolbar, self.buttons, self.search, self.toggles, *[self.form] * 6]
-        kinds += [self.button_group, self.panel, self.panel]
-        return self.heading() * self.chance(0.7) + self.some(lambda: self.random.choice(kinds)(), 1, 2)

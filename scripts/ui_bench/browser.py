@@ -7,8 +7,9 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, Route, sync_playwright
 
 HERE = Path(__file__).parent
 FLAGS = [
@@ -27,6 +28,15 @@ window.setInterval = () => 0;
   window.requestAnimationFrame = (draw) => frames-- > 0 ? next(draw) : 0;
 }
 """
+SITE = "http://kit.invalid"
+
+
+def serve(route: Route, site: Path) -> None:
+    file = site / urlsplit(route.request.url).path.lstrip("/")
+    if file.is_file():
+        route.fulfill(path=file)
+    else:
+        route.abort()
 
 
 class Browser:
@@ -40,8 +50,11 @@ class Browser:
         metrics = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False}
         self.devtools.send("Emulation.setDeviceMetricsOverride", metrics)
 
-    def open(self, path: Path) -> None:
-        self.page.goto(path.resolve().as_uri(), timeout=60_000)
+    def open(self, path: Path, site: Path | None = None) -> None:
+        """With `site`, the page is served as if that folder were a web site, which script modules need."""
+        if site:
+            self.page.route(f"{SITE}/**", lambda route: serve(route, site))
+        self.page.goto(f"{SITE}/{path.relative_to(site)}" if site else path.resolve().as_uri(), timeout=60_000)
         self.page.evaluate("document.fonts.ready.then(() => 0)")
 
     def run(self, script: str, **arguments):

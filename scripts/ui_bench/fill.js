@@ -1,15 +1,16 @@
 // Runs in the page. Uses it as a visitor would: types into fields, ticks boxes, and scrolls to a control.
-({ seed, values, restyle, font }) => {
+({ seed, values, restyle, css }) => {
   const random = () => (seed = (seed * 16807) % 2147483647) / 2147483647;
   const pick = (list) => list[Math.floor(random() * list.length)];
   const all = (selector) => [...document.querySelectorAll(selector)];
   const sheet = document.querySelector("#bench") ?? document.head.appendChild(Object.assign(document.createElement("style"), { id: "bench" }));
   sheet.textContent = `*, ::before, ::after { transition: none !important; animation-duration: 0s !important; animation-delay: 0s !important; scroll-behavior: auto !important }
     #eq-loader, .preloader, .pace, #loader { display: none !important }`;
-  if (font) sheet.textContent += `body, p, a, label, input, select, textarea, button, h1, h2, h3, h4, h5, td { font-family: "${font}" !important }`;
+  sheet.textContent += css;
 
   const fields = all("input:is([type=text], [type=email], [type=password], [type=search], [type=tel], [type=url], :not([type])), textarea").filter((el) => el.checkVisibility());
   for (const el of fields) {
+    if (restyle && el.type === "text" && random() < 0.08) el.type = "password";
     el.value = random() < 0.55 ? pick(values) : restyle ? "" : el.value;
     // Floating labels move out of the way by script.
     el.parentElement.classList.toggle("is-dirty", !!el.value);

@@ -1,34 +1,48 @@
 """Whole pages made up at random: web applications, single forms, and Android and iOS screens."""
 
+import re
 from functools import cache
 from pathlib import Path
 from random import Random
 
 from scripts.ui_bench import words
-from scripts.ui_bench.blocks import Blocks, div
-from scripts.ui_bench.kits import TEMPLATES, fetch
-from scripts.ui_bench.skins import kit_skin
-from scripts.ui_bench.styles import OWN_SKIN, frame_css, hsl, own_css, palette
+from scripts.ui_bench.blocks import div
+from scripts.ui_bench.content import Content
+from scripts.ui_bench.kits import TEMPLATES, files
+from scripts.ui_bench.own_skin import OWN_SKIN, controls_css
+from scripts.ui_bench.skins import kit_skin, link
+from scripts.ui_bench.styles import RARE_FONTS, SYSTEM_FONTS, WEB_FONTS, body_css, frame_css, hsl, palette
 
-ICON_SETS = {"bootstrap-icons@1.13.2": "icons/*.svg", "@fortawesome/fontawesome-free@5.15.4": "svgs/*/*.svg"}
+ICON_SETS = {
+    "@fortawesome/fontawesome-free@5.15.4": "svgs/*/*.svg",
+    "bootstrap-icons@1.13.2": "icons/*.svg",
+    "lucide-static@1.62.0": "icons/*.svg",
+}
+# An icon of a checkbox, a radio or a switch cannot be told from one.
+CONTROL_ICONS = re.compile(
+    r"^square|(check|x|dash|minus).*square|toggle|record|^(circle|circle-dot|dot-circle|app|stop)$"
+)
+LOOKS = 3  # designs of the controls on one page: rendering a page costs more than styling it
 PHOTO_BYTES = range(20_000, 400_000)  # smaller files are textures; larger ones are slow to decode
 
 
 @cache
-def icons(kits: Path) -> list[Path]:
-    found = sorted(path for package, pattern in ICON_SETS.items() for path in fetch(package, kits).glob(pattern))
-    # An icon of a checkbox cannot be told from a checkbox.
-    return [path for path in found if not any(word in path.stem for word in ("square", "toggle", "record"))]
+def artwork(kits: Path) -> tuple[list[Path], list[Path], list[Path]]:
+    """Icons, photographs and drawings."""
+    photos = files(kits, {kit.package: "**/*.jpg" for kit in TEMPLATES.values() if kit.use == "training"})
+    return (
+        [path for path in files(kits, ICON_SETS) if not CONTROL_ICONS.search(path.stem)],
+        [path for path in photos if path.stat().st_size in PHOTO_BYTES],
+        files(kits, {"@twemoji/svg@15.0.0": "1f[3469]??.svg"}),
+    )
 
 
-@cache
-def photos(kits: Path) -> list[Path]:
-    packages = [kit.package for kit in TEMPLATES.values() if kit.use == "training"]
-    found = (path.resolve() for package in packages for path in fetch(package, kits).rglob("*.jpg"))
-    return sorted(path for path in found if path.stat().st_size in PHOTO_BYTES)
+def font_head(font: str, kits: Path) -> str:
+    package = f"@fontsource/{font.lower().replace(' ', '-')}@5.3.0"
+    return link(files(kits, {package: "latin.css"})[0]) if font in WEB_FONTS else ""
 
 
-def backdrop(blocks: Blocks) -> str:
+def backdrop(blocks: Content) -> str:
     random = blocks.random
     shade = f"#000000{random.randint(0, 150):02x}"
     photo = f"linear-gradient({shade}, {shade}), url({random.choice(blocks.photos).as_uri()}) center/cover"
@@ -36,19 +50,25 @@ def backdrop(blocks: Blocks) -> str:
     return f"background: {random.choice([photo, photo, f'linear-gradient({random.randint(0, 360)}deg, {ends})'])}"
 
 
-def top_bar(blocks: Blocks) -> str:
-    ends = [blocks.search, blocks.button, blocks.icon, blocks.icon, blocks.avatar]
+def top_bar(blocks: Content) -> str:
+    search = blocks.random.choice([blocks.search, blocks.bare_search, str])()
+    ends = [blocks.button, blocks.link, blocks.icon, blocks.icon, blocks.avatar]
     end = "".join(make() for make in blocks.random.sample(ends, 3))
-    return f'<div class="x-top x-row">{blocks.icon(0.6)}{blocks.links(1, 5, "")}<span style=flex:1></span>{end}</div>'
+    start, end = blocks.random.choice([(search, end), (blocks.links(1, 5, ""), search + end)])
+    return div("x-top x-row look0", f"{blocks.icon(0.6)}{start}<span style=flex:1></span>{end}")
 
 
-def application(blocks: Blocks) -> str:
+def application(blocks: Content) -> str:
     random = blocks.random
-    side = f"<div class=x-side>{blocks.links(5, 12, 'x-row', random.choice([0, 1, 1]))}</div>" * blocks.chance(0.5)
+    search = div("", blocks.affixed(blocks.control("Search", "text")), "margin: 8px") * blocks.chance(0.35)
+    menu = search + blocks.links(5, 12, "x-row", random.choice([0, 1, 1])) + blocks.button("wide") * blocks.chance(0.3)
+    side = div("x-side look1", menu) * blocks.chance(0.55)
     card = "x-card" * blocks.chance(0.75)
 
     def column() -> str:
-        cards = blocks.some(lambda: f'<div class="{card} x-stack">{blocks.content()}</div>', 4, 4)
+        cards = blocks.some(
+            lambda: f'<div class="{card} x-stack look{random.randrange(LOOKS)}">{blocks.content()}</div>', 4, 4
+        )
         return f"<div class=x-stack>{cards}</div>"
 
     columns = blocks.some(column, *random.choice([(1, 1), (2, 2), (2, 2), (2, 3), (3, 3)]))
@@ -58,15 +78,15 @@ def application(blocks: Blocks) -> str:
     )
 
 
-def single_form(blocks: Blocks) -> str:
+def single_form(blocks: Content) -> str:
     inside = (
         blocks.heading(1) + blocks.prose() * blocks.chance(0.5) + blocks.alert() * blocks.chance(0.3) + blocks.form()
     )
-    card = div("x-card x-stack", inside, f"width: {blocks.random.randint(320, 620)}px; margin: 30px auto")
+    card = div("x-card x-stack look0", inside, f"width: {blocks.random.randint(320, 620)}px; margin: 30px auto")
     return top_bar(blocks) * blocks.chance(0.3) + card
 
 
-def phone_screen(blocks: Blocks, ground: str) -> str:
+def phone_screen(blocks: Content, ground: str) -> str:
     random = blocks.random
     small = blocks.some(lambda: blocks.icon(style="width: 14px"), 2, 4)
     clock = f"<b style=font-size:13px>{random.randint(1, 12)}:{random.randint(10, 59)}</b>"
@@ -81,7 +101,13 @@ def phone_screen(blocks: Blocks, ground: str) -> str:
     ends = f'<div class="x-row x-apart">{blocks.link()}{blocks.link()}</div>'
     halves = f'<div class="x-row x-even">{blocks.button(" ")}{blocks.button(" ")}</div>'
     logo = random.choice(
-        [blocks.picture(), blocks.icon(style="width: 110px; max-height: 110px; align-self: center"), ""]
+        [
+            blocks.picture(),
+            blocks.drawing(),
+            blocks.drawing(),
+            blocks.icon(style="width: 110px; max-height: 110px; align-self: center"),
+            "",
+        ]
     )
     welcome = f"{logo}<div class=x-stack style=text-align:center>{blocks.heading(1)}{blocks.prose()}</div>"
     sign_in = blocks.some(blocks.field, 2, 3) + blocks.toggles() * blocks.chance(0.3) + actions + ends
@@ -90,6 +116,9 @@ def phone_screen(blocks: Blocks, ground: str) -> str:
             spring + welcome + spring + dots + random.choice([actions, actions, halves, ends, blocks.buttons()]),
             spring + random.choice([logo, welcome]) + sign_in + spring,
             blocks.search() * blocks.chance(0.4) + blocks.rows() + blocks.heading() + blocks.rows(),
+            spring + random.choice([logo, welcome]) + spring + blocks.brand_buttons() + ends,
+            spring + logo + blocks.brand_buttons() + blocks.divider() + actions + spring,
+            blocks.search() * blocks.chance(0.5) + blocks.some(blocks.posters, 3, 5),
             blocks.form() + blocks.content(),
             blocks.content() + blocks.content(),
         ]
@@ -104,20 +133,27 @@ def phone_screen(blocks: Blocks, ground: str) -> str:
     )
     bottom = f'<div class="x-top x-row x-apart" style="font-size: 11px; text-align: center; gap: 4px">{places}</div>'
     main = f'<div class=x-stack style="flex: 1; overflow: hidden; padding: 16px {random.randint(8, 40)}px">{body}</div>'
+    main += blocks.round_button("position: fixed; right: 18px; bottom: 20px") * blocks.chance(0.2)
     parts = status + bar * blocks.chance(0.5) + main + bottom * blocks.chance(0.25)
-    return "<style>.x-stack > * { flex-shrink: 0 }</style>" + div("x-stack", parts, f"height: 100vh; gap: 0; {ground}")
+    return "<style>.x-stack > * { flex-shrink: 0 }</style>" + div(
+        "x-stack look0", parts, f"height: 100vh; gap: 0; {ground}"
+    )
 
 
 def page(random: Random, kits: Path) -> tuple[str, tuple[int, int, float]]:
     """A page's HTML, and the width, height and pixel density to render it at."""
-    kind = random.choices(["application", "form", "phone"], [5, 1, 4])[0]
-    own = kind == "phone" or random.random() < 0.62
+    kind = random.choices(["application", "form", "phone"], [5.5, 1, 3.5])[0]
+    own = kind == "phone" or random.random() < 0.58
     mood = random.choices(["light", "dark", "vivid"], [5, 1.5, 3.5] if kind == "phone" else [7, 2.6, 0.4])[0]
     colours = palette(random, mood if own else "light")
     skin = OWN_SKIN if own else kit_skin(random, kits)
     places = ["above"] * 4 + ["beside", "none", "none"] + ["inner", "notch"] * own + ["none"] * 4 * (kind == "phone")
-    blocks = Blocks(random, skin, icons(kits), photos(kits), random.choice(places))
-    css = frame_css(random, colours) + (own_css(random, colours, mood, kind == "phone") if own else "")
+    blocks = Content(random, skin, *artwork(kits), random.choice(places))
+    font = random.choice(SYSTEM_FONTS * 3 + RARE_FONTS + WEB_FONTS)
+    css = frame_css(random, colours, font)
+    if own:
+        css += body_css(random, colours, kind == "phone")
+        css += "".join(f".look{n} {{ {controls_css(random, colours, mood, kind == 'phone')} }}" for n in range(LOOKS))
     if kind == "phone":
         body = phone_screen(blocks, backdrop(blocks) if mood == "vivid" and blocks.chance(0.7) else "")
         screen = (random.randint(340, 420), random.randint(600, 820), random.choice([1, 2]))
@@ -126,5 +162,5 @@ def page(random: Random, kits: Path) -> tuple[str, tuple[int, int, float]]:
         body, screen = single_form(blocks), (900, 700, random.choice([1, 2]))
     else:
         body, screen = application(blocks), (random.randint(1000, 1500), 1000, random.choice([1, 1, 1, 1.5]))
-    root = random.choice(skin.root)
-    return f"<!doctype html><html {root}><meta charset=utf-8>{skin.head}<style>{css}</style><body {root}>{body}", screen
+    root, head = random.choice(skin.root), skin.head + font_head(font, kits)
+    return f"<!doctype html><html {root}><meta charset=utf-8>{head}<style>{css}</style><body {root}>{body}", screen

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-# A kit for training is tuned on too. One that is held out is kept for reporting.
-Use = Literal["training", "tuning", "held-out"]
+# Failures on a held-out kit may be studied, but it is never trained on. A blind kit is only ever scored.
+Use = Literal["training", "held-out", "blind"]
+BOOTSTRAP_4 = ("bootstrap@4.6.2", "@fortawesome/fontawesome-free@5.15.4")
 
 
 @dataclass(frozen=True)
@@ -19,26 +20,33 @@ class Template:
     pages: str
     use: Use = "training"
     needs: tuple[str, ...] = ()  # packages that its pages expect in node_modules
+    site: str = ""  # the folder that its pages take for a web site's root
 
 
 TEMPLATES = {
     "argon": Template("@creative-tim-official/argon-dashboard-free@1.2.0", "examples/*.html"),
+    "argon-2": Template("@creative-tim-official/argon-dashboard@2.0.4", "pages/*.html"),
     "backstrap": Template("@digitallyhappy/backstrap@0.5.1", "dist/**/*.html"),
+    "bootflat": Template("bootflat@2.0.4", "documentation.html"),
+    "coreui": Template("@coreui/ajax@1.0.10", "Static_Full_Project_GULP/src/[bnpw]*.html"),
+    "dsfr": Template("@gouvfr/dsfr@1.15.3", "example/component/[abcfipst]*/index.html"),
     "equation": Template("equation-admin-template@1.0.0", "ltr/*.html"),
     "gentelella": Template("gentelella@1.4.0", "production/*.html"),
     "material-kit": Template("material-kit@2.0.4", "**/*.html"),
+    "sb-admin": Template("startbootstrap-sb-admin@7.0.7", "dist/*.html"),
     "spectre": Template("spectre.css@0.5.9", "docs/[ce]*/*.html"),
-    "stisla": Template("stisla@2.3.0", "*.html", needs=("bootstrap@4.6.2", "@fortawesome/fontawesome-free@5.15.4")),
-    "sb-admin": Template("startbootstrap-sb-admin@7.0.7", "dist/*.html", "tuning"),
+    "stisla": Template("stisla@2.3.0", "*.html", needs=BOOTSTRAP_4),
+    "tabler": Template("tabler-ui@0.0.34", "dist/*.html"),
     "sneat": Template("sneat-bootstrap-html-admin-template-free@1.0.0", "html/*.html", "held-out"),
     "soft-ui": Template("soft-ui-dashboard@1.0.1", "pages/*.html", "held-out"),
-    "tabler": Template("tabler-ui@0.0.34", "dist/*.html", "tuning"),
+    "gentelella-4": Template("gentelella@4.2.0", "dist/production/*.html", "blind", site="dist"),
+    "themekit": Template("themekit@2.1.0", "pages/**/*.html", "blind", BOOTSTRAP_4),
 }
 
 
 def fetch(package: str, kits: Path) -> Path:
     """The folder of `name@version`, unpacked on first use. Neither its scripts nor its dependencies are installed."""
-    folder = kits / package.rpartition("@")[0].lstrip("@").replace("/", "-")
+    folder = kits / package.lstrip("@").replace("/", "-")
     if not folder.exists():
         kits.mkdir(parents=True, exist_ok=True)
         name = subprocess.check_output(["npm", "pack", "--silent", "--ignore-scripts", package], cwd=kits, text=True)
@@ -48,6 +56,11 @@ def fetch(package: str, kits: Path) -> Path:
         (kits / "package").rename(folder)
         archive.unlink()
     return folder
+
+
+def files(kits: Path, patterns: dict[str, str]) -> list[Path]:
+    """What a glob finds in each of several packages."""
+    return sorted(path.resolve() for package, glob in patterns.items() for path in fetch(package, kits).glob(glob))
 
 
 def pages(kit: Template, kits: Path) -> list[Path]:

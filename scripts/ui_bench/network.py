@@ -1,80 +1,88 @@
 """The control detector: a small U-shaped network that labels each 4 x 4 cell of a screenshot."""
 
-from pathlib import Path
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from local_eyes.engines.screen.channels import CELL_PX, CONTROL_KINDS, FLAGS, ROLES
+from local_eyes.engines.screen.channels import ANSWERS, CELL_PX
 
-OUTPUTS = {"controls": len(CONTROL_KINDS), "roles": len(ROLES), "flags": len(FLAGS), "edges": 4}
-# A step of this many grey levels gives half the full edge signal, so that #eee on white counts nearly as black would.
-FAINT_EDGE_LEVELS = 10
-
-
-def layer(inputs: int, outputs: int, kernel=(3, 3), stride: int = 1) -> nn.Sequential:
-    padding = tuple((side - 1) // 2 for side in kernel)
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs, momentum=0.03), nn.ReLU(inplace=True))
+INPUTS = 4 * CELL_PX**2
+SQUARE, SINGLE = (3, 3), (1, 1)
+WIDE = (1, 7)  # a field's middle is blank: what it is shows only at its far ends
+TALL = (5, 1)
+# Processors without VNNI add pairs of 8-bit products in 16 bits, which overflows unless weights keep to 7 bits.
+LARGEST_WEIGHT = 63
 
 
-class Residual(nn.Sequential):
+class Convolution(nn.Conv2d):
+    """Learns with its weights already rounded as they will be exported."""
+
+    def rounded(self) -> tuple[Tensor, Tensor]:
+        """Whole numbers, and each filter's step."""
+        weight = self.weight.detach()
+        steps = weight.abs().amax((1, 2, 3), keepdim=True) / LARGEST_WEIGHT
+        return (weight / steps).round(), steps
+
     def forward(self, features: Tensor) -> Tensor:
-        return features + super().forward(features)
+        whole, steps = self.rounded()
+        weight = self.weight + (whole * steps - self.weight.detach())
+        return functional.conv2d(features, weight, self.bias, self.stride, self.padding)
 
 
-def residual(channels: int, *kernels: tuple[int, int]) -> list[Residual]:
-    return [Residual(layer(channels, channels, kernel)) for kernel in kernels]
+class Rounding(nn.Identity):
+    """A place where the exported network holds its values as bytes."""
+
+
+class Layer(nn.Module):
+    """A convolution. One that keeps the shape of its input is added to it."""
+
+    def __init__(self, inputs: int, outputs: int, kernel: tuple[int, int] = SQUARE, stride: int = 1):
+        super().__init__()
+        padding = tuple(side // 2 for side in kernel)
+        self.convolution = Convolution(inputs, outputs, kernel, stride, padding, bias=False)
+        self.norm, self.rounding = nn.BatchNorm2d(outputs, momentum=0.03), Rounding()
+        self.adds = inputs == outputs and stride == 1
+        nn.init.constant_(self.norm.weight, 0.4 if self.adds else 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        change = self.norm(self.convolution(features))
+        return self.rounding(functional.relu(features + change if self.adds else change))
+
+
+def stage(inputs: int, outputs: int, *kernels: tuple[int, int]) -> nn.Sequential:
+    return nn.Sequential(Layer(inputs, outputs, stride=2), *(Layer(outputs, outputs, kernel) for kernel in kernels))
+
+
+class Rise(nn.Module):
+    """Brings what a coarse level knows to the level above it."""
+
+    def __init__(self, coarse: int, fine: int, *kernels: tuple[int, int]):
+        super().__init__()
+        self.narrow, self.rounding = Layer(coarse, fine, SINGLE), Rounding()
+        self.mix = nn.Sequential(*(Layer(fine, fine, kernel) for kernel in kernels))
+
+    def forward(self, coarse: Tensor, fine: Tensor) -> Tensor:
+        return self.mix(self.rounding(fine + functional.interpolate(self.narrow(coarse), scale_factor=2.0)))
 
 
 class Detector(nn.Module):
+    """Nearly all the work is done at half the cells' resolution or less, where it is cheap."""
+
     def __init__(self) -> None:
         super().__init__()
-        square, wide = (3, 3), (1, 7)  # a field's middle is blank: what it is shows only at its far ends
-        self.down = nn.ModuleList(
-            [
-                nn.Sequential(layer(5, 32, (CELL_PX, CELL_PX), CELL_PX), *residual(32, square)),
-                nn.Sequential(layer(32, 56, stride=2), *residual(56, square, square)),
-                nn.Sequential(layer(56, 80, stride=2), *residual(80, square, wide)),
-                nn.Sequential(layer(80, 96, stride=2), *residual(96, wide, square, wide, wide)),
-            ]
-        )
-        self.narrow = nn.ModuleList([layer(96, 80, (1, 1)), layer(80, 56, (1, 1)), layer(56, 32, (1, 1))])
-        self.up = nn.ModuleList([*residual(80, square), *residual(56, square), *residual(32, square)])
-        self.head = nn.Conv2d(32, sum(OUTPUTS.values()), 1)
+        self.rounding = Rounding()
+        self.eighth = nn.Sequential(Layer(INPUTS, 48, SINGLE), stage(48, 64, SQUARE))
+        self.sixteenth = stage(64, 96, SQUARE, SQUARE)
+        self.thirty_second = stage(96, 128, WIDE, SQUARE, WIDE, TALL, WIDE)
+        self.to_sixteenth, self.to_eighth = Rise(128, 96, SQUARE), Rise(96, 64, SQUARE, SINGLE)
+        self.heads = nn.ModuleList(Convolution(64, 4 * len(group), 1) for group in ANSWERS)
         with torch.no_grad():
-            self.head.bias[[0, len(CONTROL_KINDS)]] = 4  # most cells hold nothing
+            self.heads[0].bias[:4] = self.heads[1].bias[:4] = 4  # most cells hold nothing
 
-    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
-        """Logits and edge distances for a batch of RGB bytes, (N, H, W, 3)."""
-        colour = pixels.float().permute(0, 3, 1, 2)
-        grey = colour.mean(1, keepdim=True) / FAINT_EDGE_LEVELS
-        across = functional.pad(grey[..., 1:] - grey[..., :-1], (1, 0))
-        down = functional.pad(grey[:, :, 1:] - grey[:, :, :-1], (0, 0, 1, 0))
-        features = torch.cat([colour / 128 - 1, 2 * functional.softsign(torch.cat([across, down], 1))], 1)
-        features, levels = features.contiguous(memory_format=torch.channels_last), []
-        for stage in self.down:
-            levels.append(features := stage(features))
-        for narrow, up, level in zip(self.narrow, self.up, levels[-2::-1], strict=True):
-            features = up(level + functional.interpolate(narrow(features), scale_factor=2.0))
-        controls, roles, flags, edges = self.head(features).split(list(OUTPUTS.values()), 1)
+    def forward(self, cells: Tensor) -> tuple[Tensor, ...]:
+        """Logits and edge distances, for a batch of what `network_input` gives."""
+        eighth = self.eighth(self.rounding(cells.permute(0, 3, 1, 2).float() / 255))
+        sixteenth = self.sixteenth(eighth)
+        features = self.to_eighth(self.to_sixteenth(self.thirty_second(sixteenth), sixteenth), eighth)
+        controls, roles, flags, edges = (functional.pixel_shuffle(head(features), 2).float() for head in self.heads)
         return controls, roles, flags, edges * 2 * CELL_PX
-
-
-class Probabilities(nn.Sequential):
-    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
-        controls, roles, flags, edges = self[0](pixels)
-        return controls.softmax(1), roles.softmax(1), flags.sigmoid(), edges
-
-
-def export(detector: Detector, path: Path) -> None:
-    torch.onnx.export(
-        Probabilities(detector).eval(),
-        (torch.zeros(1, 64, 64, 3, dtype=torch.uint8),),
-        path,
-        input_names=["pixels"],
-        output_names=list(OUTPUTS),
-        dynamic_axes={"pixels": {1: "height", 2: "width"}},
-        dynamo=False,
-    )

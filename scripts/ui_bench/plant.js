@@ -14,7 +14,7 @@
     const note = Object.assign(document.createElement("div"), { textContent: message });
     note.dataset.error = "";
     note.style.cssText = `color: ${pick(["#dc3545", "#d32f2f", "#b00020", "#e5484d", "#f44336", "#c0392b"])}; font-size: ${pick([12, 13, 14])}px; margin: 4px 0; text-align: left; clear: both`;
-    let anchor = field;
+    let anchor = field.closest(".f") ?? field;
     while (/flex|table/.test(getComputedStyle(anchor.parentElement).display) && box(anchor.parentElement).height < box(field).height + 12) anchor = anchor.parentElement;
     anchor.after(note);
   }

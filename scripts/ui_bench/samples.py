@@ -2,69 +2,103 @@
 
 import json
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from random import Random
 
 import cv2
 import numpy as np
 
-from local_eyes.engines.screen.channels import CELL_PX, CONTROL_KINDS, FLAGS, REACH_PX, ROLES, WORKING_SCALE
+from local_eyes.engines.screen.channels import (
+    CELL_PX,
+    CONTROL_KINDS,
+    FLAGS,
+    REACH_PX,
+    ROLES,
+    STEPS_PER_PX,
+    WORKING_SCALE,
+    network_input,
+)
 
+# Width and height of a batch's crops. Small crops give variety; large ones show whole controls.
+CROPS = [(512, 192), (320, 128), (256, 384), (384, 256), (864, 224), (448, 384)]
+# Decoding a page costs several crops, so pages stay at hand for a while.
+PAGES_AT_HAND = 96
+CROPS_PER_DECODING = 10
 # The scale of a real screenshot is guessed from its text, and the guess is this rough.
-SCALE_SPREAD = 1.33
+SCALE_SPREAD = 1.4
 # Only a control's core is labelled, which keeps touching buttons apart.
 CORE_INSET_PX = 5
+
+# The truth is planes of bytes. A weight is in these steps; a flag or an edge that teaches nothing is UNKNOWN.
+STEPS_PER_WEIGHT = 16
+UNKNOWN = 255
 ROLE_WEIGHTS = {"placeholder": 3, "value": 3, "masked": 3, "icon": 2, "tab": 2, "image": 0.3}
 FLAGS_OF = {"button": ["disabled"], "link": ["selected"], "tab": ["selected"]}
 FLAGS_OF |= dict.fromkeys(["input", "select"], ("disabled", "focused"))
 FLAGS_OF |= dict.fromkeys(["checkbox", "radio", "switch"], ("checked", "disabled"))
+# Later marks are painted over earlier ones.
+PAINTING_ORDER = {"backdrop": 0, "ignore_text": 0, "image": 1, "lookalike": 2, "ignore": 3}
+# Kits' own pages are fewer than generated ones, and closer to what users show.
+KIT_PAGE_WEIGHT = 1.5
 
 
 @dataclass
-class Shot:
-    pixels: np.ndarray  # at one pixel per CSS pixel
-    marks: list[dict]
-    boxes: np.ndarray
+class Page:
+    file: Path
+    scale: float
+    marks: list[tuple[str, frozenset[str]]]  # type and state
+    boxes: np.ndarray  # in CSS pixels
     controls: list[int]
+    weight: float
+
+    def pixels(self) -> np.ndarray:
+        """At one pixel per CSS pixel."""
+        pixels = cv2.imread(str(self.file), cv2.IMREAD_COLOR_RGB)
+        return cv2.resize(pixels, None, fx=1 / self.scale, fy=1 / self.scale, interpolation=cv2.INTER_AREA)
 
 
-def load(folder: Path) -> list[Shot]:
-    """Every page of a rendered set. Decoded pixels are kept beside the PNGs and mapped, not held in memory."""
-    shots = []
-    for line in (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines():
-        row = json.loads(line)
-        decoded, shrink = (folder / row["file"]).with_suffix(".npy"), 1 / row["scale"]
-        if not decoded.exists():
-            pixels = cv2.imread(str(folder / row["file"]), cv2.IMREAD_COLOR_RGB)
-            np.save(decoded, cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
-        # Later marks are painted over earlier ones.
-        marks = sorted(row["marks"], key=lambda mark: {"backdrop": 0, "image": 1, "ignore": 2}.get(mark["type"], 3))
-        controls = [place for place, mark in enumerate(marks) if mark["type"] in CONTROL_KINDS]
-        if marks:
-            boxes = np.array([mark["box"] for mark in marks]) * shrink
-            shots.append(Shot(np.load(decoded, mmap_mode="r"), marks, boxes, controls))
-    return shots
+def load(folder: Path) -> Iterator[Page]:
+    for row in map(json.loads, (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines()):
+        if marks := sorted(row["marks"], key=lambda mark: PAINTING_ORDER.get(mark["type"], len(PAINTING_ORDER))):
+            controls = [place for place, mark in enumerate(marks) if mark["type"] in CONTROL_KINDS]
+            yield Page(
+                folder / row["file"],
+                row["scale"],
+                [(mark["type"], frozenset(mark["state"])) for mark in marks],
+                np.array([mark["box"] for mark in marks]) / row["scale"],
+                controls,
+                (4 + len(controls)) ** 0.5 * (1 if row["kit"] == "generated" else KIT_PAGE_WEIGHT),
+            )
 
 
 def recolour(pixels: np.ndarray, random: Random) -> np.ndarray:
+    if random.random() < 0.5:
+        # Mixing channels changes hues and leaves greys alone.
+        mixture = np.eye(3)[random.sample(range(3), 3)] * (kept := random.uniform(0.5, 1))
+        pixels = cv2.transform(pixels, mixture + np.eye(3)[random.choices(range(3), k=3)] * (1 - kept))
+    levels = np.linspace(0, 1, 256)
     if random.random() < 0.4:
-        pixels = cv2.merge(random.sample(cv2.split(pixels), 3))
-    if random.random() < 0.1:
-        pixels = 255 - pixels
+        levels **= 1.6 ** random.uniform(-1, 1)
+    if random.random() < 0.12:
+        levels = 1 - levels
     if random.random() < 0.3:
-        pixels = cv2.convertScaleAbs(
-            pixels, alpha=(gain := random.uniform(0.75, 1)), beta=random.uniform(0, 255 * (1 - gain))
-        )
+        levels = levels * (gain := random.uniform(0.7, 1)) + random.uniform(0, 1 - gain)
+    return cv2.LUT(pixels, (levels * 255).round().astype(np.uint8))
+
+
+def wear(pixels: np.ndarray, random: Random) -> np.ndarray:
     if random.random() < 0.12:
         pixels = cv2.GaussianBlur(pixels, (3, 3), random.uniform(0.4, 0.8))
-    if random.random() < 0.2:
+    if random.random() < 0.18:
         _, packed = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, random.randint(45, 92)])
         pixels = cv2.imdecode(packed, cv2.IMREAD_COLOR)
     return pixels
 
 
-def cells(box: np.ndarray, inset: float = 0) -> tuple[slice, slice]:
+def cells(box: Sequence[float], inset: float = 0) -> tuple[slice, slice]:
     """The rows and columns whose centres lie in the box: at least one of each."""
 
     def span(low: float, high: float) -> slice:
@@ -77,56 +111,78 @@ def cells(box: np.ndarray, inset: float = 0) -> tuple[slice, slice]:
     return span(box[1], box[3]), span(box[0], box[2])
 
 
-def answers(marks: list[dict], boxes: np.ndarray, width: int, height: int) -> dict[str, np.ndarray]:
-    grid = (height // CELL_PX, width // CELL_PX)
-    controls, roles = np.zeros((2, *grid), np.int64)
-    control_weight, role_weight = np.ones((2, *grid), np.float32)
-    flags, flag_weight, edges, edge_weight = np.zeros((4, 4, *grid), np.float32)
-    ys, xs = (np.indices(grid) + 0.5) * CELL_PX
+def weight_of(wide: float, high: float) -> float:
+    """In steps. A small control counts nearly as a large one does."""
+    return STEPS_PER_WEIGHT * min(max(50 / math.sqrt(max(1, wide * high)), 0.5), 6)
+
+
+def answers(page: Page, boxes: np.ndarray, width: int, height: int) -> np.ndarray:
+    """Planes of: the control, its weight, the role, its weight, four flags and four edges."""
+    planes = np.full((12, height // CELL_PX, width // CELL_PX), UNKNOWN, np.uint8)
+    controls, control_weight, roles, role_weight, flags, edges = *planes[:4], planes[4:8], planes[8:]
+    controls[:] = roles[:] = 0
+    control_weight[:] = role_weight[:] = STEPS_PER_WEIGHT
+    ys, xs = (np.arange(height // CELL_PX)[:, None] + 0.5) * CELL_PX, (np.arange(width // CELL_PX) + 0.5) * CELL_PX
     seen = np.minimum(boxes[:, 2:], (width, height)) - np.maximum(boxes[:, :2], 0)
-    for place in np.flatnonzero((seen > 0).all(1)):
-        kind, box, weight = marks[place]["type"], boxes[place], 1.0
-        area, size = cells(box), box[2:] - box[:2]
-        sliver = (seen[place] < np.minimum(0.7 * size, (40, 16))).any()
+    slivers = (seen < np.minimum(0.7 * (boxes[:, 2:] - boxes[:, :2]), (40, 16))).any(1)
+    for place in np.flatnonzero((seen > 0).all(1)).tolist():
+        (kind, state), (x0, y0, x1, y1) = page.marks[place], (box := boxes[place].tolist())
+        area, size = cells(box), (x1 - x0, y1 - y0)
         if kind in ROLES:
-            roles[area], role_weight[area] = ROLES.index(kind), ROLE_WEIGHTS.get(kind, 1)
+            roles[area], role_weight[area] = ROLES.index(kind), STEPS_PER_WEIGHT * ROLE_WEIGHTS.get(kind, 1)
         elif kind in ("backdrop", "ignore_text", "ignore"):
             role_weight[area] = 0
-        if kind == "ignore" or (kind in CONTROL_KINDS and sliver):
+        if kind == "ignore" or (kind in CONTROL_KINDS and slivers[place]):
             control_weight[area] = 0
             continue
+        if kind == "lookalike":
+            control_weight[area] = max(STEPS_PER_WEIGHT, weight_of(*size) / 2)
         if kind in CONTROL_KINDS:
-            area = cells(box, min(CORE_INSET_PX, size.min() * (0.12 if size.max() < 24 else 0.22)))
-            weight = float(
-                np.clip(math.sqrt(2500 / max(1, size.prod())), 0.5, 6)
-            )  # a small control counts as a large one
-            controls[area], control_weight[area] = CONTROL_KINDS.index(kind), weight
-            distances = np.stack([xs[area] - box[0], ys[area] - box[1], box[2] - xs[area], box[3] - ys[area]])
-            edges[:, *area], edge_weight[:, *area] = distances, (distances < REACH_PX) * weight
+            area = cells(box, min(CORE_INSET_PX, min(size) * (0.12 if max(size) < 24 else 0.22)))
+            controls[area], control_weight[area] = CONTROL_KINDS.index(kind), weight_of(*size)
+            x, y = xs[area[1]], ys[area[0]]
+            for plane, distance in zip(edges, (x - x0, y - y0, x1 - x, y1 - y), strict=True):
+                plane[area] = np.where(distance < REACH_PX, np.maximum(distance, 0) * STEPS_PER_PX + 0.5, UNKNOWN)
         for flag in FLAGS_OF.get(kind, ()):
-            flags[FLAGS.index(flag), *area] = flag in marks[place]["state"]
-            flag_weight[FLAGS.index(flag), *area] = weight * (3 if flag == "checked" else 0.5)
-    return {
-        "controls": controls,
-        "control_weight": control_weight,
-        "roles": roles,
-        "role_weight": role_weight,
-        "flags": flags,
-        "flag_weight": flag_weight,
-        "edges": edges,
-        "edge_weight": edge_weight,
-    }
+            flags[FLAGS.index(flag), *area] = flag in state
+    return planes
 
 
-def sample(shot: Shot, width: int, height: int, random: Random) -> dict[str, np.ndarray]:
-    """A crop around a control, or now and then around anything else."""
-    scale = WORKING_SCALE * SCALE_SPREAD ** random.uniform(-1, 1)
-    chosen = random.choice(shot.controls if shot.controls and random.random() < 0.7 else range(len(shot.marks)))
-    left, top, right, bottom = shot.boxes[chosen]
-    wide, high = round(width / scale), round(height / scale)
-    x = int(np.clip((left + right) / 2 - wide * random.uniform(0.2, 0.8), 0, max(0, shot.pixels.shape[1] - wide)))
-    y = int(np.clip((top + bottom) / 2 - high * random.uniform(0.15, 0.85), 0, max(0, shot.pixels.shape[0] - high)))
-    crop = cv2.resize(shot.pixels[y : y + high, x : x + wide], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    crop = recolour(crop[:height, :width], random)
-    crop = cv2.copyMakeBorder(crop, 0, height - crop.shape[0], 0, width - crop.shape[1], cv2.BORDER_REPLICATE)
-    return {"pixels": crop, **answers(shot.marks, (shot.boxes - (x, y, x, y)) * scale, width, height)}
+def sample(page: Page, pixels: np.ndarray, width: int, height: int, random: Random) -> tuple[np.ndarray, np.ndarray]:
+    """A crop around a control, or now and then around anything else, and its answers."""
+    down = WORKING_SCALE * SCALE_SPREAD ** random.triangular(-1.3, 1.3)
+    across = down * (random.uniform(0.9, 1.2) if random.random() < 0.15 else 1)
+    chosen = random.choice(page.controls if page.controls and random.random() < 0.6 else range(len(page.marks)))
+    left, top, right, bottom = page.boxes[chosen]
+    wide, high = math.ceil(width / across), math.ceil(height / down)
+    x = int(min(max((left + right) / 2 - wide * random.uniform(0.1, 0.9), 0), max(0, pixels.shape[1] - wide)))
+    y = int(min(max((top + bottom) / 2 - high * random.uniform(0.1, 0.9), 0), max(0, pixels.shape[0] - high)))
+    # A few pixels are cut off even a narrow page, so that its controls do not always meet the cells alike.
+    x, y = x + random.randrange(4), y + random.randrange(4)
+    method = cv2.INTER_AREA if random.random() < 0.25 else cv2.INTER_LINEAR
+    crop = cv2.resize(pixels[y : y + high, x : x + wide], None, fx=across, fy=down, interpolation=method)
+    crop = wear(recolour(crop[:height, :width], random), random)
+    rows, columns = crop.shape[:2]
+    crop = cv2.copyMakeBorder(crop, 0, height - rows, 0, width - columns, cv2.BORDER_REPLICATE)
+    return network_input(crop), answers(page, (page.boxes - (x, y, x, y)) * ((across, down) * 2), width, height)
+
+
+def batches(pages: Sequence[Page], batch_px: int, random: Random) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Without end: inputs and their answers, about `batch_px` pixels at a time."""
+    weights = np.cumsum([page.weight for page in pages]).tolist()
+    at_hand: list[tuple[Page, np.ndarray]] = []
+    crops_made = count()
+
+    def crop(width: int, height: int) -> tuple[np.ndarray, np.ndarray]:
+        while True:
+            if next(crops_made) % (CROPS_PER_DECODING if len(at_hand) == PAGES_AT_HAND else 2) == 0:
+                [page] = random.choices(pages, cum_weights=weights)
+                at_hand[:] = [(page, page.pixels()), *at_hand[: PAGES_AT_HAND - 1]]
+            page, pixels = random.choice(at_hand)
+            if pixels.shape[1] >= 0.8 * width:  # a phone screen would fill little of a wide crop
+                return sample(page, pixels, width, height, random)
+
+    while True:
+        width, height = random.choice(CROPS)
+        inputs, truths = zip(*(crop(width, height) for _ in range(max(2, batch_px // (width * height)))), strict=True)
+        yield np.stack(inputs), np.stack(truths)

@@ -1,6 +1,8 @@
 """Score read_ui's engine on a rendered set.
 
 python -m scripts.ui_bench.score FOLDER [--every N] [--verbose]
+
+A badge, a field's affix or a menu's current link that is called a control counts against `strict_precision` only.
 """
 
 import argparse
@@ -42,8 +44,12 @@ def checks_of(truth: dict, screen: Screen) -> list[tuple[str, bool, object]]:
         checks += [(name, passed, (want, have)) for name, passed in control_checks(want, have).items()]
         if have:
             spare.remove(have)
-            checks.append(("control_precision", True, have))
-    checks += [("control_precision", False, e) for e in spare if not any(lies_in(e.box, b) for b in truth["ignore"])]
+            checks += [("control_precision", True, have), ("strict_precision", True, have)]
+    for extra in spare:
+        if not any(lies_in(extra.box, box) for box in truth["ignore"]):
+            checks.append(("strict_precision", False, extra))
+            if not any(lies_in(extra.box, box) for box in truth.get("lookalikes", ())):
+                checks.append(("control_precision", False, extra))
     said = [error.message for error in screen.errors]
     checks += [("error_recall", any(want in message for message in said), (want, said)) for want in truth["errors"]]
     for fault in truth["faults"]:

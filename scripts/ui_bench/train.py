@@ -1,29 +1,42 @@
-"""Train the control detector on a CPU and write it as ONNX. Needs torch and onnx.
+"""Train the control detector, on a GPU if there is one, and write it as ONNX. Needs torch and onnx.
 
-python -m scripts.ui_bench.train RUN_FOLDER RENDERED_SET... [--steps N]
+python -m scripts.ui_bench.train RUN_FOLDER RENDERED_SET... --seconds N [--start WEIGHTS]
 
-A run that is stopped goes on from its last checkpoint. The result is RUN_FOLDER/detector.onnx.
+The results are RUN_FOLDER/detector.onnx, and RUN_FOLDER/weights.pt for a later run to start from.
 """
 
 import argparse
+import os
+import threading
 import time
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from queue import Queue
 from random import Random
 
 import cv2
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from torch.utils.data import DataLoader, IterableDataset
 
-from scripts.ui_bench.network import Detector, export
-from scripts.ui_bench.samples import Shot, load, sample
+from local_eyes.engines.screen.channels import STEPS_PER_PX
+from scripts.ui_bench.export import export
+from scripts.ui_bench.network import Detector
+from scripts.ui_bench.samples import STEPS_PER_WEIGHT, UNKNOWN, Page, batches, load
 
-# Width, height and count of a batch's crops. Small crops give variety; large ones show whole controls.
-BATCHES = [(480, 160, 6), (288, 256, 6), (288, 256, 6), (480, 160, 6), (704, 224, 3), (384, 384, 3)]
+ON_GPU = torch.cuda.is_available()
+DEVICE = torch.device("cuda" if ON_GPU else "cpu")
+BATCH_PX = 8_000_000 if ON_GPU else 500_000
+REUSED_BATCHES = 200 if ON_GPU else 8
+CALIBRATION_PX, CALIBRATION_BATCHES = 500_000, 24
 WARM_UP_STEPS = 100
-CHECKPOINT_STEPS = 250
+REPORT_STEPS = 500
+MUON_RATE, ADAM_RATE, DECAY = 0.012, 0.004, 0.04
+# How much each answer counts: the control, the role, the flags in their order, and a pixel of an edge.
+CONTROL_LOSS, ROLE_LOSS, FLAG_LOSSES, EDGE_LOSS = 1, 0.4, (2, 0.3, 0.3, 0.3), 0.04
 
 
 class Muon(torch.optim.Optimizer):
@@ -36,87 +49,99 @@ class Muon(torch.optim.Optimizer):
     def step(self) -> None:
         rate = self.param_groups[0]["lr"]
         for weight in self.param_groups[0]["params"]:
-            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight)).lerp_(weight.grad, 0.07)
+            momentum = self.state[weight].setdefault("momentum", weight.grad.clone()).lerp_(weight.grad, 0.07)
             step = weight.grad.lerp(momentum, 0.93).flatten(1)
             step /= step.norm() + 1e-7
             for _ in range(5):  # Newton-Schulz iteration
                 gram = step @ step.T
-                step = 3.4445 * step + (-4.775 * gram + 2.0315 * gram @ gram) @ step
-            weight.mul_(1 - 0.03 * rate).sub_(step.view(weight.shape), alpha=rate)
+                step = torch.addmm(step, gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), step, beta=3.4445)
+            weight.mul_(1 - DECAY * rate).sub_(step.view(weight.shape), alpha=rate)
 
 
-def losses(detector: Detector, batch: dict[str, Tensor]) -> Tensor:
-    controls, roles, flags, edges = detector(batch["pixels"])
+class Crops(IterableDataset):
+    def __init__(self, pages: list[Page]):
+        self.pages = pages
 
-    def choice(logits: Tensor, truth: Tensor) -> Tensor:
-        rows = logits.permute(0, 2, 3, 1).flatten(0, 2)
-        return functional.cross_entropy(rows, truth.flatten(), reduction="none").view(truth.shape)
+    def __iter__(self):
+        cv2.setNumThreads(0)
+        return batches(self.pages, BATCH_PX, Random(torch.initial_seed()))
 
-    flagged, placed = batch["flag_weight"].nonzero(as_tuple=True), batch["edge_weight"].nonzero(as_tuple=True)
-    wrong_flags = functional.binary_cross_entropy_with_logits(flags[flagged], batch["flags"][flagged], reduction="none")
+
+def feed(pages: list[Page]) -> Iterator[list[Tensor]]:
+    """Batches from all cores. When they fall behind, a recent one is used again rather than leave the GPU waiting."""
+    workers = max(1, (os.cpu_count() or 1) - 2)
+    loader = iter(DataLoader(Crops(pages), None, num_workers=workers, pin_memory=ON_GPU, in_order=False))
+    fresh, recent, random = Queue(4), deque(maxlen=REUSED_BATCHES), Random(0)
+
+    def fill() -> None:
+        for batch in loader:
+            fresh.put(batch)
+
+    threading.Thread(target=fill, daemon=True).start()
+    while True:
+        if recent and fresh.empty():
+            yield random.choice(recent)
+        else:
+            recent.append([part.to(DEVICE, non_blocking=True) for part in fresh.get()])
+            yield recent[-1]
+
+
+def losses(detector: Detector, cells: Tensor, truth: Tensor) -> Tensor:
+    with torch.autocast(DEVICE.type, torch.bfloat16, ON_GPU):
+        controls, roles, flags, edges = detector(cells)
+    truth = truth.float()
+    weight, role_weight = truth[:, 1] / STEPS_PER_WEIGHT, truth[:, 3] / STEPS_PER_WEIGHT
+    known = (truth[:, 4:] != UNKNOWN) * weight[:, None]
+    wrong_flags = functional.binary_cross_entropy_with_logits(flags, truth[:, 4:8].clamp(max=1), reduction="none")
+    by_flag = (wrong_flags * known[:, :4]).sum((0, 2, 3))
     parts = [
-        choice(controls, batch["controls"]) * batch["control_weight"],
-        choice(roles, batch["roles"]) * batch["role_weight"] * 0.4,
-        wrong_flags * batch["flag_weight"][flagged] * 0.6,
-        (edges[placed] - batch["edges"][placed]).abs() * batch["edge_weight"][placed] * 0.04,
+        (functional.cross_entropy(controls, truth[:, 0].long(), reduction="none") * weight).sum() * CONTROL_LOSS,
+        (functional.cross_entropy(roles, truth[:, 2].long(), reduction="none") * role_weight).sum() * ROLE_LOSS,
+        sum(loss * share for loss, share in zip(by_flag, FLAG_LOSSES, strict=True)),
+        ((edges - truth[:, 8:] / STEPS_PER_PX).abs() * known[:, 4:]).sum() * EDGE_LOSS,
     ]
-    return torch.stack([part.sum() for part in parts]) / batch["controls"].numel()
+    return torch.stack(parts) / weight.numel()
 
 
-def batch_of(shots: list[Shot], shares: list[float], random: Random) -> dict[str, Tensor]:
-    width, height, count = random.choice(BATCHES)
-    crops = []
-    while len(crops) < count:
-        shot = random.choices(shots, shares)[0]
-        if shot.pixels.shape[1] >= width:  # a phone screen would fill little of a wide crop
-            crops.append(sample(shot, width, height, random))
-    return {name: torch.from_numpy(np.stack([crop[name] for crop in crops])) for name in crops[0]}
+def train(detector: Detector, pages: list[Page], seconds: float) -> None:
+    hidden = {name: weight for name, weight in detector.named_parameters() if "convolution" in name}
+    others = [weight for name, weight in detector.named_parameters() if name not in hidden]
+    optimisers = {Muon(list(hidden.values()), 0): MUON_RATE, torch.optim.AdamW(others, weight_decay=0): ADAM_RATE}
+    started, total = time.monotonic(), torch.zeros(4, device=DEVICE)
+    for step, batch in enumerate(feed(pages), 1):
+        if (left := 1 - (time.monotonic() - started) / seconds) <= 0:
+            return
+        loss = losses(detector, *batch)
+        loss.sum().backward()
+        torch.nn.utils.clip_grad_norm_(detector.parameters(), 1)
+        for optimiser, rate in optimisers.items():
+            optimiser.param_groups[0]["lr"] = rate * min(step / WARM_UP_STEPS, 1, 1.4 * left)
+            optimiser.step()
+            optimiser.zero_grad()
+        total += loss.detach()
+        if step % REPORT_STEPS == 0:
+            print(f"step {step}, {left * seconds:.0f} s left, losses {(total / REPORT_STEPS).cpu()}", flush=True)
+            total.zero_()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("run", type=Path)
     parser.add_argument("sets", type=Path, nargs="+")
-    parser.add_argument("--steps", type=int, default=8250)
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--seconds", type=float, required=True, help="how long to train")
+    parser.add_argument("--start", type=Path, help="the weights.pt of an earlier run")
     options = parser.parse_args()
-    torch.set_num_threads(options.threads)
     torch.set_flush_denormal(True)
-    torch.manual_seed(0)
-    cv2.setNumThreads(0)
-    shots = [shot for folder in options.sets for shot in load(folder)]
-    shares = [(4 + len(shot.controls)) ** 0.5 for shot in shots]
-
-    detector = Detector().to(memory_format=torch.channels_last)
-    hidden = {name: weight for name, weight in detector.named_parameters() if weight.ndim == 4 and "head" not in name}
-    others = [weight for name, weight in detector.named_parameters() if name not in hidden]
-    optimisers = {Muon(list(hidden.values()), 0.012): 0.012, torch.optim.AdamW(others, weight_decay=0): 0.005}
-    average = AveragedModel(detector, multi_avg_fn=get_ema_multi_avg_fn(0.97), use_buffers=True)
-    parts, checkpoint, done = [detector, average, *optimisers], options.run / "checkpoint.pt", 0
+    torch.set_float32_matmul_precision("high")
     options.run.mkdir(parents=True, exist_ok=True)
-    if checkpoint.exists():
-        done, *states = torch.load(checkpoint)
-        for part, state in zip(parts, states, strict=True):
-            part.load_state_dict(state)
-
-    random, total = Random(done), torch.zeros(4)
-    for step in range(done + 1, options.steps + 1):
-        pace = min(step / WARM_UP_STEPS, 1, 2 * (1 - step / options.steps) + 0.01)
-        loss = losses(detector, batch_of(shots, shares, random))
-        loss.sum().backward()
-        torch.nn.utils.clip_grad_norm_(detector.parameters(), 1)
-        for optimiser, rate in optimisers.items():
-            optimiser.param_groups[0]["lr"] = rate * pace
-            optimiser.step()
-            optimiser.zero_grad()
-        total += loss.detach()
-        if step % 4 == 0:
-            average.update_parameters(detector)
-        if step % CHECKPOINT_STEPS == 0 or step == options.steps:
-            print(f"step {step}, {time.process_time():.0f} CPU s, losses {total / CHECKPOINT_STEPS}", flush=True)
-            total.zero_()
-            torch.save([step, *(part.state_dict() for part in parts)], checkpoint)
-            export(average.module, options.run / "detector.onnx")
+    pages = [page for folder in options.sets for page in load(folder)]
+    detector = Detector().to(DEVICE, memory_format=torch.channels_last)
+    if options.start:
+        detector.load_state_dict(torch.load(options.start, DEVICE))
+    train(detector, pages, options.seconds)
+    torch.save(detector.cpu().state_dict(), options.run / "weights.pt")
+    calibration = islice(batches(pages, CALIBRATION_PX, Random(0)), CALIBRATION_BATCHES)
+    export(detector, (torch.from_numpy(cells) for cells, _ in calibration), options.run / "detector.onnx")
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@
     const seen = cut(box, clipOf(el.parentElement));
     if (wide(seen) < 3 || high(seen) < 3) return null;
     const doubtful = covered(el, seen) || (type !== "image" && high(seen) < 0.75 * high(box)) || wide(seen) < 0.3 * wide(box);
-    const unsure = ["image", "backdrop"].includes(type) ? "backdrop" : "ignore";
+    const unsure = ["image", "backdrop", "lookalike"].includes(type) ? "backdrop" : "ignore";
     marks.push({ type: doubtful ? unsure : type, box: seen, state: [], ...more });
     return doubtful ? null : marks.at(-1);
   };
@@ -75,18 +75,18 @@
       return [x0, y0 + spare, x1, y1 - spare];
     }
     const near = [el.nextElementSibling, ...el.labels, el.parentElement].filter((host) => host && high(boxOf(host)) < 90);
-    const faces = [];
+    const found = [];
     for (const host of new Set(near.flatMap((host) => [host, ...all("*", host)]))) {
       if (host === el || !shown(host) || all("input", host.parentElement.contains(el) ? host : host.parentElement).length > 1) continue;
-      if (!host.innerText?.trim() && hasFace(host)) faces.push(boxOf(host));
+      if (!host.innerText?.trim() && hasFace(host)) found.push(boxOf(host));
       for (const style of [css(host, "::before"), css(host, "::after")]) {
         const drawn = style.content !== "none" && style.display !== "none" && px(style.opacity) > 0.3;
-        if (drawn && painted(style, "")) faces.push(pseudoBox(host, style));
+        if (drawn && painted(style, "")) found.push(pseudoBox(host, style));
       }
     }
     const own = boxOf(el.labels[0] ?? el.parentElement);
     const beside = (b) => b[3] > own[1] && b[1] < own[3];
-    return faces.filter(fits).filter(beside).sort((a, b) => wide(b) * high(b) - wide(a) * high(a))[0];
+    return found.filter(fits).filter(beside).sort((a, b) => wide(b) * high(b) - wide(a) * high(a))[0];
   };
   for (const el of all("input[type=checkbox], input[type=radio]")) {
     const host = el.labels[0] ?? el.parentElement;
@@ -94,7 +94,9 @@
     const face = toggleFace(el);
     if (!face) { mark("ignore", host, boxOf(host)); continue; }
     const type = wide(face) > 1.45 * high(face) ? "switch" : el.type;
-    mark(type, host, face, { label: labelOf(el), state: [el.checked ? "checked" : "unchecked", ...statesOf(el)] });
+    // A colour swatch or a whole tile may be a radio too, and a script may draw a switch without heeding its checkbox.
+    const odd = el.indeterminate || el.matches(".js-switch, .fr-segmented *") || high(face) > (type === "switch" ? 34 : 27);
+    mark(odd ? "ignore" : type, host, face, { label: labelOf(el), state: [el.checked ? "checked" : "unchecked", ...statesOf(el)] });
   }
 
   const ruler = document.createElement("canvas").getContext("2d");
@@ -102,7 +104,7 @@
     const style = css(el), [x0, y0, x1, y1] = boxOf(el), size = px(style.fontSize);
     const typed = el.matches("select") ? el.selectedOptions[0]?.text.trim() ?? "" : el.value;
     const hint = clear(css(el, "::placeholder").color) || px(css(el, "::placeholder").opacity) < 0.05 ? "" : el.placeholder?.trim();
-    const masked = typed && el.type === "password", text = masked ? "•".repeat(typed.length) : typed || hint || "";
+    const masked = typed && (el.type === "password" || /^\*+$/.test(typed)), text = el.type === "password" && typed ? "•".repeat(typed.length) : typed || hint || "";
     ruler.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
     const [left, right] = [x0 + el.clientLeft + px(style.paddingLeft) + px(style.textIndent), x1 - px(style.paddingRight)];
     const length = ruler.measureText(text).width, spare = Math.max(0, right - left - length);
@@ -118,21 +120,28 @@
     const underlined = ["::before", "::after"].some((p) => css(el.parentElement, p).content !== "none");
     return underlined || css(el).appearance === "auto" && el.matches("select") ? boxOf(el) : null;
   };
+  const faces = [];
   const NOT_TYPED = "[type=checkbox], [type=radio], [type=submit], [type=button], [type=reset], [type=hidden]";
-  const ODD = "[type=range], [type=file], [type=color], [type=image], select[multiple], select[size], [contenteditable=true], .select2-container, .selectize-control, .bootstrap-select, .bootstrap-tagsinput, .pagination, .custom-file, .CodeMirror, iframe, .switchery, .bootstrap-switch";
+  const ODD = "[type=range], [type=file], [type=color], [type=image], select[multiple], select[size], [contenteditable=true], .select2-container, .selectize-control, .bootstrap-select, .bootstrap-tagsinput, .pagination, .custom-file, .CodeMirror, iframe, .switchery, .bootstrap-switch, .nice-select, .multiselect, .chosen-container, .note-editor, .ql-toolbar, .dropdown-menu input";
   for (const el of all(ODD).filter(shown)) mark("ignore", el, boxOf(el));
   for (const el of all(`input:not(${NOT_TYPED}), textarea, select`)) {
     if (!shown(el) || el.closest(ODD) || high(boxOf(el)) < 12 || wide(boxOf(el)) < 16) continue;
-    const face = fieldFace(el), { role, text, cutOff, box } = fieldText(el);
+    const drawn = fieldFace(el), { role, text, cutOff, box } = fieldText(el);
+    // A search field in a top bar often has no face, only a magnifier and its hint.
+    const bare = !drawn && text && /search/i.test(`${el.type} ${el.placeholder}`) && el.parentElement.querySelector("svg, i");
+    const face = bare ? [boxOf(el)[0], box[1] - 6, Math.min(boxOf(el)[2], box[2] + 24), box[3] + 6] : drawn;
+    faces.push(face ?? boxOf(el));
     const field = mark(face ? (el.matches("select") ? "select" : "input") : "ignore", el, face ?? boxOf(el), { label: labelOf(el), state: statesOf(el) });
     if (!field || !face) continue;
     if (/date|time|month|week/.test(el.type)) { mark("ignore_text", el, face); continue; }
+    // Where the lines of a text area break is not known.
+    if (cutOff && el.matches("textarea")) mark("ignore_text", el, face);
     if (text) mark(role, el, box, { text });
     if (role !== "masked" && !(cutOff && role === "value")) field.value = role === "value" ? text : "";
   }
 
-  const BUTTON = "button, [type=submit], [type=button], [type=reset], [role=button], .btn, .button, .uk-button, .mdl-button";
-  const TAB = "[role=tab], .nav-tabs a, .tabs a, .uk-tab a, .tab a, .mdl-layout__tab";
+  const BUTTON = "button, [type=submit], [type=button], [type=reset], [role=button], .btn, .button, .uk-button, .mdl-button, .fr-btn";
+  const TAB = "[role=tab], .nav-tabs a, .nav-pills .nav-link, .tabs a, .uk-tab a, .tab a, .mdl-layout__tab";
   const faced = new Set();
   for (const el of all(BUTTON).filter(shown)) {
     if (el.closest(ODD) || el.matches(TAB) || [...faced].some((outer) => outer.contains(el))) continue;
@@ -141,6 +150,19 @@
     if (!hasFace(el) || row || high(box) > 110 || high(box) < 14) { mark("maybe", el, box); continue; }
     faced.add(el);
     mark("button", el, box, { label, state: statesOf(el) });
+  }
+
+  // What has a control's size and a face, and is none. Calling a badge, an affix or a link a button is `fair`.
+  const FAIR = `a, ${TAB}, [class*=badge], [class*=chip], [class*=tag], [class*=label], [class*=pill], [class*=addon], [class*=affix], .input-group-text`;
+  const NAVIGATION = `nav *, li *, aside *, .nav *, .x-side *, .list-group *, ${TAB}, [class*=badge], [class*=tag], [class*=chip]`;
+  const taken = [...faces, ...marks.map((other) => other.box)];
+  const overlaps = (a, b) => wide(cut(a, b)) > 3 && high(cut(a, b)) > 3;
+  for (const el of all("body *")) {
+    const box = boxOf(el);
+    if (box[3] < 0 || box[1] > innerHeight || high(box) < 9 || high(box) > 70 || wide(box) < 9 || el.ownerSVGElement) continue;
+    if (!shown(el) || !hasFace(el) || taken.some((other) => overlaps(box, other)) || covered(el, box)) continue;
+    // Outside any navigation, a link with a face is a button in all but its markup.
+    mark(el.matches("a") && !el.matches(NAVIGATION) ? "ignore" : "lookalike", el, box, { fair: el.matches(FAIR) });
   }
 
   const isGlyph = (style) => /[\uE000-\uF8FF]/.test(style.content) && style.display !== "none";

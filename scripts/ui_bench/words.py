@@ -20,7 +20,8 @@ ACTIONS = phrases("""
     Get started | OK | Apply | Send message | Add to cart | Learn more | Download | Upload file | Reset | Search
     Edit | Close | Save changes | Continue with Google | Sign in with Apple | Skip | Done | Try again | Buy now
     Export | New project | Speichern | Enviar | Subscribe | Register | Go | Share | Remove | View details | Checkout
-    Yes | No | Use phone number | Start free trial
+    Yes | No | Use phone number | Start free trial | Primary | Secondary | Success | Danger | Warning | Info | Dark
+    View | Add | Filter | Follow | Print | Copy | Retry | Confirm | Upgrade | Pay $49.00 | + New | 保存 | Отправить
 """)
 PLACES = phrases("""
     Home | Dashboard | Orders | Products | Customers | Reports | Settings | Profile | Billing | Security
@@ -34,6 +35,16 @@ OPTIONS = phrases("""
     Auto-renew | Small | Medium | Large | Germany | Canada | English | Admin | Viewer | Pending | Active | Paid
     Draft | New
 """)
+WAYS_IN = phrases("""
+    Continue with Google | Sign in with Apple | Log in with Facebook | Sign up with email | Use single sign-on
+    Connect with GitHub | Twitter | Email | Continue as guest | Use my phone number
+""")
+STATUSES = phrases("""
+    Active | Pending | Paid | Draft | New | Online | Offline | Beta | Pro | Shipped | Overdue | In progress | Done
+    Primary | Secondary | Success | Danger | Warning | Info | Dark | Admin | High | Low | v2.4.1 | +12% | 3 | 12 | 99+
+    Approved | On hold | Design | 4 unread | Free | Sale
+""")
+AFFIXES = ["@", "$", "€", "%", "kg", ".com", ".00", "https://", "+44", "USD", "@example.org", "per month", "Name", "To"]
 PROSE = phrases("""
     the | a | your | our | with | for | and | of | to | in | new | all | every | team | account | project | data
     report | order | time | week | today | can | will | is | are | keep | make | find | see | use | share | manage
@@ -74,6 +85,7 @@ def value(random: Random) -> str:
             f"https://{random.choice(HOSTS)}/{last}",
             f"{number(1, 200)} {last.title()} Street",
             sentence(random, 1, 4),
+            str(number(0, 250)),
         ]
     )
 

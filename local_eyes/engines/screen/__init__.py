@@ -3,23 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from local_eyes.engines.geometry import share_inside
 from local_eyes.engines.ocr import Line, read_lines
 from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.screen.buttons import by_wording, with_bottom_bar
-from local_eyes.engines.screen.detector import guess_density, look
-from local_eyes.engines.screen.fields import read_fields
+from local_eyes.engines.screen.controls import find_controls
+from local_eyes.engines.screen.density import guess_density
+from local_eyes.engines.screen.detector import load_soon, look
+from local_eyes.engines.screen.fields import read_fields, unframed_fields
 from local_eyes.engines.screen.labels import attach_labels
 from local_eyes.engines.screen.layout import find_layout_issues
-from local_eyes.engines.screen.model import FIELDS, TOGGLES, Element, Screen
+from local_eyes.engines.screen.messages import tie_to_fields
+from local_eyes.engines.screen.model import FIELDS, Element, Screen
 from local_eyes.engines.screen.neighbours import Neighbours
 from local_eyes.engines.screen.order import reading_order
-from local_eyes.engines.screen.problems import find_messages, is_banner, tie_to_fields
-from local_eyes.engines.screen.shapes import find_controls, find_pictures
+from local_eyes.engines.screen.pictures import find_pictures
+from local_eyes.engines.screen.problems import find_messages, is_banner
 from local_eyes.engines.screen.texts import as_element, cuts_text, distribute, joined, with_unread_marked
 
 
 def read_screen(pixels: Pixels) -> Screen:
+    load_soon()
     # Text that cannot be read is often text printed over other text.
     lines = read_lines(pixels, keep_unreadable=True)
     screen = read_elements(pixels, lines)
@@ -36,6 +39,7 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Screen:
         for shape in find_controls(pixels, cells)
         if not is_banner(pixels, shape, near) and not cuts_text(shape, near)
     ]
+    shapes += unframed_fields(pixels, cells, lines, shapes)
     written, free = distribute(lines, shapes, cells)
     written = {by_wording(shape, written.get(shape, [])): written.get(shape, []) for shape in shapes}
     controls = read_fields(
@@ -50,17 +54,6 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Screen:
     errors, controls = tie_to_fields(messages, controls)
     texts += [Element("text", text.box, text.label) for message in messages for text in message.texts]
 
-    pictures = _apart_from([*controls, *texts], find_pictures(pixels, cells))
+    pictures = find_pictures(pixels, cells, [*controls, *texts])
     elements = reading_order(with_bottom_bar([*controls, *texts, *pictures], pixels.shape[1], len(pixels)))
     return Screen(tuple(elements), tuple(errors), lines=tuple(lines), density=cells.density)
-
-
-def _apart_from(others: Sequence[Element], pictures: Sequence[Element]) -> list[Element]:
-    """An icon on a control is part of that control. A tick box at the start of a field is a control of its own."""
-    near = Neighbours(others)
-
-    def absorbs(other: Element, picture: Element) -> bool:
-        separate = picture.type in TOGGLES and other.type == "input"
-        return not separate and share_inside(picture.box, other.box) > 0.5
-
-    return [picture for picture in pictures if not any(absorbs(o, picture) for o in near.touching(picture.box))]

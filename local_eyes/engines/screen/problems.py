@@ -1,10 +1,9 @@
-"""Finds what a screen reports as wrong, and the field that each message is about."""
+"""Finds what a screen reports as wrong."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
-from local_eyes.engines.geometry import Box, centre, height, share_inside, union
+from local_eyes.engines.geometry import Box, centre, height, share_inside
 from local_eyes.engines.ocr import Line
 from local_eyes.engines.ocr.messages import find_errors
 from local_eyes.engines.ocr.model import Pixels
@@ -18,32 +17,17 @@ from local_eyes.engines.screen.colours import (
     has_hue,
     print_of,
 )
-from local_eyes.engines.screen.model import FIELDS, TOGGLES, Element, ScreenError, Severity
+from local_eyes.engines.screen.messages import Message, field_beside
+from local_eyes.engines.screen.model import FIELDS, TOGGLES, Element, Severity
 from local_eyes.engines.screen.neighbours import Neighbours, same_row
 from local_eyes.engines.screen.wording import ACTION, CAUTION, COMPLAINT, LEGEND, WARNING_LEVEL
 
-# All in CSS pixels: how far from its field a message may stand.
-UNDER_GAP = 34
-OVER_GAP = 16
-BESIDE_GAP = 40
-OUTDENT = 64  # a message starts under an icon that stands in front of the field
 # The next line of a wrapped message starts within this share of the text's height.
 LINE_GAP = 1.2
 # Levels by which the colours of two lines of one message may differ: thin text never reaches its full colour.
 SAME_INK = 60
 # Levels of chroma. An alert's red is a pale wash; a stronger red may be the brand's.
 PALE_CHROMA = 66
-
-
-@dataclass(frozen=True)
-class Message:
-    texts: tuple[Element, ...]
-    severity: Severity
-    field: Box | None  # the control that it stands next to
-
-    @property
-    def text(self) -> str:
-        return " ".join(text.label for text in self.texts)
 
 
 def find_messages(
@@ -57,10 +41,11 @@ def find_messages(
     for text in sorted(texts, key=lambda text: (text.box[1], text.box[0])):
         if text in taken:
             continue
-        run = _wrapped(text, near, prints) if _is_alarming(prints[text]) else [text]
-        if not _is_alarming(prints[text]) and not COMPLAINT.search(text.label) and not find_errors(text.label):
+        alarming = _is_alarming(prints[text])
+        if not alarming and not COMPLAINT.search(text.label) and not find_errors(text.label):
             continue
-        field = _field_of(text.box, fields, density)
+        run = _wrapped(text, near, prints) if alarming else [text]
+        field = field_beside(text.box, fields, density)
         if severity := _judge(pixels, run, prints[text], field):
             taken.update(run)
             messages.append(Message(tuple(run), severity, field.box if field else None))
@@ -103,18 +88,6 @@ def _wrapped(first: Element, near: Neighbours[Element], prints: dict[Element, Pr
         run.append(min(following, key=lambda text: (not same_row(text.box, last), text.box[0])))
 
 
-def _field_of(box: Box, fields: Neighbours[Element], density: float) -> Element | None:
-    """The field over the text, else the one before it on its row, else the one just under it."""
-    x0, y0, x1, y1 = box
-    under, over, beside, outdent = (round(gap * density) for gap in (UNDER_GAP, OVER_GAP, BESIDE_GAP, OUTDENT))
-    higher = [f for f in fields.touching((x0 - beside // 2, y0 - under, x0 + outdent, y0 + 1)) if f.box[3] <= y1]
-    higher = [f for f in higher if not same_row(f.box, box)]
-    before = [f for f in fields.touching((x0 - beside, y0, x0, y1)) if f.type in FIELDS]
-    lower = [f for f in fields.touching((x0, y1, x1, y1 + over)) if f.type in FIELDS and "invalid" in f.state]
-    ranked = [*sorted(higher, key=lambda f: (-f.box[3], abs(f.box[0] - x0))), *before, *lower]
-    return next((field for field in ranked if "invalid" in field.state), ranked[0] if ranked else None)
-
-
 def _judge(pixels: Pixels, run: Sequence[Element], printed: Print, field: Element | None) -> Severity | None:
     text, kind = " ".join(part.label for part in run), run[0].type
     words = len(re.findall(r"[^\W\d_]{2,}|[\u3040-\u9fff]", text)) + len(re.findall(r"[\u3040-\u9fff]{2}", text))
@@ -147,32 +120,3 @@ def _judge(pixels: Pixels, run: Sequence[Element], printed: Print, field: Elemen
 def _stands_as_message(box: Box, field: Element, complains: bool) -> bool:
     """Red text over a field may be its label, and under a toggle the next toggle's label."""
     return complains or (field.type in FIELDS and box[3] > field.box[1] + height(field.box) / 2)
-
-
-def tie_to_fields(messages: Sequence[Message], controls: Sequence[Element]) -> tuple[list[ScreenError], list[Element]]:
-    """The errors, each naming its field, and the controls with those fields marked invalid."""
-    by_box = {control.box: control for control in controls}
-    errors = []
-    for message in messages:
-        field = by_box[message.field] if message.field else _named_in(message.text, controls)
-        if field and message.field and message.severity == "error" and "invalid" not in field.state:
-            by_box[field.box] = replace(field, state=(*field.state, "invalid"))
-        box = union(text.box for text in message.texts)
-        errors.append(ScreenError(message.text, box, message.severity, (field.label or None) if field else None))
-    return errors, list(by_box.values())
-
-
-def _named_in(text: str, controls: Sequence[Element]) -> Element | None:
-    """The one field whose label a banner spells out, as in `date_of_birth expected` or `dateOfBirth expected`."""
-
-    def plain(words: str) -> str:
-        parts = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", words).lower())
-        return f" {' '.join(parts)} "
-
-    named = [
-        field
-        for field in controls
-        if field.type in FIELDS and len(field.label) > 2 and plain(field.label) in plain(text)
-    ]
-    longest = max(named, key=lambda field: len(field.label), default=None)
-    return longest if longest and all(plain(field.label) in plain(longest.label) for field in named) else None

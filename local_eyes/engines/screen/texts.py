@@ -7,7 +7,8 @@ from itertools import groupby
 
 from local_eyes.engines.geometry import Box, centre, grow, height, width
 from local_eyes.engines.ocr import UNREAD, Line
-from local_eyes.engines.screen.detector import BODY_FONT_CSS_PX, Cells, font_size
+from local_eyes.engines.screen.cells import Cells
+from local_eyes.engines.screen.density import BODY_FONT_CSS_PX, font_size
 from local_eyes.engines.screen.model import FIELDS, TOGGLES, Element, ElementType
 from local_eyes.engines.screen.neighbours import Neighbours, same_row
 
@@ -15,6 +16,7 @@ from local_eyes.engines.screen.neighbours import Neighbours, same_row
 ICON_CHARS = 2
 ICON_LIKELIHOOD = 0.6
 SELECTED_LIKELIHOOD = 0.6
+WRITING_LIKELIHOOD = 0.7
 # Text this many times the body size is a heading, whatever else it looks like.
 HEADING_SIZE = 1.7
 # A line with this share of its width on a button or field belongs to it whole: the rest has spilled over.
@@ -27,8 +29,7 @@ def with_unread_marked(lines: Iterable[Line], cells: Cells) -> list[Line]:
     """Writing that could not be read becomes `UNREAD`, so that a field that holds some is not called empty."""
 
     def is_writing(box: Box) -> bool:
-        roles = cells.roles_in(box)
-        return width(box) > 2 * height(box) and roles["none"] + roles["icon"] + roles["image"] < 0.3
+        return width(box) > 2 * height(box) and cells.writing_in(box) > WRITING_LIKELIHOOD
 
     return [line if line.text else Line(UNREAD, line.box, 0.0) for line in lines if line.text or is_writing(line.box)]
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from local_eyes.engines.screen import read_screen
+from local_eyes.engines.screen import detector, read_screen
 from local_eyes.engines.screen.model import CONTROLS
 
 PAGES = Path(__file__).parent / "pages"
@@ -91,6 +91,36 @@ def test_a_phone_screen_at_three_times_density():
         ("button", "Done", None, ()),
     ]
     assert [(element.type, element.label) for element in screen.elements[:2]] == [("heading", "Alerts"), ("icon", "")]
+
+
+def test_a_masked_field_in_a_dark_monospace_form():
+    assert controls(page("dark_console")) == [
+        ("input", "Host", "db-02.internal", ()),
+        ("input", "User", "backup", ()),
+        ("input", "Passphrase", None, ("masked",)),
+        ("button", "Connect", None, ()),
+    ]
+
+
+def test_badges_pill_tabs_and_units_are_not_buttons_and_a_search_needs_no_border():
+    assert controls(page("lookalikes")) == [
+        ("input", "Search parcels", "", ()),
+        ("input", "Weight", "12.5", ()),
+        ("button", "Add parcel", None, ()),
+    ]
+
+
+def test_a_second_look_runs_the_detector_only_where_the_page_changed(monkeypatch):
+    before = np.concatenate([np.asarray(picture("correct_settings"))] * 3)
+    after = before.copy()
+    after[155:183, 240:700] = after[155, 700]
+    read_screen(before)
+    runs, run = [], detector._network.run
+    monkeypatch.setattr(detector._network, "run", lambda band: runs.append(band) or run(band))
+    second = read_screen(after)
+    assert (len(runs), controls(second)[0]) == (1, ("input", "Project key", "", ()))
+    detector._bands.clear()
+    assert read_screen(after) == second
 
 
 def test_a_controls_box_is_its_drawn_edge():

@@ -1,0 +1,52 @@
+"""Icons and images."""
+
+from collections.abc import Sequence
+
+from local_eyes.engines.geometry import area, grow, share_inside, width
+from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.screen.cells import A_TRACE, HALF, Cells, blobs
+from local_eyes.engines.screen.channels import ROLES
+from local_eyes.engines.screen.edges import clip, ink_box, snap
+from local_eyes.engines.screen.glyphs import as_empty_toggle
+from local_eyes.engines.screen.model import TOGGLES, Element
+from local_eyes.engines.screen.neighbours import Neighbours
+
+SMALLEST_ICON_CSS_PX, SMALLEST_IMAGE_CSS_PX = (7, 7), (24, 24)
+FEWEST_ICON_CELLS = 3
+# Pictures are rectangles or discs. Anything more ragged is decoration.
+IMAGE_FILL = 0.6
+
+
+def find_pictures(pixels: Pixels, cells: Cells, others: Sequence[Element]) -> list[Element]:
+    """Those that are not part of another element, and the toggles that passed for icons because no label follows."""
+    near = Neighbours(others)
+
+    def absorbs(other: Element, picture: Element) -> bool:
+        # A tick box at the start of a field is a control of its own.
+        separate = picture.type in TOGGLES and other.type == "input"
+        return not separate and share_inside(picture.box, other.box) > 0.5
+
+    pictures = [*_images(pixels, cells), *_icons(pixels, cells)]
+    return [picture for picture in pictures if not any(absorbs(o, picture) for o in near.touching(picture.box))]
+
+
+def _images(pixels: Pixels, cells: Cells) -> list[Element]:
+    images = []
+    for blob in blobs(cells.roles[ROLES.index("image")] > HALF):
+        box = clip(cells.box_of(blob), pixels)
+        if cells.at_least(box, SMALLEST_IMAGE_CSS_PX) and len(blob[0]) * cells.size**2 >= IMAGE_FILL * area(box):
+            images.append(Element("image", snap(pixels, box, 2 * cells.density)[0]))
+    return images
+
+
+def _icons(pixels: Pixels, cells: Cells) -> list[Element]:
+    icons = []
+    for blob in blobs(cells.roles[ROLES.index("icon")] > HALF):
+        box = len(blob[0]) >= FEWEST_ICON_CELLS and ink_box(pixels, grow(cells.box_of(blob), round(cells.size / 2)))
+        if box and cells.at_least(box, SMALLEST_ICON_CSS_PX):
+            icon, alone = (
+                Element("icon", box),
+                cells.writing_in((box[2], box[1], box[2] + 2 * width(box), box[3])) < A_TRACE,
+            )
+            icons.append((alone and as_empty_toggle(pixels, icon, cells.density)) or icon)
+    return icons
