@@ -3,6 +3,7 @@
 import colorsys
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from local_eyes.engines.geometry import Box, grow, height, width
@@ -19,6 +20,7 @@ INK_CHROMA = 45
 TINT_CHROMA = 7
 # The edges of letters are mixed with the paper. Pixels this near the farthest from it are the ink itself.
 PURE_INK_SHARE = 0.7
+_WARMTH = np.array([[1, -0.5, -0.5]])
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,12 @@ def print_of(pixels: Pixels, box: Box, pure: float = PURE_INK_SHARE) -> Print:
     patch = patch[len(patch) // 5 : len(patch) - len(patch) // 5]
     distance = distance_from(patch, paper)
     return Print(_colour(patch[distance >= pure * distance.max()].mean(0).astype(np.uint8)), _colour(paper))
+
+
+def has_warm_pixel(pixels: Pixels, box: Box) -> bool:
+    """A quick test that anything red or amber passes, and that grey and blue text does not."""
+    patch = crop(pixels, box)
+    return bool(patch.size) and int(cv2.transform(patch, _WARMTH).max()) >= TINT_CHROMA // 2
 
 
 def chroma(colour: Colour) -> int:

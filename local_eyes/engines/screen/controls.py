@@ -9,7 +9,7 @@ from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.screen.buttons import PHONE_ASPECT
 from local_eyes.engines.screen.cells import A_TRACE, FULL, Blob, Cells, blobs, likelihoods
 from local_eyes.engines.screen.channels import CELL_PX, CONTROL_KINDS, FLAGS, STEPS_PER_PX
-from local_eyes.engines.screen.edges import clip, follow_outline, snap
+from local_eyes.engines.screen.edges import clip, follow_outline, ink_box, snap
 from local_eyes.engines.screen.glyphs import is_drawn_toggle
 from local_eyes.engines.screen.model import FIELDS, TOGGLES, Element, ElementType, State
 from local_eyes.engines.screen.neighbours import Neighbours
@@ -79,8 +79,9 @@ def _measured(pixels: Pixels, cells: Cells, blob: Blob) -> Find | None:
         return None
     box, sides = snap(pixels, estimate, cells.density)
     if kind in TOGGLES and not _has_its_shape(kind, box):
-        # The upright stroke of the label's first letter may have passed for a side.
-        box, sides = snap(pixels, estimate, cells.density / 3)
+        # A side was missed, or the upright stroke of the label's first letter passed for one.
+        others = (snap(pixels, estimate, cells.density / 3)[0], ink_box(pixels, estimate))
+        box = next((other for other in others if other and _has_its_shape(kind, other)), box)
     return Find(kind, box, sides, sum(votes)) if cells.at_least(box, SMALLEST_CSS_PX[kind]) else None
 
 

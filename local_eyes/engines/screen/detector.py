@@ -14,12 +14,12 @@ from local_eyes.engines.screen.cells import Cells, Planes
 from local_eyes.engines.screen.channels import CELL_PX, SIDE_MULTIPLE_PX, WORKING_SCALE, network_input
 
 # A page is read in bands, which bounds memory and lets an unchanged band be remembered. In network pixels:
-BAND_PX = 320
+BAND_PX = 256
 # How much of its neighbour a band sees: a field with its label.
 BAND_CONTEXT_PX = 48
-REMEMBERED_BANDS = 12
+REMEMBERED_BANDS = 8
 
-_network = Network(Path(__file__).with_name("detector.onnx"))
+_network = Network(Path(__file__).with_name("detector.onnx"), many_small=True)
 
 
 def _answers(band: Pixels) -> list[Planes]:
@@ -37,18 +37,23 @@ def look(pixels: Pixels, density: float) -> Cells:
     small = _scaled(pixels, WORKING_SCALE / density)
     below, beside = (-side % SIDE_MULTIPLE_PX for side in small.shape[:2])
     padded = np.asarray(cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE), np.uint8)
-    rows = len(padded)
-    count = max(1, math.ceil((rows - 2 * BAND_CONTEXT_PX) / BAND_PX))
-    # Bands are of one height, since the network is set up anew for each size.
-    seen = math.ceil((rows + 2 * BAND_CONTEXT_PX * (count - 1)) / count / SIDE_MULTIPLE_PX) * SIDE_MULTIPLE_PX
-    tops = np.linspace(0, (rows - seen) // CELL_PX, count).round().astype(int).tolist()
-    seams = [0, *((top + lower + seen // CELL_PX) // 2 for top, lower in pairwise(tops)), rows // CELL_PX]
+    tall, tops = _bands_of(len(padded))
+    answers = _bands.each([padded[top : top + tall] for top in tops])
+    # Neighbours meet in the middle of what both saw.
+    seams = [0, *((top + tall + lower) // 2 for top, lower in pairwise(tops)), len(padded)]
     parts = [
-        [planes[:, first - top : last - top] for planes in _bands.one(padded[top * CELL_PX :][:seen])]
-        for top, (first, last) in zip(tops, pairwise(seams), strict=True)
+        [planes[:, (first - top) // CELL_PX : (last - top) // CELL_PX] for planes in band]
+        for band, top, (first, last) in zip(answers, tops, pairwise(seams), strict=True)
     ]
     controls, roles, flags, edges = (np.concatenate(planes, 1) for planes in zip(*parts, strict=True))
     return Cells(controls, roles, flags, edges, density)
+
+
+def _bands_of(rows: int) -> tuple[int, list[int]]:
+    """Their height and their tops. One height spares setting the network up again, and pairs keep two cores busy."""
+    count = 1 if rows <= BAND_PX + 2 * BAND_CONTEXT_PX else 2 * math.ceil((rows - 2 * BAND_CONTEXT_PX) / (2 * BAND_PX))
+    tall = math.ceil((rows + 2 * BAND_CONTEXT_PX * (count - 1)) / count / SIDE_MULTIPLE_PX) * SIDE_MULTIPLE_PX
+    return tall, [CELL_PX * round(top / CELL_PX) for top in np.linspace(0, rows - tall, count).tolist()]
 
 
 def _scaled(pixels: Pixels, scale: float) -> Pixels:

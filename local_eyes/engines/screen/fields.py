@@ -29,6 +29,8 @@ FLOATING_LABEL_SIZE, FLOATING_LABEL_END = 0.93, 0.55
 ONE_LINE_FIELD_CSS_PX = 70
 # A resize grip or an arrow is misread as at most this many letters.
 MARK_CHARS = 2
+# A row of dots is misread as at most this many different characters.
+DOT_READINGS = 4
 # Likelihoods of a role under a piece of text.
 MOSTLY, SURE_HINT = 0.6, 0.7
 # Text that only the detector saw is kept when it is this large and reads this surely.
@@ -126,4 +128,6 @@ def _is_masked(pixels: Pixels, cells: Cells, field: Element, content: Sequence[L
     if content and _BULLETS.fullmatch(joined(content).replace(" ", "")):
         return True
     box = union(line.box for line in content) if content else _content_box(pixels, cells, field)
-    return box is not None and (cells.roles_in(box)["masked"] > 0.5 or is_dots(pixels, box))
+    if box is None:
+        return False
+    return cells.roles_in(box)["masked"] > 0.5 or (len(set(joined(content))) <= DOT_READINGS and is_dots(pixels, box))

@@ -14,6 +14,10 @@ STRAIGHT_SHARE = 0.6
 ASYMMETRY = 0.3
 # Grey levels that JPEG noise and gloss put into a plain fill.
 PLAIN_FILL = 22
+# Grey levels from the paper around it at which a toggle's middle is a dot or a fill.
+DOT_CONTRAST = 60
+# Of a toggle's side: the border, with its rounded corners.
+RIM_SHARE = 0.28
 
 
 def _asymmetry(ink: Pixels, axis: int) -> float:
@@ -24,7 +28,7 @@ def _asymmetry(ink: Pixels, axis: int) -> float:
 def is_drawn_toggle(pixels: Pixels, box: Box, checked: bool) -> bool:
     """Unlike most icons, a ring or a box is its own mirror image, and plain inside until it is checked."""
     if not checked:
-        inside = crop(pixels, grow(box, -round(0.28 * min(width(box), height(box)))))
+        inside = crop(pixels, grow(box, -round(RIM_SHARE * min(width(box), height(box)))))
         return bool(inside.size) and int(distance_from(inside, paper_colour(inside)).max()) <= PLAIN_FILL
     around = crop(pixels, grow(box, 1))
     ink = distance_from(around, around[0, 0])
@@ -40,8 +44,10 @@ def as_empty_toggle(pixels: Pixels, icon: Element, density: float) -> Element | 
     if abs(side - height(icon.box)) > density or not least <= side / density <= most:
         return None
     patch = crop(pixels, icon.box)
-    ink = distance_from(patch, patch[len(patch) // 2, side // 2])
-    rim = max(2, round(2 * density))
+    middle = patch[len(patch) // 2, side // 2]
+    if distance_from(crop(pixels, grow(icon.box, 1))[:1, :1], middle)[0, 0] > DOT_CONTRAST:
+        return None
+    ink, rim = distance_from(patch, middle), max(2, round(2 * density))
     sides = [part[:rim, part.shape[1] // 2].max() for part in (ink, ink[::-1], ink.T, ink.T[::-1])]
     if min(sides) < max(PLAIN_FILL, max(sides) / 2) or not is_drawn_toggle(pixels, icon.box, checked=False):
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from local_eyes.engines.geometry import area, grow, share_inside, width
+from local_eyes.engines.geometry import Box, area, grow, share_inside, width
 from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.screen.cells import A_TRACE, HALF, Cells, blobs
 from local_eyes.engines.screen.channels import ROLES
@@ -39,14 +39,22 @@ def _images(pixels: Pixels, cells: Cells) -> list[Element]:
     return images
 
 
+def _glyph(pixels: Pixels, covered: Box, cell: float) -> Box | None:
+    """The ink near the cells. They may fall short of it, so the search widens while that finds where it ends."""
+    near, wider = grow(covered, round(cell / 2)), grow(covered, round(1.5 * cell))
+    tight = ink_box(pixels, near)
+    if tight and share_inside(tight, grow(near, -1)) < 1:
+        whole = ink_box(pixels, wider)
+        return whole if whole and share_inside(whole, grow(wider, -1)) == 1 else tight
+    return tight
+
+
 def _icons(pixels: Pixels, cells: Cells) -> list[Element]:
     icons = []
     for blob in blobs(cells.roles[ROLES.index("icon")] > HALF):
-        box = len(blob[0]) >= FEWEST_ICON_CELLS and ink_box(pixels, grow(cells.box_of(blob), round(cells.size / 2)))
+        box = len(blob[0]) >= FEWEST_ICON_CELLS and _glyph(pixels, cells.box_of(blob), cells.size)
         if box and cells.at_least(box, SMALLEST_ICON_CSS_PX):
-            icon, alone = (
-                Element("icon", box),
-                cells.writing_in((box[2], box[1], box[2] + 2 * width(box), box[3])) < A_TRACE,
-            )
+            after = cells.roles_in((box[2], box[1], box[2] + 2 * width(box), box[3]))
+            icon, alone = Element("icon", box), after["text"] + after["link"] + after["heading"] < A_TRACE
             icons.append((alone and as_empty_toggle(pixels, icon, cells.density)) or icon)
     return icons

@@ -63,15 +63,16 @@ def find_placeholders(
     def is_typed(text: str, box: Box) -> bool:
         if text[:1].isupper() and FIELD_NAME.fullmatch(text):
             return False
+        wording = _wording_odds(text)
+        if abs(detector_odds(box)) == DETECTOR_AT_MOST and detector_odds(box) * wording > 0:
+            return wording > 0
         form, page = paler_by(box, fields) | {box: 0.0}, paler_by(box, texts)
         # Fields written in the same ink hold the same kind of text, so the detector's guesses about them are pooled.
         odds = fmean(detector_odds(other) for other, step in form.items() if abs(step) <= SAME_INK)
         # A placeholder is paler than the values in the same form, and than the page's own text.
         paleness = [max(form.values()) + min(form.values())]
         paleness += [median(page.values()) - math.log2(PAGE_OVER_FIELD)] if page else []
-        return odds + _wording_odds(text) > sum(
-            _within(PER_HALVING_OF_CONTRAST * p, CONTRAST_AT_MOST) for p in paleness
-        )
+        return odds + wording > sum(_within(PER_HALVING_OF_CONTRAST * p, CONTRAST_AT_MOST) for p in paleness)
 
     return {field for field, line in shown.items() if not is_typed(field.value or "", line.box)}
 

@@ -1,7 +1,8 @@
 """Finds what a screen reports as wrong."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from local_eyes.engines.geometry import Box, centre, height, share_inside
 from local_eyes.engines.ocr import Line
@@ -15,6 +16,7 @@ from local_eyes.engines.screen.colours import (
     chroma,
     fills_behind,
     has_hue,
+    has_warm_pixel,
     print_of,
 )
 from local_eyes.engines.screen.messages import Message, field_beside
@@ -34,19 +36,19 @@ def find_messages(
     pixels: Pixels, texts: Sequence[Element], controls: Sequence[Element], density: float
 ) -> list[Message]:
     fields = Neighbours(control for control in controls if control.type in FIELDS | TOGGLES)
-    prints = {text: print_of(pixels, text.box) for text in texts}
+    printed = cache(lambda text: print_of(pixels, text.box))
     near = Neighbours(texts)
     messages: list[Message] = []
     taken: set[Element] = set()
     for text in sorted(texts, key=lambda text: (text.box[1], text.box[0])):
         if text in taken:
             continue
-        alarming = _is_alarming(prints[text])
+        alarming = has_warm_pixel(pixels, text.box) and _is_alarming(printed(text))
         if not alarming and not COMPLAINT.search(text.label) and not find_errors(text.label):
             continue
-        run = _wrapped(text, near, prints) if alarming else [text]
+        run = _wrapped(text, near, printed) if alarming else [text]
         field = field_beside(text.box, fields, density)
-        if severity := _judge(pixels, run, prints[text], field):
+        if severity := _judge(pixels, run, printed(text), field):
             taken.update(run)
             messages.append(Message(tuple(run), severity, field.box if field else None))
     return messages
@@ -70,7 +72,7 @@ def _is_alarming(printed: Print) -> bool:
     return has_hue(printed.ink, hues) or has_hue(printed.paper, hues, TINT_CHROMA)
 
 
-def _wrapped(first: Element, near: Neighbours[Element], prints: dict[Element, Print]) -> list[Element]:
+def _wrapped(first: Element, near: Neighbours[Element], printed: Callable[[Element], Print]) -> list[Element]:
     """The text with the lines that continue it. A line that starts with a capital is a message of its own."""
     run = [first]
     while True:
@@ -80,7 +82,7 @@ def _wrapped(first: Element, near: Neighbours[Element], prints: dict[Element, Pr
             text
             for text in near.touching((first.box[0], last[1], last[2] + reach, last[3] + reach))
             if text not in run
-            and max(abs(a - b) for a, b in zip(prints[text].ink, prints[first].ink, strict=True)) <= SAME_INK
+            and max(abs(a - b) for a, b in zip(printed(text).ink, printed(first).ink, strict=True)) <= SAME_INK
             and (same_row(text.box, last) or (centre(text.box)[1] > last[3] and not text.label[0].isupper()))
         ]
         if not following:
