@@ -52,6 +52,7 @@ def main():
     save("dim", (420, 80), dim, "Traceback (most recent call last):\n  File x.py, line 10")
     for script, family, text in [
         ("Cyrillic", "Open Sans", "Сервер сейчас недоступен"),
+        ("Greek", "Open Sans", "Ο διακομιστής δεν απαντά"),
         ("Korean", "Noto Sans CJK KR", "서버에 연결할 수 없습니다"),
         ("Arabic", "Noto Sans Arabic", "تعذر الاتصال بالخادم"),
         ("Japanese", "Noto Sans CJK JP", "サーバーに接続できません"),
@@ -59,6 +60,13 @@ def main():
         save(script, (320, 100), rows("Status page", 12, sans) + rows("\n" + text, 12, font(family, 22)), text)
     values = "1992-03-14\n2026-O1-05\n0\nOrder 1O05\n08:00"
     save("zeros", (160, 220), rows(values.replace("\n", "\n\n"), 14, font("Inter", 15)), values)
+    for name, text in [
+        ("signs", "Settings → Account\nPrice: ₹1,299\nAdd ½ cup to 3 m²\nAge ≥ 18"),
+        ("accents", "Größe ändern\nZażółć gęślą jaźń\nThành phố Hà Nội\nÞetta er íslenska"),
+        ("strangers", "The total of every order in this list is ¥300 or 三百円 before tax"),
+    ]:
+        face = font("Noto Sans CJK JP", 17) if name == "strangers" else sans
+        save(name, (560, 180), rows(text.replace("\n", "\n\n"), 14, face), text)
     icons = ImageFont.truetype(next(path for path in fonts.icon_fonts() if "solid" in path.name), 16)
     menu = rows("\uf002\n\n\uf013\n\n\uf009\n\n\uf05a", 14, icons) + rows(
         "Search\n\nSettings\n\nApps\n\nAbout", 38, sans

@@ -29,6 +29,7 @@ class Run:
     kind: str = "text"
     size: float = 1.0
     """As a share of the line's."""
+    language: str = "en"
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,19 @@ class Mark:
     kind: str
     left: float
     right: float
+    language: str | None = "en"
+    """None if it is no writing."""
 
 
 @dataclass(frozen=True)
 class DrawnLine:
     patch: Patch
     marks: list[Mark]
+
+    def marks_at(self, xs: np.ndarray) -> list[Mark]:
+        """The nearest mark to each x."""
+        spans = np.array([(mark.left, mark.right) for mark in self.marks])
+        return [self.marks[index] for index in np.maximum(spans[:, :1] - xs, xs - spans[:, 1:]).argmin(0)]
 
 
 @cache
@@ -63,24 +71,24 @@ def icon(rng: Random, material: Material) -> Run:
 
 
 def runs_of(rng: Random, material: Material, printed: bool) -> list[Run]:
-    choice = rng.random()
+    choice, language = rng.random(), "en"
     text = material.latin(rng, printed=printed)
     face = material.face_for(rng, text, PRINT_GROUPS if printed else SCREEN_GROUPS)
     if choice < 0.12:
-        text, face = material.other(rng)
+        text, face, language = material.other(rng)
     if face is None or not text:
         return runs_of(rng, material, printed)
-    run = Run(text, face)
+    run = Run(text, face, language=language)
     if choice > 0.84 and not printed:
         drawn = icon(rng, material)
         several = [drawn, *(rng.choice([drawn, icon(rng, material)]) for _ in range(rng.randint(1, 4)))]
         icons = [drawn] if rng.random() < 0.8 else several
         return rng.choice([icons, icons, [*icons, run], [*icons, run], [run, *icons], [run, *icons, run]])
-    if 0.74 < choice < 0.84:
+    if 0.74 < choice < 0.84 or (language != "en" and rng.random() < 0.25):
         more = material.latin(rng, printed=printed)[:20].strip()
         other = rng.choice(material.families[face.family] if rng.random() < 0.8 else material.groups["mono"])
         if other.characters.issuperset(more):
-            return [run, Run(more, other, size=rng.choice([1, 1, 1, 1, 0.85, 0.7]))]
+            return rng.sample([run, Run(more, other, size=rng.choice([1, 1, 1, 1, 0.85, 0.7]))], 2)
     return [run]
 
 
@@ -110,10 +118,13 @@ def written(rng: Random, runs: list[Run], size: int) -> tuple[np.ndarray, list[M
             known = character in ALPHABET[3:]
             if run.kind == "icon":
                 marks.append(Mark(AN_ICON, "icon", x, x + step))
+            elif character == "−":
+                marks.append(Mark("-", "text", x, x + step))
             elif character == "…":
                 marks += [Mark(".", "text", x + step * dot / 3, x + step * (dot + 1) / 3) for dot in range(3)]
             else:
-                marks.append(Mark(character if known else ANYTHING_ELSE, "text" if known else "other", x, x + step))
+                named = (character, "text") if known else (ANYTHING_ELSE, "other")
+                marks.append(Mark(*named, x, x + step, run.language))
             x += step
     return np.asarray(canvas, np.float32)[:, : round(x + size)] / 255, marks
 
@@ -199,7 +210,7 @@ def draw_line(rng: Random, material: Material) -> DrawnLine:
         marks = [Mark(ANYTHING_ELSE, "upturned", 0, coverage.shape[1])]
     elif 0.035 < oddity < 0.065 and letters > 2:
         coverage = spoilt(rng, coverage, size).astype(np.float32)
-        marks = [Mark(ANYTHING_ELSE, "other", 0, coverage.shape[1])]
+        marks = [Mark(ANYTHING_ELSE, "other", 0, coverage.shape[1], None)]
     elif oddity > 0.85 and len(marks) < 7 and not printed:
         coverage = on_badge(rng, coverage, size)
     elif 0.76 < oddity < 0.85 and len(marks) > 2:

@@ -30,9 +30,10 @@ PRINTER += [f"Px IBM {name}" for name in ("PS2thin1", "PS2thin4", "ISO8", "ISO9"
 PRINTER += ["Px CompaqThin 8x14", "Px CompaqThin 8x16", "Px ATI SmallW 6x8", "Px ToshibaLCD 8x16", "Px Kaypro2K"]
 STYLES = {"400-normal": 6, "700-normal": 3, "500-normal": 1.5, "300-normal": 1, "400-italic": 1}
 LATIN = ["de", "fr", "es", "pt_BR", "it", "nl", "pl", "cs", "tr", "sv", "da", "fi", "hu", "ro", "id"]
+LATIN += ["sk", "hr", "lt", "lv", "et", "is", "vi"]
 # For each language that only the full recogniser reads, or neither, the families that are added to draw it.
 OTHER = {
-    **{language: [] for language in ("ru", "uk", "bg", "el", "vi")},
+    **{language: [] for language in ("ru", "uk", "bg", "el")},
     "zh_CN": ["Noto Sans CJK SC", "Noto Serif CJK SC"],
     "ja": ["Noto Sans CJK JP"],
     "ko": ["Noto Sans CJK KR"],
@@ -72,6 +73,7 @@ def texts() -> dict[str, list[str]]:
 
     code = [line.strip() for line in corpus.source_lines(*corpus.TRAINING_PACKAGES) if len(line.strip()) > 5]
     words = Path("/usr/share/dict/words").read_text(encoding="utf-8").split()
+    latin = [line for language in LATIN for line in some(corpus.phrases(language, "*"), PHRASES_A_LANGUAGE)]
     prose = re.split(r"(?<=[.,:]) ", " ".join(" ".join(topics.values()).split()))
     return {
         "en": corpus.phrases("en", "*"),
@@ -79,7 +81,8 @@ def texts() -> dict[str, list[str]]:
         "words": [word for word in words if "'" not in word],
         "records": records(60_000),
         "code": some(code, 20_000),
-        "latin": [line for language in LATIN for line in some(corpus.phrases(language, "*"), PHRASES_A_LANGUAGE)],
+        "latin": latin,
+        "accented": [line for line in latin if max(line) > "ÿ" or "þ" in line.lower() or "ð" in line],
         **{language: some(corpus.phrases(language), PHRASES_A_LANGUAGE // 5) for language in OTHER},
     }
 

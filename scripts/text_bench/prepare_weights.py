@@ -1,6 +1,6 @@
 """Derive the shipped detector and recogniser from the PP-OCRv6 files in the `rapidocr` wheel.
 
-Needs onnx: `python -m scripts.text_bench.prepare_weights FOLDER_OF_THE_TWO_ONNX_FILES`
+Needs onnx: `python -m scripts.text_bench.prepare_weights MATERIAL FOLDER_OF_THE_TWO_ONNX_FILES`
 """
 
 import random
@@ -13,11 +13,11 @@ import onnx
 from onnx import TensorProto, helper, version_converter
 
 from local_eyes.engines.ocr.model import WEIGHTS
-from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.ocr.strips import strip_of
 from local_eyes.engines.ocr.tiles import TILE_HEIGHT
+from scripts.text_bench.drawn_lines import draw_line
 from scripts.text_bench.graph import Graph
-from scripts.text_bench.line_images import draw_line
+from scripts.text_bench.line_texts import Material
 
 NOTICE = "Changed from PaddleOCR's PP-OCRv6 (Apache-2.0): byte input, 8-bit weights, and other outputs. See NOTICE.md."
 
@@ -61,25 +61,27 @@ def prepare_detector(source, target, pictures):
     onnx.save(graph.build(graph.outputs), target / "detector.onnx")
 
 
-def calibration_lines():
+def calibration_lines(material):
     rng = random.Random(1)
-    return [strip_of(Patch(*draw_line(rng)[:3])).pixels for _ in range(200)]
+    return [strip_of(draw_line(rng, material).patch).pixels for _ in range(200)]
 
 
-def calibration_tiles():
+def calibration_tiles(material):
     """Lines of many sizes and colours, scattered over plain backgrounds."""
     rng = random.Random(2)
     for _ in range(40):
         tile = np.full((TILE_HEIGHT, 256, 3), rng.choice([15, 40, 128, 245, 255, 255]), np.uint8)
         for _ in range(rng.randint(2, 14)):
             scale = rng.uniform(0.4, 1)
-            line = cv2.resize(draw_line(rng)[0], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+            line = cv2.resize(
+                draw_line(rng, material).patch.pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
+            )
             place = tile[rng.randrange(TILE_HEIGHT) :, rng.randrange(200) :][: len(line), : line.shape[1]]
             place[:] = line[: len(place), : place.shape[1]]
         yield tile
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    prepare_detector(folder / "PP-OCRv6_det_small.onnx", WEIGHTS, calibration_tiles())
-    prepare_recogniser(folder / "PP-OCRv6_rec_small.onnx", WEIGHTS, calibration_lines())
+    material, folder = Material(Path(sys.argv[1])), Path(sys.argv[2])
+    prepare_detector(folder / "PP-OCRv6_det_small.onnx", WEIGHTS, calibration_tiles(material))
+    prepare_recogniser(folder / "PP-OCRv6_rec_small.onnx", WEIGHTS, calibration_lines(material))

@@ -1,37 +1,49 @@
 """Train the small network that tells text from icons, upturned text and scripts that the recogniser cannot read.
 
-`python -m scripts.text_bench.train_kinds LINES`. Run it again whenever the recogniser changes.
+`python -m scripts.text_bench.train_kinds MATERIAL LINES`. Run it again whenever the full recogniser changes.
 """
 
 import random
 import sys
+from pathlib import Path
 
 import numpy as np
 
+from local_eyes.engines.network import in_parallel
 from local_eyes.engines.ocr import recognise
 from local_eyes.engines.ocr.model import WEIGHTS
-from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.ocr.strips import strip_of
-from scripts.text_bench.fonts import WORK
-from scripts.text_bench.line_images import draw_line
+from scripts.text_bench.drawn_lines import draw_line
+from scripts.text_bench.line_texts import Material
 
 HIDDEN, EPOCHS, BATCH = 128, 16, 256
 STEPS_KEPT = 20
+# Plain Latin lines would crowd out the rest.
+USUAL_KEPT = 0.12
+SCRIPTS = dict.fromkeys(["ru", "uk", "bg"], "Cyrillic") | dict.fromkeys(["hi", "bn", "ta"], "Indic")
+SCRIPTS |= {"ko": "Korean", "ar": "Arabic", "he": "Hebrew", "th": "Thai", "el": "Greek"}
 
 
-def examples(seed):
+def kind_of(mark):
+    return mark.kind if mark.kind in ("icon", "upturned") else SCRIPTS.get(mark.language, "text")
+
+
+def examples(seed, material):
     """For some steps of one drawn line: the features, the kind, and whether a rare character comes near to winning."""
     rng = random.Random(seed)
-    pixels, box, paper, spans = draw_line(rng)
-    strip = strip_of(Patch(pixels, box, paper), second_look=rng.random() < 0.15)
+    while True:
+        line = draw_line(rng, material)
+        usual = all(mark.kind == "text" for mark in line.marks)
+        if line.marks[0].language not in (None, "ka") and rng.random() < (USUAL_KEPT if usual else 1):
+            break
+    strip = strip_of(line.patch, second_look=rng.random() < 0.3)
     context, everything = recognise.features(strip.pixels)
     kept = rng.sample(range(len(context)), min(STEPS_KEPT, len(context)))
-    x = strip.left + (np.array(kept) + 0.5) * (strip.right - strip.left) / len(context)
-    nearest = np.argmin([np.maximum(left - x, x - right) for _, left, right in spans], axis=0)
+    marks = line.marks_at(strip.x_of((np.array(kept) + 0.5) / len(context)))
     _, weights, common = recognise.alphabet()
     scores = recognise.linear(context[kept], weights)
     rare = scores[:, common:].max(1) > scores[:, :common].max(1) - 3
-    return np.column_stack([everything[kept], [recognise.KINDS.index(spans[i][0]) for i in nearest], rare])
+    return np.column_stack([everything[kept], [recognise.KINDS.index(kind_of(mark)) for mark in marks], rare])
 
 
 def with_bias(values):
@@ -66,13 +78,8 @@ def train(inputs, kinds, rare):
     return layers
 
 
-def main(lines):
-    # Drawing and reading are the slow part, so each batch of lines is kept for the next run.
-    batches = {start: WORK / f"kinds_{start}.npy" for start in range(0, lines, 500)}
-    for start, path in batches.items():
-        if not path.exists() or path.stat().st_mtime < (WEIGHTS / "recogniser.onnx").stat().st_mtime:
-            np.save(path, np.concatenate([examples(seed) for seed in range(start, start + 500)]).astype(np.float16))
-    table = np.concatenate([np.load(path) for path in batches.values()]).astype(np.float32)
+def main(material, lines):
+    table = np.concatenate(in_parallel(lambda seed: examples(seed, material).astype(np.float32), range(lines)))
     inputs, kinds, rare = table[:, :-2], table[:, -2].astype(int), table[:, -1]
     mean, spread, held = inputs.mean(0), inputs.std(0) + 1e-3, len(table) // 20
     hidden, output = train((inputs[held:] - mean) / spread, kinds[held:], rare[held:])
@@ -87,4 +94,4 @@ def main(lines):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(Material(Path(sys.argv[1])), int(sys.argv[2]))

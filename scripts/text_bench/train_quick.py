@@ -31,7 +31,7 @@ ROW_STEPS, MOST_LABELS = 288, 150
 ROWS_AT_ONCE = 32
 NO_LABEL = -100
 REPORT_STEPS = 2000
-MUON_RATE, ADAM_RATE = 0.008, 0.002
+MUON_RATE, ADAM_RATE = 0.003, 0.002
 
 
 def example(rng: Random, material: Material) -> tuple[np.ndarray, list[int], np.ndarray, np.ndarray]:
@@ -40,9 +40,7 @@ def example(rng: Random, material: Material) -> tuple[np.ndarray, list[int], np.
     strip = quick_strip_of(line.patch)
     steps = strip.pixels.shape[1] // STEP
     x = strip.x_of((np.arange(steps) + 0.5) / steps)
-    spans = np.array([(mark.left, mark.right) for mark in line.marks])
-    nearest = np.maximum(spans[:, :1] - x, x - spans[:, 1:]).argmin(0)
-    kinds = np.array([KINDS.index(mark.kind) for mark in line.marks])[nearest]
+    kinds = np.array([KINDS.index(mark.kind) for mark in line.marks_at(x)])
     labels, anchors = [], np.full(steps, NO_LABEL)
     for character, group in groupby(line.marks, key=lambda mark: mark.character):
         marks = list(group)

@@ -15,6 +15,9 @@ from local_eyes.engines.ocr.patches import Patch, marks_of, widest_gap
 from local_eyes.engines.ocr.recognise import Glyph
 
 PERHAPS_SPACE = 0.04
+SPACE_BEFORE_ONE = re.compile(r"(?:(?<=\d)|(?<=\d[.,:])) (?=1)")
+# In figure heights, from ink to ink. A real space before a 1 measures 0.4 or more.
+NARROWEST_SPACE = 0.33
 # Width over height, between the middles of the strokes. A zero is usually about 0.6 and a capital O about 0.85.
 WIDEST_ZERO, NARROWEST_O = 0.71, 0.78
 # The confidence of a character that its shape has settled, and of one that its shape calls into question.
@@ -33,11 +36,11 @@ def _with_missed_spaces(look: Look) -> list[Glyph]:
     if len(glyphs) < 4 or patch.paper is None:
         return glyphs
     advance = (glyphs[-1].step - glyphs[0].step) / (len(glyphs) - 1)
-    spaced, hints = glyphs[:1], look.reading.spaces.tolist()
+    spaced = glyphs[:1]
     for before, glyph in pairwise(glyphs):
         pair, middle = before.character + glyph.character, (before.step + glyph.step) / 2
         roomy = glyph.step - before.step >= 1.6 * advance
-        hinted = look.strip.crisp and max(hints[int(before.step) : int(glyph.step) + 1]) > PERHAPS_SPACE
+        hinted = look.strip.crisp and look.space_between(before, glyph) > PERHAPS_SPACE
         if (roomy or hinted) and pair.isascii() and pair.isalnum():
             left, right = widest_gap(patch, look.x_of(middle))
             between = look.x_of(before.step) < (left + right) / 2 < look.x_of(glyph.step)
@@ -46,6 +49,20 @@ def _with_missed_spaces(look: Look) -> list[Glyph]:
                 spaced.append(Glyph(" ", middle, 1.0, " "))
         spaced.append(glyph)
     return spaced
+
+
+def _without_false_spaces(glyphs: list[Glyph], look: Look) -> list[Glyph]:
+    """A figure 1 has room on both sides, which can pass for a space and so split a number."""
+    patch, false = look.patch, set()
+    if patch.paper is None:
+        return glyphs
+    for space in SPACE_BEFORE_ONE.finditer("".join(glyph.character for glyph in glyphs)):
+        left, right = widest_gap(patch, look.x_of(glyphs[space.start()].step))
+        one = crop(patch.pixels, (right, patch.box[1], right + height(patch.box) // 3 + 1, patch.box[3]))
+        ink = distance_from(one, patch.paper).max(1) if one.size else np.zeros(1)
+        if right - left < NARROWEST_SPACE * np.count_nonzero(ink > 0.3 * ink.max()):
+            false.add(space.start())
+    return [glyph for index, glyph in enumerate(glyphs) if index not in false]
 
 
 def _across(profile: NDArray[np.uint8], start: int, end: int) -> float:
@@ -105,4 +122,4 @@ def _with_zeros_measured(glyphs: list[Glyph], look: Look) -> list[Glyph]:
 
 
 def checked_glyphs(look: Look) -> list[Glyph]:
-    return _with_zeros_measured(_with_missed_spaces(look), look)
+    return _with_zeros_measured(_without_false_spaces(_with_missed_spaces(look), look), look)

@@ -19,7 +19,14 @@ _COMMON_WORDS = {
 }
 _WORD_SETS = {language: set(words.split()) for language, words in _COMMON_WORDS.items()}
 # BCP 47 tags. "und" is an undetermined language, here with the script that it is written in.
-_SCRIPT_TAGS = {"Cyrillic": "und-Cyrl", "Arabic": "und-Arab", "Korean": "ko", "Hebrew": "he", "Thai": "th"}
+_SCRIPT_TAGS = {
+    "Cyrillic": "und-Cyrl",
+    "Arabic": "und-Arab",
+    "Korean": "ko",
+    "Hebrew": "he",
+    "Thai": "th",
+    "Greek": "el",
+}
 _LETTERS = {
     "ja": "[\u3040-\u30ff]",
     "zh": "[\u3400-\u9fff]",

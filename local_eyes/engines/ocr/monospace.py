@@ -29,7 +29,7 @@ FEWEST_LETTERS = 10
 # The labels of a form in a monospace font line up by chance, with borders between them. In a real block of more than
 # a few rows, at least this share of them holds text that keeps to the grid.
 FILLED_ROWS, FEW_ROWS = 0.4, 5
-# The general recogniser leans on spelling, so its character must be at least this plausible by shape.
+# A line's recogniser leans on spelling, so its character must be at least this plausible by shape.
 PLAUSIBLE = 0.08
 # Fonts with ligatures draw a run of hyphens as one rule. A plus or a hyphen in it shows that it is no box drawing.
 JOINED_DASHES = re.compile(r"─*[-+][-+─]*")
@@ -106,7 +106,7 @@ class Phrase:
         return not self.row.sure(self.span).all()
 
     def piece(self, opinions: list[Piece]) -> Piece:
-        """The phrase, with each unsure cell settled by the general recogniser where that can."""
+        """The phrase, with each unsure cell settled by a reading of the whole line where that can."""
         if any(opinion.foreign for opinion in opinions):
             return replace(opinions[0], line=replace(opinions[0].line, pitch=self.line.pitch))
         text, sure = list(self.line.text), list(self.line.char_confidence)

@@ -1,4 +1,4 @@
-"""Reading one strip with the PP-OCRv6 recogniser, and judging what kind of thing each part of it is."""
+"""Reading one strip with the full recogniser, PP-OCRv6's, and judging what kind of thing each part of it is."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -16,7 +16,7 @@ Floats = NDArray[np.float32]
 RECOGNISER = Network(WEIGHTS / "recogniser.onnx", many_small=True)
 # The recogniser reads anything as some character that it knows. A small network of ours looks at its features and
 # says what is really there. The last kinds are scripts that it cannot read.
-KINDS = ("text", "icon", "upturned", "Cyrillic", "Korean", "Arabic", "Hebrew", "Thai", "Indic")
+KINDS = ("text", "icon", "upturned", "Cyrillic", "Korean", "Arabic", "Hebrew", "Thai", "Indic", "Greek")
 TEXT, ICON, UPTURNED, FIRST_FOREIGN = range(4)
 # Characters from here up (symbols, Chinese, Japanese) are 96% of the alphabet, and are scored only where likely.
 FIRST_RARE_CODE = 0x2100

@@ -2,14 +2,15 @@
 
 import re
 from bisect import bisect
-from itertools import pairwise
+from dataclasses import replace
+from itertools import pairwise, starmap
 
 import numpy as np
 
 from local_eyes.engines.geometry import grow, height, shift
 from local_eyes.engines.ocr.compose import foreign_stretches
 from local_eyes.engines.ocr.ink import crop
-from local_eyes.engines.ocr.looks import Look, Steps, full_look, mended, quick_look
+from local_eyes.engines.ocr.looks import Look, Steps, full_look, mended, overruled, quick_look
 from local_eyes.engines.ocr.patches import Patch, marks_of
 from local_eyes.engines.ocr.quick import AN_ICON, ANYTHING_ELSE
 from local_eyes.engines.ocr.recognise import FIRST_FOREIGN, ICON, UPTURNED, Glyph
@@ -17,6 +18,7 @@ from local_eyes.engines.ocr.recognise import FIRST_FOREIGN, ICON, UPTURNED, Glyp
 # How likely every character must be for a reading to stand. The quick recogniser learnt from drawn text alone, so it
 # is trusted less on paper and in photographs.
 SETTLED, QUICK_SETTLED, QUICK_SETTLED_ROUGH = 0.7, 0.8, 0.92
+SETTLED_SPACE = 0.8
 # With fewer steps a character than this, the full recogniser loses letters.
 ROOMY_STEPS = 1.56
 # A doubt this near the end of a word takes in the next word too.
@@ -25,10 +27,12 @@ CONTEXT_STEPS = 5
 HOPELESS = 0.6
 # The share of a step that the quick recogniser may take for something that it does not know.
 STRANGE = 0.5
-# A second recogniser tells these apart no better than the first.
+# A second recogniser tells these apart no better than the first. The plain form leads, as code and names need it.
 NEAR_TWINS = ("'‘’`", '"“”', "-–—", "•·")
-# In worn print these pass for figures without a doubt, so among figures they always get a second opinion.
+SURELY_TYPOGRAPHIC = 0.9
+# In worn print figures pass for these without a doubt.
 AMONG_FIGURES = re.compile(r"(?<=\d)[OolI]|[OolI](?=\d)")
+LATIN_WORD = re.compile(r"(?<!\S)[!-~]{3,}(?!\S)")
 
 
 def _short_words(look: Look) -> list[float]:
@@ -97,22 +101,48 @@ def _second_looks(look: Look) -> list[tuple[Patch, Steps]]:
     return [(look.part(*steps), steps) for steps in _unsettled(look)]
 
 
-def _best_full_look(patch: Patch) -> Look:
-    look = full_look(patch)
+def _with_latin_words_cleared(full: Look, quick: Look) -> Look:
+    """Beside an unknown script, the full recogniser's features pass a Latin word off as more of it."""
+    kinds, glyphs = full.reading.kinds.copy(), quick.reading.glyphs
+    for word in LATIN_WORD.finditer(quick.text):
+        letters = glyphs[slice(*word.span())]
+        if min(letter.confidence for letter in letters) > QUICK_SETTLED_ROUGH:
+            first, last = (int(full.step_of(quick.x_of(letter.step))) for letter in (letters[0], letters[-1]))
+            kinds[max(0, first - 1) : last + 2, FIRST_FOREIGN:] = 0
+    return replace(full, reading=replace(full.reading, kinds=kinds))
+
+
+def _best_full_look(quick: Look) -> Look:
+    look = _with_latin_words_cleared(full_look(quick.patch), quick)
     for part, steps in _second_looks(look):
         if not (second := full_look(part, roomy=True)).is_upturned:
             look = mended(look, second, *steps)
     return look
 
 
-def _is_strange(look: Look) -> bool:
-    """Whether a quick look met something that only the full recogniser can name."""
-    return ANYTHING_ELSE in look.text or bool(look.reading.kinds[:, UPTURNED:].sum(1).max() > STRANGE)
+def _strange(look: Look) -> list[float]:
+    """The steps where a quick look met something that only the full recogniser can name."""
+    judged = np.flatnonzero(look.reading.kinds[:, UPTURNED:].sum(1) > STRANGE) + 0.5
+    return [glyph.step for glyph in look.reading.glyphs if glyph.character == ANYTHING_ELSE] + list(judged.tolist())
+
+
+def _tempered(look: Look) -> Look:
+    """A quick look, with the plain form of a mark unless it is sure, and humbler about letters among worn figures."""
+    worn = set() if look.strip.crisp else {found.start() for found in AMONG_FIGURES.finditer(look.text)}
+
+    def tempered(index: int, glyph: Glyph) -> Glyph:
+        for group in NEAR_TWINS:
+            if glyph.character in group and glyph.rival in group:
+                plainer = glyph.rival == group[0] and glyph.confidence < SURELY_TYPOGRAPHIC
+                return replace(glyph, character=group[0] if plainer else glyph.character)
+        return replace(glyph, confidence=min(glyph.confidence, HOPELESS)) if index in worn else glyph
+
+    return look.with_glyphs(0, look.steps, starmap(tempered, enumerate(look.reading.glyphs)))
 
 
 def _is_settled(glyph: Glyph, settled: float) -> bool:
     twins = any(glyph.character in group and glyph.rival in group for group in NEAR_TWINS)
-    return glyph.confidence >= settled or glyph.character == " " or twins
+    return glyph.confidence >= (SETTLED_SPACE if glyph.character == " " else settled) or twins
 
 
 def _quick_doubts(look: Look) -> list[float]:
@@ -124,15 +154,21 @@ def _quick_doubts(look: Look) -> list[float]:
         for first, second in pairwise(glyphs)
         if AN_ICON in (first.character, second.character) and (first.character + second.character).strip(AN_ICON + " ")
     ]
-    if not look.strip.crisp:
-        doubts += [glyphs[found.start()].step for found in AMONG_FIGURES.finditer(look.text)]
     return doubts + _missed(look, settled) + _short_words(look)
 
 
 def best_look(patch: Patch) -> Look:
-    look = quick_look(patch)
-    if _is_strange(look):
-        return _best_full_look(patch)
-    for steps in _words_around(look, _quick_doubts(look)):
-        look = mended(look, full_look(look.part(*steps), roomy=True), *steps)
+    look = _tempered(quick_look(patch))
+    strange = _strange(look)
+    stretches = _words_around(look, strange + _quick_doubts(look))
+    if strange and stretches == [(0, look.steps)]:
+        return _best_full_look(look)
+    for start, end in stretches:
+        second = full_look(look.part(start, end), roomy=True)
+        if not any(start <= step <= end for step in strange):
+            look = mended(look, second, start, end)
+        elif foreign_stretches(second) or second.is_upturned:
+            return _best_full_look(look)
+        else:
+            look = overruled(look, second, start, end)
     return look

@@ -1,4 +1,4 @@
-"""Turning a patch of text into the recogniser's input."""
+"""Turning a patch of text into the full recogniser's input."""
 
 import math
 from dataclasses import dataclass

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from local_eyes.engines import ocr
 from local_eyes.engines.geometry import centre, iou
-from local_eyes.engines.ocr import quick
+from local_eyes.engines.ocr import quick, recognise
 
 PARAGRAPH = [
     "The parcel left our depot on Monday",
@@ -77,7 +77,7 @@ def test_icons_are_not_letters():
     assert min(line.box[0] for line in lines) >= 36
 
 
-@pytest.mark.parametrize("script", ["Cyrillic", "Korean", "Arabic"])
+@pytest.mark.parametrize("script", ["Cyrillic", "Greek", "Korean", "Arabic"])
 def test_an_unknown_script_is_reported_and_not_guessed_at(script):
     page = ocr.read_page(fixture(script)[0])
     assert page.text.replace(ocr.UNREAD, "").split() == ["Status", "page"]
@@ -90,6 +90,23 @@ def test_japanese_is_read():
     pixels, truth = fixture("Japanese")
     page = ocr.read_page(pixels)
     assert (page.text.splitlines()[-1], page.language) == (truth, "ja")
+
+
+def test_clean_latin_text_needs_only_the_quick_recogniser(monkeypatch):
+    ocr.forget()
+    monkeypatch.setattr(recognise, "features", lambda _: pytest.fail("the full recogniser was asked"))
+    assert ocr.read_page(slip()).text.splitlines() == PARAGRAPH
+
+
+@pytest.mark.parametrize("name", ["signs", "accents", "strangers"])
+def test_signs_and_letters_beyond_ascii_are_kept(name):
+    pixels, truth = fixture(name)
+    assert [line.text for line in ocr.read_lines(pixels)] == truth.splitlines()
+
+
+@pytest.mark.parametrize("text", ["recieve the pasword", "jane.d0e@examp1e.com", "Totall: 1,100.00"])
+def test_a_typo_is_not_corrected(text):
+    assert ocr.read_page(drawn((400, 60), [(20, 15, text, 18)])[0]).text == text
 
 
 def test_smudged_text_is_doubted():
