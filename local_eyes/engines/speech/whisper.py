@@ -27,16 +27,15 @@ from local_eyes.engines.speech.voice import Passage
 PADDING_SECONDS = 4
 MIN_INPUT_SECONDS = 15
 FULL_INPUT_SECONDS = 30
-# In a batch, this much of the padding is encoded with the passage. The rest is silence, at its usual level in a
-# spectrogram, and enough of it for any passage but a recording's last.
-OWN_PADDING_SECONDS = 2
+# In a batch, a passage is encoded with that padding alone. The rest is silence, at its usual level in a spectrogram,
+# and enough of it for any passage but a recording's last.
 SILENCE_LEVEL = -0.6
 USUAL_INPUT_SECONDS = 21
 STEPS_PER_SECOND = 50  # of an encoding
 # Seconds of input that are decoded together. The memory that a call takes grows with them.
 BATCH_SECONDS = 84
-# For one passage the pass over the weights is most of the cost, and further beams are nearly free. Not so in a batch.
-LONE_BEAMS, BATCH_BEAMS = 5, 3
+# Three beams are quicker in a batch, but got more words wrong in languages other than English.
+BEAMS = 5
 # In a batch, the language is told from every so many steps of the encoding.
 LANGUAGE_STRIDE = 2
 # Fast speech in a script that takes several tokens a letter. Anything longer is a loop.
@@ -181,7 +180,7 @@ class Whisper:
         own_steps = []
         # One at a time: encoding them together is no quicker, and multiplies the memory that attention takes.
         for row, passage in zip(encoded, batch, strict=True):
-            (own,) = self._encode(passage.samples, passage.seconds + OWN_PADDING_SECONDS)
+            (own,) = self._encode(passage.samples, passage.seconds + PADDING_SECONDS)
             row[: len(own)] = own
             own_steps.append(len(own))
         return encoded, own_steps
@@ -210,7 +209,7 @@ class Whisper:
         results = self._model.generate(
             _view(encoded),
             [prompt] * len(encoded),
-            beam_size=LONE_BEAMS if len(encoded) == 1 else BATCH_BEAMS,
+            beam_size=BEAMS,
             max_length=2 * limit,  # half is set aside for the prompt
             no_repeat_ngram_size=0 if may_repeat else UNREPEATED_TOKENS,
             return_scores=True,
