@@ -18,7 +18,7 @@ from local_eyes.engines.screen.neighbours import Neighbours
 from local_eyes.engines.screen.order import reading_order
 from local_eyes.engines.screen.pictures import find_pictures
 from local_eyes.engines.screen.problems import find_messages, is_banner
-from local_eyes.engines.screen.texts import as_element, cuts_text, distribute, joined, with_unread_marked
+from local_eyes.engines.screen.texts import as_element, cuts_text, distribute, joined, off_borders, with_unread_marked
 
 
 def read_screen(pixels: Pixels) -> Screen:
@@ -26,6 +26,7 @@ def read_screen(pixels: Pixels) -> Screen:
     # Text that cannot be read is often text printed over other text.
     lines = read_lines(pixels, keep_unreadable=True)
     screen = read_elements(pixels, lines)
+    lines = off_borders(pixels, lines, screen.elements, screen.density)
     return replace(screen, layout_issues=tuple(find_layout_issues(pixels, screen.elements, lines)))
 
 
@@ -39,6 +40,7 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Screen:
         for shape in find_controls(pixels, cells)
         if not is_banner(pixels, shape, near) and not cuts_text(shape, near)
     ]
+    lines = off_borders(pixels, lines, shapes, cells.density)
     shapes += unframed_fields(pixels, cells, lines, shapes)
     written, free = distribute(lines, shapes, cells)
     written = {by_wording(shape, written.get(shape, [])): written.get(shape, []) for shape in shapes}

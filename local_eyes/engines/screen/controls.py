@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from local_eyes.engines.geometry import Box, height, iou, width
+from local_eyes.engines.geometry import Box, height, iou, join_overlapping, share_inside, width
 from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.screen.buttons import PHONE_ASPECT
 from local_eyes.engines.screen.cells import A_TRACE, FULL, Blob, Cells, blobs, likelihoods
@@ -48,6 +48,7 @@ class Find:
 
 def find_controls(pixels: Pixels, cells: Cells) -> list[Element]:
     support: dict[Element, float] = {}
+    pieces = []
     for blob in map(_trimmed, blobs(cells.controls[0] < FULL * (1 - CELL_LIKELIHOOD))):
         if (find := _measured(pixels, cells, blob)) is None:
             continue
@@ -57,7 +58,11 @@ def find_controls(pixels: Pixels, cells: Cells) -> list[Element]:
         else:
             real = (_is_field if find.kind in FIELDS else _is_button)(cells, find)
         if real and (box := _whole(pixels, cells, find)):
-            support[Element(find.kind, box, state=states)] = len(blob[0]) * find.likelihood
+            support[control := Element(find.kind, box, state=states)] = len(blob[0]) * find.likelihood
+            pieces += [control] if find.kind == "input" and find.sides < 4 and find.likelihood < SURE else []
+    # Doubtful pieces that overlap are one large text area.
+    for box in set(join_overlapping(piece.box for piece in pieces)) - {piece.box for piece in pieces}:
+        support[Element("input", box)] = sum(support.pop(p, 0) for p in pieces if share_inside(p.box, box) == 1)
     return _without_doubles(support)
 
 

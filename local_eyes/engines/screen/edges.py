@@ -14,6 +14,8 @@ FAINTEST_EDGE = 4
 OUTER_EDGE_SHARE = 0.4
 # Grey levels from the paper at which a pixel is part of a glyph.
 FAINTEST_INK = 24
+# The thickest border, with its blur.
+BORDER_CSS_PX = 3
 
 
 def clip(box: Box, pixels: Pixels) -> Box:

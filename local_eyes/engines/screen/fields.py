@@ -14,7 +14,7 @@ from local_eyes.engines.screen.cells import CONTENT_ROLES, HALF, Cells
 from local_eyes.engines.screen.channels import ROLES
 from local_eyes.engines.screen.colours import has_red_border
 from local_eyes.engines.screen.density import font_size
-from local_eyes.engines.screen.edges import clip, ink_box
+from local_eyes.engines.screen.edges import BORDER_CSS_PX, clip, ink_box
 from local_eyes.engines.screen.model import Element
 from local_eyes.engines.screen.neighbours import Neighbours
 from local_eyes.engines.screen.placeholders import find_placeholders
@@ -36,7 +36,6 @@ MOSTLY, SURE_HINT = 0.6, 0.7
 # Text that only the detector saw is kept when it is this large and reads this surely.
 SMALLEST_TEXT_CSS_PX, SURE_READING = 7, 0.8
 FEWEST_CONTENT_CELLS = 3
-BORDER_CSS_PX = 3
 
 
 def unframed_fields(pixels: Pixels, cells: Cells, lines: Sequence[Line], controls: Sequence[Element]) -> list[Element]:

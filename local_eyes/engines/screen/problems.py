@@ -22,7 +22,7 @@ from local_eyes.engines.screen.colours import (
 from local_eyes.engines.screen.messages import Message, field_beside
 from local_eyes.engines.screen.model import FIELDS, TOGGLES, Element, Severity
 from local_eyes.engines.screen.neighbours import Neighbours, same_row
-from local_eyes.engines.screen.wording import ACTION, CAUTION, COMPLAINT, LEGEND, WARNING_LEVEL
+from local_eyes.engines.screen.wording import ACTION, CAUTION, COMPLAINT, LEGEND, MENU_NAME, WARNING_LEVEL
 
 # The next line of a wrapped message starts within this share of the text's height.
 LINE_GAP = 1.2
@@ -105,7 +105,8 @@ def _judge(pixels: Pixels, run: Sequence[Element], printed: Print, field: Elemen
             return "error"
         if complains and "invalid" in field.state and run[0].box[1] > field.box[1]:
             return "error"
-    if kind in ("link", "tab") and not (complains and words > 2 and (red_ink or red_paper)):
+    in_menu = words < 2 or (words == 2 and MENU_NAME.search(text))
+    if kind in ("link", "tab") and (in_menu or not complains or not (red_ink or red_paper)):
         return None
     if find_errors(text):
         return "warning" if WARNING_LEVEL.search(text) or (amber and not red_ink) else "error"

@@ -3,12 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from local_eyes.engines.geometry import Box, centre, grow, height, width
 from local_eyes.engines.ocr import UNREAD, Line
+from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.screen.cells import Cells
 from local_eyes.engines.screen.density import BODY_FONT_CSS_PX, font_size
+from local_eyes.engines.screen.edges import BORDER_CSS_PX, ink_box
 from local_eyes.engines.screen.model import FIELDS, TOGGLES, Element, ElementType
 from local_eyes.engines.screen.neighbours import Neighbours, same_row
 
@@ -32,6 +35,23 @@ def with_unread_marked(lines: Iterable[Line], cells: Cells) -> list[Line]:
         return width(box) > 2 * height(box) and cells.writing_in(box) > WRITING_LIKELIHOOD
 
     return [line if line.text else Line(UNREAD, line.box, 0.0) for line in lines if line.text or is_writing(line.box)]
+
+
+def off_borders(pixels: Pixels, lines: Iterable[Line], controls: Iterable[Element], density: float) -> list[Line]:
+    """The lines, without the border of a neighbouring field that their boxes took in as if it were a letter."""
+    near, border = Neighbours(field for field in controls if field.type in FIELDS), round(BORDER_CSS_PX * density)
+
+    def trimmed(line: Line) -> Line:
+        x0, y0, x1, y1 = line.box
+        for field in near.touching(line.box):
+            if x1 - field.box[0] <= border:
+                x1 = field.box[0] - 1
+            elif field.box[2] - x0 <= border:
+                x0 = field.box[2] + 1
+        box = (x0, y0, x1, y1) != line.box and ink_box(pixels, (x0, y0, x1, y1))
+        return replace(line, box=box) if box else line
+
+    return [trimmed(line) for line in lines]
 
 
 def cuts_text(shape: Element, lines: Neighbours[Line]) -> bool:

@@ -23,6 +23,8 @@ CAUTION = re.compile(
 WARNING_LEVEL = re.compile(r"(?i)^\W*(?:\w*warn(?:ing)?|caution)\b")
 # The note that explains a form's asterisks.
 LEGEND = re.compile(r"(?i)^\* ?(?:\w+ )?(?:required|mandatory)|\bfields (?:marked|with)\b|\bindicates\b")
+# With one more word, these name a page rather than complain.
+MENU_NAME = re.compile(r"(?i)\b(?:errors?|failed|expired|rejected|declined|problem|missing|only)\b")
 # Red text that offers an action is not a complaint.
 ACTION = re.compile(
     r"(?i)^(?:forgot|delete|remove|cancel|discard|clear|reset|resend|(?:log|sign) ?(?:in|out|up))\b|\?$"

@@ -26,6 +26,7 @@ def errors_of(*lines, top, ink="black", paper="white", kind="text"):
     ("text", "look", "severity", "field"),
     [
         ("Vul hier iets in", {"top": UNDER, "ink": RED}, "error", "Date of birth"),
+        ("Invalid date", {"top": FAR, "ink": RED, "kind": "link"}, "error", None),
         ("Required", {"top": UNDER, "ink": RED}, "error", "Date of birth"),
         ("422 dateOfBirth expected a date", {"top": FAR, "ink": RED, "paper": PINK}, "error", "Date of birth"),
         ("Your card was not accepted", {"top": FAR, "ink": "white", "paper": RED}, "error", None),
@@ -46,6 +47,7 @@ def test_a_complaint_is_reported(text, look, severity, field):
         ("Date of birth", {"top": OVER, "ink": RED}),
         ("Delete this account", {"top": FAR, "ink": RED}),
         ("Error handling", {"top": FAR, "ink": RED, "kind": "heading"}),
+        ("Failed jobs", {"top": FAR, "ink": RED, "kind": "link"}),
         ("Summer sale starts today", {"top": FAR, "ink": "white", "paper": RED}),
         ("* Required fields are marked", {"top": FAR, "ink": RED}),
         ("-12.5%", {"top": FAR, "ink": RED}),
