@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from local_eyes.engines.ocr import Line, read_lines
 from local_eyes.engines.ocr.model import Pixels
-from local_eyes.engines.screen.buttons import by_wording, with_bottom_bar
+from local_eyes.engines.screen.bottom_bar import with_bottom_bar
 from local_eyes.engines.screen.controls import find_controls
 from local_eyes.engines.screen.density import guess_density
 from local_eyes.engines.screen.detector import load_soon, look
@@ -18,7 +18,7 @@ from local_eyes.engines.screen.neighbours import Neighbours
 from local_eyes.engines.screen.order import reading_order
 from local_eyes.engines.screen.pictures import find_pictures
 from local_eyes.engines.screen.problems import find_messages, is_banner
-from local_eyes.engines.screen.texts import as_element, cuts_text, distribute, joined, off_borders, with_unread_marked
+from local_eyes.engines.screen.texts import as_element, distribute, joined, off_borders, with_unread_marked
 
 
 def read_screen(pixels: Pixels) -> Screen:
@@ -35,19 +35,12 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Screen:
     cells = look(pixels, guess_density(pixels, lines))
     lines = with_unread_marked(lines, cells)
     near = Neighbours(lines)
-    shapes = [
-        shape
-        for shape in find_controls(pixels, cells)
-        if not is_banner(pixels, shape, near) and not cuts_text(shape, near)
-    ]
+    shapes = [shape for shape in find_controls(pixels, cells, near) if not is_banner(pixels, shape, near)]
     lines = off_borders(pixels, lines, shapes, cells.density)
     shapes += unframed_fields(pixels, cells, lines, shapes)
     written, free = distribute(lines, shapes, cells)
-    written = {by_wording(shape, written.get(shape, [])): written.get(shape, []) for shape in shapes}
-    controls = read_fields(
-        pixels, cells, {shape: text for shape, text in written.items() if shape.type in FIELDS}, free
-    )
-    controls += [replace(shape, label=joined(text)) for shape, text in written.items() if shape.type not in FIELDS]
+    controls = read_fields(pixels, cells, {shape: written[shape] for shape in shapes if shape.type in FIELDS}, free)
+    controls += [replace(shape, label=joined(written[shape])) for shape in shapes if shape.type not in FIELDS]
 
     texts = [as_element(line, cells) for line in free]
     messages = find_messages(pixels, texts, controls, cells.density)

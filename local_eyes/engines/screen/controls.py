@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from local_eyes.engines.geometry import Box, height, iou, join_overlapping, share_inside, width
+from local_eyes.engines.ocr import Line
 from local_eyes.engines.ocr.model import Pixels
-from local_eyes.engines.screen.buttons import PHONE_ASPECT
+from local_eyes.engines.screen.bottom_bar import PHONE_ASPECT
 from local_eyes.engines.screen.cells import A_TRACE, FULL, Blob, Cells, blobs, likelihoods
 from local_eyes.engines.screen.channels import CELL_PX, CONTROL_KINDS, FLAGS, STEPS_PER_PX
 from local_eyes.engines.screen.edges import clip, follow_outline, ink_box, snap
@@ -46,7 +47,7 @@ class Find:
     likelihood: float
 
 
-def find_controls(pixels: Pixels, cells: Cells) -> list[Element]:
+def find_controls(pixels: Pixels, cells: Cells, lines: Neighbours[Line]) -> list[Element]:
     support: dict[Element, float] = {}
     pieces = []
     for blob in map(_trimmed, blobs(cells.controls[0] < FULL * (1 - CELL_LIKELIHOOD))):
@@ -55,8 +56,10 @@ def find_controls(pixels: Pixels, cells: Cells) -> list[Element]:
         states = _states(find.kind, likelihoods(cells.flags[:, *blob]))
         if find.kind in TOGGLES:
             real = _is_toggle(pixels, cells, find, "checked" in states)
+        elif find.kind in FIELDS:
+            real = _is_field(cells, find, lines.touching(find.box))
         else:
-            real = (_is_field if find.kind in FIELDS else _is_button)(cells, find)
+            real = _is_button(cells, find)
         if real and (box := _whole(pixels, cells, find)):
             support[control := Element(find.kind, box, state=states)] = len(blob[0]) * find.likelihood
             pieces += [control] if find.kind == "input" and find.sides < 4 and find.likelihood < SURE else []
@@ -131,12 +134,14 @@ def _is_toggle(pixels: Pixels, cells: Cells, find: Find, checked: bool) -> bool:
     return trusted or is_drawn_toggle(pixels, find.box, checked)
 
 
-def _is_field(cells: Cells, find: Find) -> bool:
+def _is_field(cells: Cells, find: Find, lines: list[Line]) -> bool:
     """The less of its outline is drawn, the surer the detector must be, unless it sees a hint or a value there."""
+    if find.sides < 3 and any(line.pitch for line in lines):
+        return False  # a line of code over a rule
+    content = cells.content_in(find.box) if any(line.text for line in lines) else 0
     if find.sides == 4:
-        return find.likelihood >= LIKELY or cells.content_in(find.box) >= A_TRACE
-    least = LIKELY if find.sides == 3 else PROBABLE
-    return cells.content_in(find.box) >= SOME_WORDS or (find.sides > 0 and find.likelihood >= least)
+        return find.likelihood >= LIKELY or content >= A_TRACE
+    return content >= SOME_WORDS or (find.sides > 0 and find.likelihood >= (LIKELY if find.sides == 3 else PROBABLE))
 
 
 def _is_button(cells: Cells, find: Find) -> bool:

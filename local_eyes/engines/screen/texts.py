@@ -1,7 +1,6 @@
 """Gives each piece of text to the control that it is written on, and says what the rest is."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -54,21 +53,12 @@ def off_borders(pixels: Pixels, lines: Iterable[Line], controls: Iterable[Elemen
     return [trimmed(line) for line in lines]
 
 
-def cuts_text(shape: Element, lines: Neighbours[Line]) -> bool:
-    """Whether a sentence runs in through a field's left side, which makes it a piece of some banner."""
-    x0, y0, _, y1 = shape.box
-    return shape.type in FIELDS and any(
-        line.box[0] < x0 - 2 * (y1 - y0) and line.box[2] > x0 + (y1 - y0) and y0 < line.box[1] and line.box[3] < y1
-        for line in lines.touching(shape.box)
-    )
-
-
 def distribute(
     lines: Iterable[Line], controls: Sequence[Element], cells: Cells
 ) -> tuple[dict[Element, list[Line]], list[Line]]:
     """The text on each control, and the text on none. Icons and tick boxes that were read as letters are dropped."""
     near = Neighbours(controls)
-    written: defaultdict[Element, list[Line]] = defaultdict(list)
+    written: dict[Element, list[Line]] = {control: [] for control in controls}
     free: list[Line] = []
     for line in lines:
         for owner, piece in _pieces(line, near, cells):

@@ -29,11 +29,6 @@ MENU_NAME = re.compile(r"(?i)\b(?:errors?|failed|expired|rejected|declined|probl
 ACTION = re.compile(
     r"(?i)^(?:forgot|delete|remove|cancel|discard|clear|reset|resend|(?:log|sign) ?(?:in|out|up))\b|\?$"
 )
-BUTTON_WORDS = re.compile(
-    r"(?i)(?:(?:log|sign) ?(?:in|up|out)|continue|register|connect)(?: (?:with|using|via) [\w+ ]+)?"
-    r"|submit|cancel|save(?: changes)?|get started|create(?: an)? account"
-)
-INVITATION = re.compile(r"(?i)(?:type|enter) .+(?:\.\.\.|…)")
 # How a placeholder speaks: it gives an order, trails off, shows a format, or names what the field is for.
 PROMPT = re.compile(
     r"(?i)^(?:enter|type|search|select|choose|pick|your|write|add an?|please|re-?type|repeat|confirm|filter)\b"

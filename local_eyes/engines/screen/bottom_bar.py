@@ -1,15 +1,11 @@
-"""Buttons that their looks alone do not give away."""
+"""A phone's bottom bar, whose buttons have no face to give them away."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from local_eyes.engines.geometry import centre, union, width
-from local_eyes.engines.ocr import Line
 from local_eyes.engines.screen.model import Element
 from local_eyes.engines.screen.neighbours import same_row
-from local_eyes.engines.screen.texts import joined
-from local_eyes.engines.screen.wording import BUTTON_WORDS, INVITATION
 
 # A phone's bottom bar, in shares of the screen's width, which unlike its density is known exactly.
 PHONE_ASPECT = 1.5
@@ -17,15 +13,6 @@ BAR_HEIGHT = 0.24  # with the home indicator under it
 BAR_SPAN = 0.55
 UNEVENNESS = 0.04
 FEWEST_BAR_ITEMS = 3
-
-
-def by_wording(shape: Element, lines: Sequence[Line]) -> Element:
-    """An outlined button with its words at the left looks just like a field, and a short field like a button."""
-    if shape.type == "input" and BUTTON_WORDS.fullmatch(joined(lines)):
-        return replace(shape, type="button", state=())
-    if shape.type == "button" and INVITATION.fullmatch(joined(lines)):
-        return replace(shape, type="input", state=())
-    return shape
 
 
 def with_bottom_bar(elements: Sequence[Element], screen_width: int, screen_height: int) -> list[Element]:
