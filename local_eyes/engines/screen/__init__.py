@@ -16,7 +16,7 @@ from local_eyes.engines.screen.messages import tie_to_fields
 from local_eyes.engines.screen.model import FIELDS, Element, Screen
 from local_eyes.engines.screen.neighbours import Neighbours
 from local_eyes.engines.screen.order import reading_order
-from local_eyes.engines.screen.pictures import find_pictures
+from local_eyes.engines.screen.pictures import find_pictures, without_menu_icons
 from local_eyes.engines.screen.problems import find_messages, is_banner
 from local_eyes.engines.screen.texts import as_element, distribute, joined, off_borders, with_unread_marked
 
@@ -36,6 +36,7 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Screen:
     lines = with_unread_marked(lines, cells)
     near = Neighbours(lines)
     shapes = [shape for shape in find_controls(pixels, cells, near) if not is_banner(pixels, shape, near)]
+    shapes, icons = without_menu_icons(shapes, cells)
     lines = off_borders(pixels, lines, shapes, cells.density)
     shapes += unframed_fields(pixels, cells, lines, shapes)
     written, free = distribute(lines, shapes, cells)
@@ -49,6 +50,6 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Screen:
     errors, controls = tie_to_fields(messages, controls)
     texts += [Element("text", text.box, text.label) for message in messages for text in message.texts]
 
-    pictures = find_pictures(pixels, cells, [*controls, *texts])
+    pictures = icons + find_pictures(pixels, cells, [*controls, *texts, *icons])
     elements = reading_order(with_bottom_bar([*controls, *texts, *pictures], pixels.shape[1], len(pixels)))
     return Screen(tuple(elements), tuple(errors), lines=tuple(lines), density=cells.density)

@@ -35,6 +35,10 @@ SMALLEST_CSS_PX: dict[ElementType, tuple[int, int]] = {
 }
 # A share of the longest row of a find.
 SHORT_ROW = 0.45
+# Shares of a line inside a box: less only grazes it, and more is a value that spills over.
+CUT_LINE = (0.1, 0.7)
+# A field of one line is lower than a top bar or a card's footer.
+TALLEST_FIELD_CSS_PX = 50
 # Two finds that share this much of their joint area are one control.
 SAME_CONTROL = 0.5
 
@@ -60,7 +64,7 @@ def find_controls(pixels: Pixels, cells: Cells, lines: Neighbours[Line]) -> list
             real = _is_field(cells, find, lines.touching(find.box))
         else:
             real = _is_button(cells, find)
-        if real and (box := _whole(pixels, cells, find)):
+        if real and (box := _whole(pixels, cells, find)) and not _cuts_text(find, box, lines):
             support[control := Element(find.kind, box, state=states)] = len(blob[0]) * find.likelihood
             pieces += [control] if find.kind == "input" and find.sides < 4 and find.likelihood < SURE else []
     # Doubtful pieces that overlap are one large text area.
@@ -159,13 +163,23 @@ def _whole(pixels: Pixels, cells: Cells, find: Find) -> Box | None:
     whole = follow_outline(pixels, find.box, cells.density)
     if whole == find.box:
         return whole
-    if width(whole) > 2 * width(find.box) and find.likelihood < SURE:
-        # A doubtful piece of some long bar: a search field without a border of its own, a long label, or nothing.
-        if find.kind == "input":
-            return find.box if cells.content_in(find.box) >= A_TRACE else None
-        if cells.writing_in(whole) < FULL_OF_WORDS:
-            return None
-    return snap(pixels, whole, 2 * cells.density)[0]
+    box, sides = snap(pixels, whole, 2 * cells.density)
+    if width(whole) <= 2 * width(find.box) or find.likelihood >= SURE:
+        return box
+    # A doubtful piece of some long bar: a wide field, a search field set into a top bar, a long label, or nothing.
+    if find.kind not in FIELDS:
+        return box if cells.writing_in(box) >= FULL_OF_WORDS else None
+    if sides == 4 and height(box) <= TALLEST_FIELD_CSS_PX * cells.density:
+        return box
+    return find.box if cells.content_in(find.box) >= A_TRACE else None
+
+
+def _cuts_text(find: Find, box: Box, lines: Neighbours[Line]) -> bool:
+    """Whether a line runs on through a side of a doubtful field, which makes that a piece of something else."""
+    if find.kind not in FIELDS or not find.sides or (find.sides == 4 and find.likelihood >= SURE):
+        return False
+    inside = [line.box for line in lines.touching(box) if box[1] < line.box[1] and line.box[3] < box[3]]
+    return any(CUT_LINE[0] < share_inside(line, box) < CUT_LINE[1] for line in inside)
 
 
 def _without_doubles(support: dict[Element, float]) -> list[Element]:

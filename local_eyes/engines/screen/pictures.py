@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from local_eyes.engines.geometry import Box, area, grow, share_inside, width
+from local_eyes.engines.ocr.ink import stretches
 from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.screen.cells import A_TRACE, HALF, Cells, blobs
 from local_eyes.engines.screen.channels import ROLES
@@ -15,6 +16,9 @@ SMALLEST_ICON_CSS_PX, SMALLEST_IMAGE_CSS_PX = (7, 7), (24, 24)
 FEWEST_ICON_CELLS = 3
 # Pictures are rectangles or discs. Anything more ragged is decoration.
 IMAGE_FILL = 0.6
+# Three rows of a menu, above and below.
+MENU_REACH_CSS_PX = 110
+FEWEST_MENU_ICONS = 3
 
 
 def find_pictures(pixels: Pixels, cells: Cells, others: Sequence[Element]) -> list[Element]:
@@ -28,6 +32,22 @@ def find_pictures(pixels: Pixels, cells: Cells, others: Sequence[Element]) -> li
 
     pictures = [*_images(pixels, cells), *_icons(pixels, cells)]
     return [picture for picture in pictures if not any(absorbs(o, picture) for o in near.touching(picture.box))]
+
+
+def without_menu_icons(controls: Sequence[Element], cells: Cells) -> tuple[list[Element], list[Element]]:
+    """The controls, and as icons the tick boxes that stand in a column of icons: an envelope looks much like one."""
+    ticks = Neighbours(control for control in controls if control.type in ("checkbox", "radio"))
+    reach, icon_plane = round(MENU_REACH_CSS_PX * cells.density), cells.roles[ROLES.index("icon")][None]
+
+    def in_menu(tick: Element) -> bool:
+        x0, y0, x1, y1 = tick.box
+        column = (x0 + width(tick.box) // 4, y0 - reach, x1 - width(tick.box) // 4, y1 + reach)
+        inked = (cells.under(icon_plane, column)[0] > HALF).any(1)
+        icons, peers = len(stretches(inked.tolist())), len(ticks.touching(column))
+        return icons >= FEWEST_MENU_ICONS and icons > peers
+
+    menu = [control for control in controls if control.type in ("checkbox", "radio") and in_menu(control)]
+    return [control for control in controls if control not in menu], [Element("icon", tick.box) for tick in menu]
 
 
 def _images(pixels: Pixels, cells: Cells) -> list[Element]:
