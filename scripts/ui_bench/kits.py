@@ -40,7 +40,7 @@ TEMPLATES = {
     "sneat": Template("sneat-bootstrap-html-admin-template-free@1.0.0", "html/*.html", "held-out"),
     "soft-ui": Template("soft-ui-dashboard@1.0.1", "pages/*.html", "held-out"),
     "gentelella-4": Template("gentelella@4.2.0", "dist/production/*.html", "held-out", site="dist"),
-    "themekit": Template("themekit@2.1.0", "pages/**/*.html", "blind", BOOTSTRAP_4),
+    "themekit": Template("themekit@2.1.0", "pages/**/*.html", "blind", (*BOOTSTRAP_4, "icon-kit@1.0.0")),
 }
 
 
