@@ -23,6 +23,7 @@ from torch.nn import functional
 from torch.utils.data import DataLoader, IterableDataset
 
 from local_eyes.engines.screen.channels import STEPS_PER_PX
+from scripts.muon import Muon
 from scripts.ui_bench.export import export
 from scripts.ui_bench.network import Detector
 from scripts.ui_bench.samples import STEPS_PER_WEIGHT, UNKNOWN, Page, batches, load
@@ -34,28 +35,9 @@ REUSED_BATCHES = 200 if ON_GPU else 8
 CALIBRATION_PX, CALIBRATION_BATCHES = 500_000, 24
 WARM_UP_STEPS = 100
 REPORT_STEPS = 500
-MUON_RATE, ADAM_RATE, DECAY = 0.012, 0.004, 0.04
+MUON_RATE, ADAM_RATE = 0.012, 0.004
 # How much each answer counts: the control, the role, the flags in their order, and a pixel of an edge.
 CONTROL_LOSS, ROLE_LOSS, FLAG_LOSSES, EDGE_LOSS = 1, 0.4, (2, 0.3, 0.3, 0.3), 0.04
-
-
-class Muon(torch.optim.Optimizer):
-    """Momentum whose step is made orthogonal, for convolutions. Torch's own needs 2-D weights and fast bfloat16."""
-
-    def __init__(self, weights: list[Tensor], lr: float):
-        super().__init__(weights, {"lr": lr})
-
-    @torch.no_grad()
-    def step(self) -> None:
-        rate = self.param_groups[0]["lr"]
-        for weight in self.param_groups[0]["params"]:
-            momentum = self.state[weight].setdefault("momentum", weight.grad.clone()).lerp_(weight.grad, 0.07)
-            step = weight.grad.lerp(momentum, 0.93).flatten(1)
-            step /= step.norm() + 1e-7
-            for _ in range(5):  # Newton-Schulz iteration
-                gram = step @ step.T
-                step = torch.addmm(step, gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), step, beta=3.4445)
-            weight.mul_(1 - DECAY * rate).sub_(step.view(weight.shape), alpha=rate)
 
 
 class Crops(IterableDataset):

@@ -45,6 +45,7 @@ def network_input(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     before = cv2.copyMakeBorder(grey, 1, 0, 1, 0, cv2.BORDER_REPLICATE)[:-1, :-1]
     planes = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2RGBA), np.uint8)
-    planes[..., 3] = cv2.LUT(cv2.addWeighted(grey, 1, before, -1, 128), _EDGE_SIGNAL)
-    rows, columns = len(pixels) // CELL_PX, pixels.shape[1] // CELL_PX
-    return planes.reshape(rows, CELL_PX, columns, -1).swapaxes(1, 2).reshape(rows, columns, -1)
+    cv2.insertChannel(cv2.LUT(cv2.addWeighted(grey, 1, before, -1, 128), _EDGE_SIGNAL), planes, 3)
+    # Each row of a cell moves as one item, which is quicker than byte by byte.
+    runs = planes.reshape(len(pixels) // CELL_PX, CELL_PX, -1).view(f"V{4 * CELL_PX}")
+    return np.ascontiguousarray(runs.swapaxes(1, 2)).view(np.uint8)

@@ -67,10 +67,15 @@ def find_controls(pixels: Pixels, cells: Cells, lines: Neighbours[Line]) -> list
         if real and (box := _whole(pixels, cells, find)) and not _cuts_text(find, box, lines):
             support[control := Element(find.kind, box, state=states)] = len(blob[0]) * find.likelihood
             pieces += [control] if find.kind == "input" and find.sides < 4 and find.likelihood < SURE else []
-    # Doubtful pieces that overlap are one large text area.
-    for box in set(join_overlapping(piece.box for piece in pieces)) - {piece.box for piece in pieces}:
+    return _without_doubles(_with_pieces_joined(support, pieces))
+
+
+def _with_pieces_joined(support: dict[Element, float], pieces: list[Element]) -> dict[Element, float]:
+    """Doubtful pieces that overlap are one large text area."""
+    support = dict(support)
+    for box in sorted(set(join_overlapping(piece.box for piece in pieces)) - {piece.box for piece in pieces}):
         support[Element("input", box)] = sum(support.pop(p, 0) for p in pieces if share_inside(p.box, box) == 1)
-    return _without_doubles(support)
+    return support
 
 
 def _trimmed(blob: Blob) -> Blob:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from local_eyes.engines.geometry import Box, grow, height, union
+from local_eyes.engines.geometry import Box, grow, height, union, width
 from local_eyes.engines.ocr import Line, read_box
 from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.screen.blots import is_dots, without_caret
@@ -84,10 +84,7 @@ def _content_box(pixels: Pixels, cells: Cells, field: Element) -> Box | None:
 
 
 def _label_and_content(pixels: Pixels, cells: Cells, field: Element, lines: Sequence[Line]) -> tuple[str, list[Line]]:
-    # A text area's resize grip reads as a letter or two.
-    lines = [line for line in lines if len(line.text) > MARK_CHARS or cells.roles_in(line.box)["none"] < MOSTLY]
-    # So does a star or an arrow in a corner.
-    rows = in_rows([line for line in lines if len(line.text) > 1 or line.text.isalnum()] or lines)
+    rows = in_rows([line for line in lines if not _is_mark(line, field.box, cells)])
     label = joined(rows.pop(0)) if rows and _floats(cells, field, rows) else ""
     content = [line for row in rows for line in row]
     if not content and (box := _content_box(pixels, cells, field)):
@@ -104,6 +101,14 @@ def _label_and_content(pixels: Pixels, cells: Cells, field: Element, lines: Sequ
     if content:
         content[-1] = without_caret(pixels, content[-1], field.box)
     return label, [line for line in content if line.text]
+
+
+def _is_mark(line: Line, field: Box, cells: Cells) -> bool:
+    """A resize grip, or a star or an arrow at the field's far end, that was read as text."""
+    if len(line.text) > MARK_CHARS:
+        return False
+    at_the_end = field[2] - line.box[0] < min(height(field), width(field) / 4)
+    return (at_the_end and not any(map(str.isalnum, line.text))) or cells.roles_in(line.box)["none"] >= MOSTLY
 
 
 def _is_suffix(box: Box, before: Box, field: Box) -> bool:
