@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
@@ -61,6 +62,17 @@ def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[
         return list(_pool().map(work, items))
 
 
+def in_background(work: Callable[[], object]) -> None:
+    """Start work whose result will be asked for later. If it fails, it will fail again then."""
+    _pool().submit(work)
+
+
+def padded(strip: NDArray[Any], least: int) -> NDArray[Any]:
+    """With zeros on the right, to one of two widths a doubling. Each new width costs the runtime time and memory."""
+    grain = max(least, 1 << max(0, strip.shape[1].bit_length() - 2))
+    return np.concatenate([strip, np.zeros((len(strip), -strip.shape[1] % grain), strip.dtype)], axis=1)
+
+
 class Network:
     """An ONNX file, compiled on first use and safe to run from any thread.
 
@@ -91,7 +103,7 @@ class Network:
     def load_soon(self) -> None:
         """Compile in the background, which shortens a cold start."""
         if self._compiled is None:
-            _pool().submit(self.load)
+            in_background(self.load)
 
     def run(self, *inputs: NDArray[Any], **named: NDArray[Any]) -> list[NDArray[Any]]:
         """Every output, in the file's order, for inputs given either in order or by name."""

@@ -23,6 +23,7 @@ from local_eyes.engines.ocr.strips import is_crisp
 # The share of sure cells that shows a grid, or a single line on it, to be real.
 REAL_GRID, REAL_LINE = 0.85, 0.6
 REAL_ROUGH_GRID = 0.95
+ROUGH_SAMPLES = 3
 # Digits have one width in most fonts, so only letters prove a font to be monospace.
 TELLING_LETTER = re.compile("[a-km-zA-HJ-NP-Z]")
 FEWEST_LETTERS = 10
@@ -140,11 +141,13 @@ def _without_gutter(pixels: Pixels, lattice: Lattice, patches: list[Patch]) -> t
 
 def _read_lattice(pixels: Pixels, lattice: Lattice, free: list[Patch]) -> tuple[list[Phrase], list[Patch]]:
     """The phrases on a grid and the patches that they stand for, or nothing if the grid is not real."""
-    longest = max(lattice.members, key=lambda patch: width(patch.box))
-    crisp = is_crisp(longest)
-    sample = Grid(pixels, lattice.only(longest.box)).sure_under(longest)
-    if not len(sample) or sample.mean() < (REAL_LINE if crisp else REAL_GRID):
-        return [], []
+    by_width = sorted(lattice.members, key=lambda patch: -width(patch.box))
+    crisp = is_crisp(by_width[0])
+    # Most of a till's print keeps to a grid but is too worn for it, which a few lines show at little cost.
+    for sampled in by_width[: 1 if crisp else ROUGH_SAMPLES]:
+        sample = Grid(pixels, lattice.only(sampled.box)).sure_under(sampled)
+        if not len(sample) or sample.mean() < (REAL_LINE if crisp else REAL_GRID):
+            return [], []
     # Twice, as new rows may start further left than any other: the closing brackets of indented code do.
     wide, taken = _without_gutter(pixels, widen(pixels, widen(pixels, lattice)), free)
     grid, extent = Grid(pixels, wide), wide.box

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.geometry import grow, height, intersection
-from local_eyes.engines.network import Network
+from local_eyes.engines.network import Network, padded
 from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
 from local_eyes.engines.ocr.memo import Memo
 from local_eyes.engines.ocr.model import WEIGHTS, Pixels
@@ -57,10 +57,7 @@ def quick_strip_of(patch: Patch) -> Strip:
 
 def _read(strip: Pixels) -> Reading:
     steps = strip.shape[1] // STEP
-    # The runtime compiles kernels for each new width, at 2 MB each, so there are only two widths to each doubling.
-    grain = max(8, 1 << max(0, steps.bit_length() - 2))
-    padded = cv2.copyMakeBorder(strip, 0, 0, 0, -steps % grain * STEP, cv2.BORDER_CONSTANT)
-    characters, kinds = QUICK.run(padded[None])
+    characters, kinds = QUICK.run(padded(strip, 8 * STEP)[None])
     return reading_of(ALPHABET, characters[0, :steps], kinds[0, :steps])
 
 

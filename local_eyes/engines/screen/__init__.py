@@ -8,7 +8,7 @@ from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.screen.bottom_bar import with_bottom_bar
 from local_eyes.engines.screen.controls import find_controls
 from local_eyes.engines.screen.density import guess_density
-from local_eyes.engines.screen.detector import load_soon, look
+from local_eyes.engines.screen.detector import look, look_ahead
 from local_eyes.engines.screen.fields import read_fields, unframed_fields
 from local_eyes.engines.screen.labels import attach_labels
 from local_eyes.engines.screen.layout import find_layout_issues
@@ -22,7 +22,7 @@ from local_eyes.engines.screen.texts import as_element, distribute, joined, off_
 
 
 def read_screen(pixels: Pixels) -> Screen:
-    load_soon()
+    look_ahead(pixels)
     # Text that cannot be read is often text printed over other text.
     lines = read_lines(pixels, keep_unreadable=True)
     screen = read_elements(pixels, lines)

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from local_eyes.engines.network import Network
+from local_eyes.engines.network import Network, in_background
 from local_eyes.engines.ocr.memo import Memo
 from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.screen.cells import Cells, Planes
@@ -27,20 +27,35 @@ def _answers(band: Pixels) -> list[Planes]:
 
 
 _bands = Memo(_answers, REMEMBERED_BANDS)
+# The last screenshot's shape, and its density.
+_latest: dict[tuple[int, ...], float] = {}
 
 
-def load_soon() -> None:
-    _network.load_soon()
+def look_ahead(pixels: Pixels) -> None:
+    """Start on a screenshot while its text is read. Only the text tells its density, but that seldom changes."""
+    if density := _latest.get(pixels.shape):
+        in_background(lambda: list(map(_bands.one, _cut(pixels, density)[0])))
+    else:
+        _network.load_soon()
 
 
-def look(pixels: Pixels, density: float) -> Cells:
+def _cut(pixels: Pixels, density: float) -> tuple[list[Pixels], list[int]]:
+    """The bands, and their tops."""
     small = _scaled(pixels, WORKING_SCALE / density)
     below, beside = (-side % SIDE_MULTIPLE_PX for side in small.shape[:2])
     padded = np.asarray(cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE), np.uint8)
     tall, tops = _bands_of(len(padded))
-    answers = _bands.each([padded[top : top + tall] for top in tops])
+    return [padded[top : top + tall] for top in tops], tops
+
+
+def look(pixels: Pixels, density: float) -> Cells:
+    bands, tops = _cut(pixels, density)
+    answers, tall = _bands.each(bands), len(bands[0])
+    _latest.clear()
+    if len(bands) <= REMEMBERED_BANDS // 2:
+        _latest[pixels.shape] = density
     # Neighbours meet in the middle of what both saw.
-    seams = [0, *((top + tall + lower) // 2 for top, lower in pairwise(tops)), len(padded)]
+    seams = [0, *((top + tall + lower) // 2 for top, lower in pairwise(tops)), tops[-1] + tall]
     parts = [
         [planes[:, (first - top) // CELL_PX : (last - top) // CELL_PX] for planes in band]
         for band, top, (first, last) in zip(answers, tops, pairwise(seams), strict=True)

@@ -26,7 +26,7 @@ def find_layout_issues(
     scene = Scene(pixels, elements, lines)
     paddings = [padding_of(scene, line) for line in scene.lines]
     fitted = [padding.line if padding else line for padding, line in zip(paddings, scene.lines, strict=True)]
-    damage = list(assess(scene.grey, fitted))
+    damage = assess(scene.grey, fitted)
     misplaced: list[LayoutIssue] = []
     # One fault can show in several ways. The checks that explain most come first, and the first to see it names it.
     for issue in (

@@ -1,20 +1,23 @@
 """Damaged letters, as a small network sees them. OCR cannot tell: it reads them as other letters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.geometry import Box, width
-from local_eyes.engines.network import Network
+from local_eyes.engines.network import Network, padded
 from local_eyes.engines.ocr import Line
+from local_eyes.engines.ocr.memo import Memo
 from local_eyes.engines.screen.layout.tape import CELL_WIDTH, CUT_CELL, GAP_COLUMNS, framed, strip
 
-_NETWORK = Network(Path(__file__).with_name("damage.onnx"))
-# Bounds the network's memory on a long page.
-_LINES_PER_RUN = 100
+_NETWORK = Network(Path(__file__).with_name("damage.onnx"), many_small=True)
+# Pixels. The lines of each band of the page make one tape, which bounds memory and is remembered while unchanged.
+_BAND = 128
+_NARROWEST_TAPE = 512
 # Overprinting must hold over this many cells, about three letters: one odd shape is an icon or a ligature.
 _OVERPRINT_CELLS = 8
 _OVERPRINT_WINDOW = np.full(_OVERPRINT_CELLS, 1 / _OVERPRINT_CELLS)
@@ -34,17 +37,27 @@ class Damage:
     """The last letter is missing its right part."""
 
 
-def assess(grey: NDArray[np.uint8], lines: Sequence[Line]) -> Iterator[Damage]:
-    for first in range(0, len(lines), _LINES_PER_RUN):
-        batch = lines[first : first + _LINES_PER_RUN]
-        strips = [strip(grey, line.box) for line in batch]
-        scores = _NETWORK.run(np.hstack(strips, dtype=np.float32)[None, None])[0][0, :, 0]
-        ends = np.cumsum([piece.shape[1] // CELL_WIDTH for piece in strips])
-        for line, own in zip(batch, np.split(scores, ends[:-1], axis=1), strict=True):
-            overprinted, sliced = own[:2, : -GAP_COLUMNS // CELL_WIDTH]
-            sustained = np.convolve(overprinted, _OVERPRINT_WINDOW, "valid")
-            extent = _extent(overprinted > 0, line.box)
-            yield Damage(line, float(sustained.max()), extent, float(sliced.mean()), float(own[2, CUT_CELL]))
+def _scores(tape: NDArray[np.uint8]) -> NDArray[np.float32]:
+    columns = padded(tape.view(np.int8), _NARROWEST_TAPE).astype(np.float32)
+    return _NETWORK.run(columns[None, None])[0][0, :, 0, : tape.shape[1] // CELL_WIDTH]
+
+
+_SCORES = Memo(_scores, capacity=64)
+
+
+def assess(grey: NDArray[np.uint8], lines: Sequence[Line]) -> list[Damage]:
+    bands = [[strip(grey, line.box) for line in band] for _, band in groupby(lines, lambda line: line.box[1] // _BAND)]
+    tapes = _SCORES.each([np.hstack(pieces).view(np.uint8) for pieces in bands])
+    ends = [np.cumsum([piece.shape[1] // CELL_WIDTH for piece in pieces[:-1]], dtype=int) for pieces in bands]
+    scores = [own for tape, cuts in zip(tapes, ends, strict=True) for own in np.split(tape, cuts, axis=1)]
+    return list(map(_damage, lines, scores))
+
+
+def _damage(line: Line, scores: NDArray[np.float32]) -> Damage:
+    overprinted, sliced = scores[:2, : -GAP_COLUMNS // CELL_WIDTH]
+    sustained = np.convolve(overprinted, _OVERPRINT_WINDOW, "valid")
+    extent = _extent(overprinted > 0, line.box)
+    return Damage(line, float(sustained.max()), extent, float(sliced.mean()), float(scores[2, CUT_CELL]))
 
 
 def _extent(marked: NDArray[np.bool_], box: Box) -> tuple[int, int]:
