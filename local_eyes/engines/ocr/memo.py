@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import Future
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -23,20 +24,25 @@ class Recent(Generic[Outcome]):
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
-        self._known: OrderedDict[Hashable, Outcome] = OrderedDict()
+        self._known: OrderedDict[Hashable, Future[Outcome]] = OrderedDict()
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, work: Callable[[], Outcome]) -> Outcome:
+        """A result that another thread is working on is waited for. One that failed is not kept."""
+        mine: Future[Outcome] = Future()
         with self._lock:
-            if key in self._known:
-                self._known.move_to_end(key)
-                return self._known[key]
-        result = work()
-        with self._lock:
-            self._known[key] = result
+            known = self._known.setdefault(key, mine)
+            self._known.move_to_end(key)
             if len(self._known) > self._capacity:
                 self._known.popitem(last=False)
-        return result
+        if known is mine:
+            try:
+                mine.set_result(work())
+            except BaseException as error:
+                with self._lock:
+                    self._known.pop(key, None)
+                mine.set_exception(error)
+        return known.result()
 
     def clear(self) -> None:
         with self._lock:

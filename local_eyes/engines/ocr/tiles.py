@@ -13,7 +13,7 @@ from local_eyes.engines.ocr.model import Pixels
 # The runtime compiles kernels for each new shape, so tiles come in a few shapes only.
 TILE_HEIGHT = 192
 TILE_WIDTH_STEP = 128
-WIDEST_TILE = 512
+WIDEST_TILE = 384
 # Pixels that a tile shares with its neighbours. They give context, and their result is thrown away.
 CONTEXT = 12
 # Grey levels between neighbouring pixels. Less is a gradient or noise, not a mark.
