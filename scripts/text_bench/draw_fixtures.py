@@ -71,6 +71,8 @@ def main():
     menu = rows("\uf002\n\n\uf013\n\n\uf009\n\n\uf05a", 14, icons) + rows(
         "Search\n\nSettings\n\nApps\n\nAbout", 38, sans
     )
+    stars = [(90 + 19 * star, 28, "\uf005", icons, 220) for star in range(5)]
+    save("stars", (220, 140), rows("Jane Roe\n\n\n\nComment *", 14, sans) + stars, "Jane Roe\nComment *")
     save("icons", (200, 190), menu, "Search\nSettings\nApps\nAbout")
 
 

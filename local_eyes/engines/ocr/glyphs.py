@@ -14,7 +14,7 @@ from local_eyes.engines.ocr.model import WEIGHTS, Pixels
 GLYPH_NETWORK = Network(WEIGHTS / "glyphs.onnx", many_small=True)
 # The runtime compiles kernels for each new width, so rows are padded to a multiple of this many cells.
 CELLS_STEP = 32
-# A cell this likely stands by itself; below that, a line's recognisers are asked too.
+# A cell this likely stands by itself; below that, the full recogniser is asked too.
 SURE_CELL = 0.85
 ROWS_AT_ONCE = 64
 SAME_IN_BOTH_CASES = "COSUVWXZ"

@@ -18,6 +18,7 @@ from local_eyes.engines.ocr.lattice import Lattice, find_lattices, widen
 from local_eyes.engines.ocr.model import UNREAD, Block, Line, Pixels
 from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.ocr.prose import read_patches
+from local_eyes.engines.ocr.rereading import second_opinion
 from local_eyes.engines.ocr.strips import is_crisp
 
 # The share of sure cells that shows a grid, or a single line on it, to be real.
@@ -30,7 +31,7 @@ FEWEST_LETTERS = 10
 # The labels of a form in a monospace font line up by chance, with borders between them. In a real block of more than
 # a few rows, at least this share of them holds text that keeps to the grid.
 FILLED_ROWS, FEW_ROWS = 0.4, 5
-# A line's recogniser leans on spelling, so its character must be at least this plausible by shape.
+# The full recogniser leans on spelling, so its character must be at least this plausible by shape.
 PLAUSIBLE = 0.08
 # Fonts with ligatures draw a run of hyphens as one rule. A plus or a hyphen in it shows that it is no box drawing.
 JOINED_DASHES = re.compile(r"─*[-+][-+─]*")
@@ -107,7 +108,7 @@ class Phrase:
         return not self.row.sure(self.span).all()
 
     def piece(self, opinions: list[Piece]) -> Piece:
-        """The phrase, with each unsure cell settled by a reading of the whole line where that can."""
+        """The phrase, with each unsure cell settled by the full recogniser where that can."""
         if any(opinion.foreign for opinion in opinions):
             return replace(opinions[0], line=replace(opinions[0].line, pitch=self.line.pitch))
         text, sure = list(self.line.text), list(self.line.char_confidence)
@@ -184,7 +185,7 @@ def read_grids(pixels: Pixels, patches: list[Patch]) -> tuple[list[Piece], list[
             union(phrase.line.box for phrase in phrases), lattice.pitch, lattice.row_height, phrases[0].baseline
         )
         unsure = [phrase for phrase in phrases if phrase.wants_second_opinion]
-        opinions = dict(zip(map(id, unsure), read_patches([phrase.patch for phrase in unsure]), strict=True))
+        opinions = dict(zip(map(id, unsure), read_patches([p.patch for p in unsure], second_opinion), strict=True))
         for phrase in phrases:
             piece = phrase.piece(opinions.get(id(phrase), []))
             pieces.append(replace(piece, line=replace(piece.line, block=block)))

@@ -1,5 +1,6 @@
 """Reading the patches that lie on no monospace grid, side by side, and remembering what each came to."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -37,21 +38,21 @@ def _pieces(look: Look) -> list[Piece]:
     ]
 
 
-def _read(patch: Patch) -> list[Piece]:
+def _read(patch: Patch, look_at: Callable[[Patch], Look]) -> list[Piece]:
     surroundings = crop(patch.pixels, grow(patch.box, height(patch.box) + 3))
     arrays = (None if array is None else array.tobytes() for array in (patch.paper, patch.to_picture))
-    return PIECES.get((content_key(surroundings), patch.box, *arrays), lambda: _pieces(best_look(patch)))
+    return PIECES.get((content_key(surroundings), patch.box, look_at, *arrays), lambda: _pieces(look_at(patch)))
 
 
 def _longest_first(patches: list[Patch]) -> list[Patch]:
     return sorted(patches, key=lambda patch: -width(patch.box) / height(patch.box))
 
 
-def read_patches(patches: list[Patch]) -> list[list[Piece]]:
+def read_patches(patches: list[Patch], look_at: Callable[[Patch], Look] = best_look) -> list[list[Piece]]:
     """The pieces of each patch, in the picture's pixels. Something shaped like text that reads as nothing is empty."""
     # Ending on short lines lets the workers finish together.
     order = _longest_first(patches)
-    pieces = dict(zip(order, in_parallel(_read, order), strict=True))
+    pieces = dict(zip(order, in_parallel(lambda patch: _read(patch, look_at), order), strict=True))
     return [pieces[patch] for patch in patches]
 
 

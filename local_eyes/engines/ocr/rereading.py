@@ -12,7 +12,7 @@ from local_eyes.engines.ocr.compose import foreign_stretches
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.ocr.looks import Look, Steps, full_look, mended, overruled, quick_look
 from local_eyes.engines.ocr.patches import Patch, marks_of
-from local_eyes.engines.ocr.quick import AN_ICON, ANYTHING_ELSE
+from local_eyes.engines.ocr.quick import AN_ICON, ANYTHING_ELSE, INK_HEIGHT, STEP
 from local_eyes.engines.ocr.recognise import FIRST_FOREIGN, ICON, UPTURNED, Glyph
 
 # How likely every character must be for a reading to stand. The quick recogniser learnt from drawn text alone, so it
@@ -32,6 +32,9 @@ NEAR_TWINS = ("'‘’`", '"“”', "-–—", "•·")
 SURELY_TYPOGRAPHIC = 0.9
 # In worn print figures pass for these without a doubt.
 AMONG_FIGURES = re.compile(r"(?<=\d)[OolI]|[OolI](?=\d)")
+STARS = re.compile(r"(?<![^ ])[*•]{1,10}(?![^ ])")
+# As a share of its line's height, and counting ink above this level of 255.
+TALLEST_ASTERISK, FAINT_STAR = 0.6, 30
 LATIN_WORD = re.compile(r"(?<!\S)[!-~]{3,}(?!\S)")
 
 
@@ -120,10 +123,22 @@ def _best_full_look(quick: Look) -> Look:
     return look
 
 
+def _tall_stars(look: Look) -> list[float]:
+    """Steps of asterisks and bullets as tall as their line. Those may be a rating, or a window's buttons."""
+    glyphs = [glyph for word in STARS.finditer(look.text) for glyph in look.reading.glyphs[slice(*word.span())]]
+
+    def inked_rows(glyph: Glyph) -> int:
+        middle = round(glyph.step * STEP)
+        return int(np.count_nonzero(look.strip.pixels[:, max(0, middle - STEP) : middle + STEP].max(1) > FAINT_STAR))
+
+    return [glyph.step for glyph in glyphs if inked_rows(glyph) > TALLEST_ASTERISK * INK_HEIGHT]
+
+
 def _strange(look: Look) -> list[float]:
     """The steps where a quick look met something that only the full recogniser can name."""
     judged = np.flatnonzero(look.reading.kinds[:, UPTURNED:].sum(1) > STRANGE) + 0.5
-    return [glyph.step for glyph in look.reading.glyphs if glyph.character == ANYTHING_ELSE] + list(judged.tolist())
+    named = [glyph.step for glyph in look.reading.glyphs if glyph.character == ANYTHING_ELSE]
+    return [*named, *judged.tolist(), *_tall_stars(look)]
 
 
 def _tempered(look: Look) -> Look:
@@ -155,6 +170,11 @@ def _quick_doubts(look: Look) -> list[float]:
         if AN_ICON in (first.character, second.character) and (first.character + second.character).strip(AN_ICON + " ")
     ]
     return doubts + _missed(look, settled) + _short_words(look)
+
+
+def second_opinion(patch: Patch) -> Look:
+    """For text whose shapes were in doubt. The quick recogniser goes by shape too, and would make the same mistake."""
+    return _best_full_look(quick_look(patch))
 
 
 def best_look(patch: Patch) -> Look:

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 from local_eyes.engines import ocr
 from local_eyes.engines.geometry import centre, iou
 from local_eyes.engines.ocr import quick, recognise
+from tests.surfaces import DEMO
 
 PARAGRAPH = [
     "The parcel left our depot on Monday",
@@ -107,6 +108,17 @@ def test_signs_and_letters_beyond_ascii_are_kept(name):
 @pytest.mark.parametrize("text", ["recieve the pasword", "jane.d0e@examp1e.com", "Totall: 1,100.00"])
 def test_a_typo_is_not_corrected(text):
     assert ocr.read_page(drawn((400, 60), [(20, 15, text, 18)])[0]).text == text
+
+
+def test_a_terminal_window_gives_its_text_and_not_its_buttons():
+    with Image.open(DEMO / "stacktrace.png") as image:
+        text = ocr.read_page(np.array(image.convert("RGB"))).text
+    assert text.startswith("$ python signup.py\nPOST /api/v1/signup from 127.0.0.1\n")
+
+
+def test_stars_beside_text_are_icons_and_an_asterisk_is_not():
+    pixels, truth = fixture("stars")
+    assert ocr.read_page(pixels).text.split() == truth.split()
 
 
 def test_smudged_text_is_doubted():
