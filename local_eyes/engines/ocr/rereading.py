@@ -9,6 +9,7 @@ import numpy as np
 
 from local_eyes.engines.geometry import grow, height, shift
 from local_eyes.engines.ocr.compose import foreign_stretches
+from local_eyes.engines.ocr.foreign import unknown_words, with_scripts_settled
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.ocr.looks import Look, Steps, full_look, mended, overruled, quick_look
 from local_eyes.engines.ocr.patches import Patch, marks_of
@@ -35,7 +36,6 @@ AMONG_FIGURES = re.compile(r"(?<=\d)[OolI]|[OolI](?=\d)")
 STARS = re.compile(r"(?<![^ ])[*•]{1,10}(?![^ ])")
 # As a share of its line's height, and counting ink above this level of 255.
 TALLEST_ASTERISK, FAINT_STAR = 0.6, 30
-LATIN_WORD = re.compile(r"(?<!\S)[!-~]{3,}(?!\S)")
 
 
 def _short_words(look: Look) -> list[float]:
@@ -104,19 +104,8 @@ def _second_looks(look: Look) -> list[tuple[Patch, Steps]]:
     return [(look.part(*steps), steps) for steps in _unsettled(look)]
 
 
-def _with_latin_words_cleared(full: Look, quick: Look) -> Look:
-    """Beside an unknown script, the full recogniser's features pass a Latin word off as more of it."""
-    kinds, glyphs = full.reading.kinds.copy(), quick.reading.glyphs
-    for word in LATIN_WORD.finditer(quick.text):
-        letters = glyphs[slice(*word.span())]
-        if min(letter.confidence for letter in letters) > QUICK_SETTLED_ROUGH:
-            first, last = (int(full.step_of(quick.x_of(letter.step))) for letter in (letters[0], letters[-1]))
-            kinds[max(0, first - 1) : last + 2, FIRST_FOREIGN:] = 0
-    return replace(full, reading=replace(full.reading, kinds=kinds))
-
-
 def _best_full_look(quick: Look) -> Look:
-    look = _with_latin_words_cleared(full_look(quick.patch), quick)
+    look = with_scripts_settled(full_look(quick.patch), quick)
     for part, steps in _second_looks(look):
         if not (second := full_look(part, roomy=True)).is_upturned:
             look = mended(look, second, *steps)
@@ -181,7 +170,9 @@ def best_look(patch: Patch) -> Look:
     look = _tempered(quick_look(patch))
     strange = _strange(look)
     stretches = _words_around(look, strange + _quick_doubts(look))
-    if strange and stretches == [(0, look.steps)]:
+    # Over a photograph, and in lines of other scripts, the full recogniser does better with the whole line.
+    whole = patch.paper is None and stretches
+    if whole or any(unknown_words(look)) or (strange and stretches == [(0, look.steps)]):
         return _best_full_look(look)
     for start, end in stretches:
         second = full_look(look.part(start, end), roomy=True)
