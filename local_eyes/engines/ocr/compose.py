@@ -54,6 +54,7 @@ def foreign_stretches(look: Look) -> list[tuple[int, int]]:
             marked[start:end] = False
         elif share > 0.5:
             marked[start:end] = smooth[start:end] > 0.25
+    marked &= foreign > 0  # Nought is where the quick recogniser is sure of a Latin word.
     # Foliage and brickwork pass for a few letters, so a photograph needs a longer stretch.
     shortest = SHORTEST_FOREIGN * (foreign.mean() < 0.85) if look.strip.crisp else 2.5 * SHORTEST_FOREIGN
     return [(start, end) for start, end in stretches(marked.tolist()) if end - start >= shortest]
