@@ -63,7 +63,12 @@ def own_blobs(blobs: Blobs, core: Core, window: Box, picture_height: int) -> tup
     # The tips of the lines above and below are no marks, however near they come.
     level &= (top >= high - 0.4 * tall) & ((bottom <= low + 0.3 * tall) | (right - left > 3 * (bottom - top)))
     level &= (top < low) | (right - left > 2 * (bottom - top))
-    marks = small & level & (beside | (outside < 0)) & (left > window[0]) & (right < window[2])
+    possible = small & level & (left > window[0]) & (right < window[2])
+    marks = possible & (beside | (outside < 0))
+    for _ in range(2):  # Only the first dot of an ellipsis lies beside a letter.
+        last = int(np.where(letters | marks, right, 0).argmax())
+        if marks[last]:
+            marks |= possible & (bottom == bottom[last]) & (left >= right[last]) & (left < right[last] + 0.35 * tall)
     return blobs[letters | marks], blobs[
         crosses & leaves & (left < core.x + core.length / 2) & (right > core.x - core.length / 2)
     ]

@@ -114,6 +114,8 @@ def _best_full_look(quick: Look) -> Look:
 
 def _tall_stars(look: Look) -> list[float]:
     """Steps of asterisks and bullets as tall as their line. Those may be a rating, or a window's buttons."""
+    if not look.text.strip("* "):  # With no letters to measure them by, they are more often a masked number.
+        return []
     glyphs = [glyph for word in STARS.finditer(look.text) for glyph in look.reading.glyphs[slice(*word.span())]]
 
     def inked_rows(glyph: Glyph) -> int:

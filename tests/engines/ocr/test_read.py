@@ -7,7 +7,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from local_eyes.engines import ocr
 from local_eyes.engines.geometry import centre, iou
-from local_eyes.engines.ocr import quick, recognise
+from local_eyes.engines.ocr import patches, quick, recognise
+from local_eyes.engines.ocr.detect import Core
 from tests.surfaces import DEMO
 
 PARAGRAPH = [
@@ -119,6 +120,14 @@ def test_a_terminal_window_gives_its_text_and_not_its_buttons():
 def test_stars_beside_text_are_icons_and_an_asterisk_is_not():
     pixels, truth = fixture("stars")
     assert ocr.read_page(pixels).text.split() == truth.split()
+
+
+def test_a_line_keeps_every_dot_of_its_ellipsis():
+    pixels, [(left, top, right, bottom)] = drawn((200, 60), [(20, 15, "Choose...", 20)])
+    letters_end = right - 13
+    core = Core((left + letters_end) / 2, (top + bottom) / 2, letters_end - left - 6, 11, 0.0)
+    [patch] = patches.find_patches(pixels, [core])
+    assert patch.box[2] >= right - 1
 
 
 def test_smudged_text_is_doubted():
