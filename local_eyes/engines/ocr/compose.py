@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import numpy as np
 
@@ -42,8 +42,7 @@ def foreign_stretches(look: Look) -> list[tuple[int, int]]:
         return []
     smooth = np.convolve(np.pad(foreign, 3, mode="edge"), np.ones(7) / 7, "valid")
     marked = smooth > SURELY_FOREIGN
-    spaces = [0, *(int(glyph.step) for glyph in reading.glyphs if glyph.character == " "), len(foreign)]
-    for start, end in (word for word in pairwise(spaces) if word[0] < word[1]):
+    for start, end in ((int(first), int(last)) for first, last in look.words if int(first) < int(last)):
         letters = [glyph for glyph in reading.glyphs if start < glyph.step < end and glyph.character != " "]
         # The recogniser skips what it does not know, so a word that it fills surely and without gaps is Latin.
         filled = end - start < 3.5 * (

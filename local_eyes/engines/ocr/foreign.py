@@ -6,7 +6,6 @@ The full one alone misjudges a word by its neighbours: Latin beside Cyrillic pas
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -23,8 +22,7 @@ HINT_OF_SCRIPT = 0.1
 
 
 def unknown_words(quick: Look) -> Iterator[Steps]:
-    spaces = [0, *(glyph.step for glyph in quick.reading.glyphs if glyph.character == " "), quick.steps]
-    for start, end in pairwise(spaces):
+    for start, end in quick.words:
         unknown = float(quick.reading.kinds[int(start) : int(end), FIRST_FOREIGN].sum())
         if unknown > max(FOREIGN_STEPS, FOREIGN_SHARE * (end - start)):
             yield start, end

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -28,6 +29,11 @@ class Look:
     @property
     def text(self) -> str:
         return "".join(glyph.character for glyph in self.reading.glyphs)
+
+    @property
+    def words(self) -> list[Steps]:
+        """The steps from each space to the next, and to both ends."""
+        return list(pairwise([0, *(glyph.step for glyph in self.reading.glyphs if glyph.character == " "), self.steps]))
 
     @property
     def is_upturned(self) -> bool:

@@ -37,12 +37,10 @@ def _short_words(look: Look) -> list[float]:
     if not look.strip.crisp:
         return []
     marks = [(start + end) / 2 for start, end in marks_of(look.patch)]
-    glyphs, short = look.reading.glyphs, []
-    spaces = [0, *(glyph.step for glyph in glyphs if glyph.character == " "), look.steps]
-    before = [bisect(marks, look.x_of(step)) for step in spaces]
-    words = look.text.split(" ")
+    words, short = look.text.split(" "), []
     if len(marks) > sum(map(len, words)) - len(words):
-        for word, steps, (first, last) in zip(words, pairwise(spaces), pairwise(before), strict=True):
+        for word, steps in zip(words, look.words, strict=True):
+            first, last = (bisect(marks, look.x_of(step)) for step in steps)
             if word.isascii() and 0 < len(word) + word.count('"') + word.count("%") < last - first:
                 short.append(sum(steps) / 2)
     return short

@@ -78,3 +78,8 @@ def has_red_border(pixels: Pixels, box: Box, density: float) -> bool:
         return False
     red = [has_hue(_colour(row), RED_HUES) for row in strip.mean(1).astype(np.uint8)]
     return any(red) and not red[0] and not red[-1]
+
+
+def levels_apart(one: Colour, other: Colour) -> int:
+    """In the channel where they differ most."""
+    return max(abs(a - b) for a, b in zip(one, other, strict=True))

@@ -17,6 +17,7 @@ from local_eyes.engines.screen.colours import (
     fills_behind,
     has_hue,
     has_warm_pixel,
+    levels_apart,
     print_of,
 )
 from local_eyes.engines.screen.messages import Message, field_beside
@@ -82,7 +83,7 @@ def _wrapped(first: Element, near: Neighbours[Element], printed: Callable[[Eleme
             text
             for text in near.touching((first.box[0], last[1], last[2] + reach, last[3] + reach))
             if text not in run
-            and max(abs(a - b) for a, b in zip(printed(text).ink, printed(first).ink, strict=True)) <= SAME_INK
+            and levels_apart(printed(text).ink, printed(first).ink) <= SAME_INK
             and (same_row(text.box, last) or (centre(text.box)[1] > last[3] and not text.label[0].isupper()))
         ]
         if not following:

@@ -7,7 +7,7 @@ from math import dist
 
 from local_eyes.engines.geometry import Box, centre, grow, height, union, width
 from local_eyes.engines.palette import hex_color
-from local_eyes.engines.screen.colours import Colour, print_of
+from local_eyes.engines.screen.colours import Colour, levels_apart, print_of
 from local_eyes.engines.screen.compare.flow import Flow
 from local_eyes.engines.screen.compare.likeness import same_mean_colour, same_shape
 from local_eyes.engines.screen.compare.matching import Matching
@@ -163,10 +163,6 @@ def _recolouring(pair: Pair, matching: Matching) -> tuple[str, Colour, Colour] |
     # Corners and borders show what is behind a control, not the control.
     inset = min(height(old.box), width(old.box), height(new.box), width(new.box)) // 5 * (new.type in CONTROLS)
     was, now = print_of(before.pixels, grow(old.box, -inset)), print_of(after.pixels, grow(new.box, -inset))
-    if new.type in CONTROLS and _apart(was.paper, now.paper) > MIN_PAPER_CHANGE:
+    if new.type in CONTROLS and levels_apart(was.paper, now.paper) > MIN_PAPER_CHANGE:
         return "background", was.paper, now.paper
-    return ("colour", was.ink, now.ink) if _apart(was.ink, now.ink) > MIN_INK_CHANGE else None
-
-
-def _apart(one: Colour, other: Colour) -> int:
-    return max(abs(a - b) for a, b in zip(one, other, strict=True))
+    return ("colour", was.ink, now.ink) if levels_apart(was.ink, now.ink) > MIN_INK_CHANGE else None
