@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging.geometry import Box
 from local_eyes.media.source import Kind
 
 MAX_TEXT_CHARS = 4000

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from local_eyes.engines.ocr import Line
-from local_eyes.engines.screen.compare.model import Shot
-from local_eyes.engines.screen.layout import find_layout_issues
-from local_eyes.engines.screen.model import Element, Screen, ScreenError
+from local_eyes.engines.checks.compare.model import Shot
+from local_eyes.engines.checks.layout import find_layout_issues
+from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.model import Element, Page, ScreenError
 
 
-class Page:
+class DrawnPage:
     def __init__(self, size=(520, 460), paper="#eef1f6", zoom=1):
         self.zoom = zoom
         self.image = Image.new("RGB", (size[0] * zoom, size[1] * zoom), paper)
@@ -63,7 +63,7 @@ class Page:
         if jpeg_quality:
             image.save(file := io.BytesIO(), "JPEG", quality=jpeg_quality)
             image = Image.open(file)
-        screen = Screen(tuple(self.elements), tuple(self.errors), tuple(self.issues()), tuple(self.lines))
+        screen = Page(tuple(self.elements), tuple(self.errors), tuple(self.issues()), tuple(self.lines))
         return Shot(np.asarray(image), screen)
 
 
@@ -76,7 +76,7 @@ def misread(shot, words, reading):
 
 def sign_up(*, title="Join the club", email="sam@example", error=None, banner=0, button_x=84, button=None, **page):
     """A form whose parts flow down the page. `banner` is the height of a notice above it."""
-    page = Page(**page)
+    page = DrawnPage(**page)
     if banner:
         page.box((0, 0, 520, banner), "#fde68a")
         page.text(20, 12, "We use cookies on this site")

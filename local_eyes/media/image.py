@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from local_eyes.engines import geometry
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging import geometry
+from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
 from local_eyes.extras import import_extra
 from local_eyes.media.source import MAX_IMAGE_BYTES, MAX_PIXELS, Media, check_size

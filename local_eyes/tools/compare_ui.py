@@ -7,19 +7,20 @@ from pydantic import Field
 
 from local_eyes.arguments import MAX_TEXT_CHARS, AsList, ImageSource
 from local_eyes.call import Call
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging.geometry import Box
+from local_eyes.engines.page.model import LayoutKind, Severity
 from local_eyes.results import Part, Result
 from local_eyes.tool import tool
 
 if TYPE_CHECKING:
-    from local_eyes.engines.screen.compare.model import Problem, Shot
-    from local_eyes.engines.screen.model import Screen
+    from local_eyes.engines.checks.compare.model import Problem, Shot
+    from local_eyes.engines.page.model import Page
 
 MAX_EXPECTATIONS = 50
 MAX_EXPECTATION_CHARS = MAX_TEXT_CHARS // 4
 # A fix takes several tries against the same `before`, so the last few readings are kept, by their picture's digest.
 _KEPT_READINGS = 4
-_readings: dict[str, "Screen"] = {}
+_readings: dict[str, "Page"] = {}
 
 
 class UiCheck(Part):
@@ -29,7 +30,7 @@ class UiCheck(Part):
 
 
 class UiProblem(Part):
-    kind: Literal["error", "warning", "overflow", "overlap", "clipped", "low_contrast", "broken_image", "other"]
+    kind: Severity | LayoutKind
     message: str = Field(description="An error's own words, or the description of a layout issue.")
     element: str | None = Field(description="The label of the field that an error is about.")
     box: Box
@@ -70,9 +71,9 @@ def compare_ui(
 ) -> Iterator[UiComparison]:
     """Check an edit from two screenshots: what changed, which errors and layout faults were fixed or introduced,
     and whether each expectation holds."""
-    from local_eyes.engines.screen.compare import compare
-    from local_eyes.engines.screen.compare.expectations import check, parse
-    from local_eyes.engines.screen.compare.verdicts import Evidence
+    from local_eyes.engines.checks.compare import compare
+    from local_eyes.engines.checks.compare.expectations import check, parse
+    from local_eyes.engines.checks.compare.verdicts import Evidence
 
     expectations = [parse(text) for text in expect or []]
     earlier, later = _shot(call, before), _shot(call, after)
@@ -94,8 +95,8 @@ def compare_ui(
 
 
 def _shot(call: Call, source: str) -> "Shot":
+    from local_eyes.engines.checks.compare.model import Shot
     from local_eyes.engines.screen import read_screen
-    from local_eyes.engines.screen.compare.model import Shot
 
     pixels, digest = call.picture(source).pixels, call.media(source).digest
     kept = _readings.pop(digest, None)
@@ -106,7 +107,7 @@ def _shot(call: Call, source: str) -> "Shot":
 
 
 def _problem(found: "Problem") -> UiProblem:
-    from local_eyes.engines.screen.model import ScreenError
+    from local_eyes.engines.page.model import ScreenError
 
     if isinstance(found, ScreenError):
         return UiProblem(kind=found.severity, message=found.message, element=found.element, box=found.box)

@@ -124,8 +124,8 @@ def describe_image(
 
 
 def _measure(picture: "Picture") -> tuple[list[str], list[str], list[Color]]:
+    from local_eyes.engines.imaging.palette import main_colors
     from local_eyes.engines.ocr import read_page
-    from local_eyes.engines.palette import main_colors
 
     page = read_page(picture.pixels)
     lines = [line.text for line in page.lines if line.text and line.confidence >= MIN_CONFIDENCE]

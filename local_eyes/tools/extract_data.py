@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from local_eyes.arguments import MAX_TEXT_CHARS, DocumentSource
 from local_eyes.call import Call
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
 from local_eyes.results import Part, Result
 from local_eyes.tool import tool

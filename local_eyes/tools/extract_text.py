@@ -7,7 +7,7 @@ from pydantic import Field
 
 from local_eyes.arguments import DocumentSource, Region, UseModel
 from local_eyes.call import Call
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging.geometry import Box
 from local_eyes.results import Part, Result
 from local_eyes.tool import tool
 from local_eyes.tools.documents.pages import Pages, Password, read_pages

@@ -9,12 +9,13 @@ from local_eyes.arguments import ImageSource, Output, Region, UseModel
 from local_eyes.ask.budget import items_within
 from local_eyes.ask.grounding import Measured
 from local_eyes.call import Call
-from local_eyes.engines.geometry import Box, area
+from local_eyes.engines.imaging.geometry import Box, area
+from local_eyes.engines.page.model import LayoutKind
 from local_eyes.results import Part, Result, when_set
 from local_eyes.tool import tool
 
 if TYPE_CHECKING:
-    from local_eyes.engines.screen.model import Screen
+    from local_eyes.engines.page.model import Page
     from local_eyes.media.image import Picture
 
 # Each generated token is waited for, and so is each character of the prompt on a CPU.
@@ -49,7 +50,7 @@ class UiError(Part):
 
 
 class UiLayoutIssue(Part):
-    kind: Literal["overflow", "overlap", "clipped", "low_contrast", "broken_image", "other"]
+    kind: LayoutKind
     description: str
     box: Box
 
@@ -80,7 +81,7 @@ def read_ui(
 ) -> Iterator[UiReading]:
     """Read a screenshot of a page or app: every control with its label, exact value and state, the errors shown,
     and layout faults. For text alone use extract_text."""
-    from local_eyes.engines.ocr import UNREAD
+    from local_eyes.engines.page.lines import UNREAD
     from local_eyes.engines.screen import read_screen
 
     picture = call.picture(path, region)
@@ -97,7 +98,7 @@ def read_ui(
         yield _judged(call, screen, picture)
 
 
-def _measured(screen: "Screen", picture: "Picture") -> UiReading:
+def _measured(screen: "Page", picture: "Picture") -> UiReading:
     def placed(found: Any) -> dict[str, Any]:
         return {**vars(found), "box": picture.in_original(found.box)}
 
@@ -108,7 +109,7 @@ def _measured(screen: "Screen", picture: "Picture") -> UiReading:
     )
 
 
-def _write_annotated(call: Call, screen: "Screen", picture: "Picture", output: str | None) -> str:
+def _write_annotated(call: Call, screen: "Page", picture: "Picture", output: str | None) -> str:
     from local_eyes.engines.screen.annotate import annotated
 
     with call.create_file("annotated.png", output) as (path, file):
@@ -116,7 +117,7 @@ def _write_annotated(call: Call, screen: "Screen", picture: "Picture", output: s
     return str(path)
 
 
-def _judged(call: Call, screen: "Screen", picture: "Picture") -> UiReading:
+def _judged(call: Call, screen: "Page", picture: "Picture") -> UiReading:
     from local_eyes.engines.screen.annotate import with_legend
 
     icons = _icons_to_name(screen)
@@ -131,7 +132,7 @@ def _judged(call: Call, screen: "Screen", picture: "Picture") -> UiReading:
     return UiReading(screen_summary=summary, icon_names=named)
 
 
-def _icons_to_name(screen: "Screen") -> list[Box]:
+def _icons_to_name(screen: "Page") -> list[Box]:
     """Buttons first, since they can be pressed, then the larger icons; in reading order."""
     wordless = [element for element in screen.elements if element.type in ("button", "icon") and not element.label]
     chosen = sorted(wordless, key=lambda element: (element.type != "button", -area(element.box)))[:MAX_NAMED_ICONS]
@@ -144,12 +145,12 @@ def _reply_type(icons: int) -> type[BaseModel]:
     return create_model("Seen", summary=(str, Field(max_length=MAX_SUMMARY_CHARS)), **names)
 
 
-def _all_text(screen: "Screen") -> list[str]:
+def _all_text(screen: "Page") -> list[str]:
     held = [text for element in screen.elements for text in (element.label, element.value, element.placeholder) if text]
     return [*held, *(error.message for error in screen.errors), *(issue.description for issue in screen.layout_issues)]
 
 
-def _facts(screen: "Screen", room: int) -> dict[str, Any]:
+def _facts(screen: "Page", room: int) -> dict[str, Any]:
     """What matters most comes first, and the rest is left off when there is no room."""
     plain = ("text", "link")
     told = [f"{error.severity}: {error.message}" for error in screen.errors]

@@ -14,9 +14,9 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from local_eyes.engines.geometry import height, intersection, shift, union, width
+from local_eyes.engines.checks.layout.tape import CELL_WIDTH, CUT_CELL, GAP_COLUMNS, framed, strip
+from local_eyes.engines.imaging.geometry import height, intersection, shift, union, width
 from local_eyes.engines.ocr.ink import grey
-from local_eyes.engines.screen.layout.tape import CELL_WIDTH, CUT_CELL, GAP_COLUMNS, framed, strip
 from scripts.text_bench import corpus, fonts
 from scripts.ui_bench import words
 

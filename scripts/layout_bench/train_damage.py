@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import nn
 
-TARGET = Path(__file__).parents[2] / "local_eyes/engines/screen/layout/damage.onnx"
+TARGET = Path(__file__).parents[2] / "local_eyes/engines/checks/layout/damage.onnx"
 CELL_WIDTH = 4
 WINDOWS, WINDOW_CELLS = 6, 192
 # A window's ends cut through letters, so the cells there are not scored.

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from local_eyes.engines.ocr import cells
-from local_eyes.engines.ocr.model import UNREAD
+from local_eyes.engines.page.lines import UNREAD
 from scripts.text_bench import corpus, fonts
 
 ROWS, COLUMNS = 5, 32

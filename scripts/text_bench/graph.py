@@ -3,7 +3,7 @@
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from local_eyes.engines.network import load_openvino
+from local_eyes.engines.imaging.network import load_openvino
 
 # Processors without VNNI add pairs of 8-bit products in 16 bits, which overflows unless weights keep to 7 bits.
 LARGEST_WEIGHT = 63

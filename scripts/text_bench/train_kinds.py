@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from local_eyes.engines.network import in_parallel
+from local_eyes.engines.imaging.network import in_parallel
 from local_eyes.engines.ocr import recognise
 from local_eyes.engines.ocr.model import WEIGHTS
 from local_eyes.engines.ocr.strips import strip_of

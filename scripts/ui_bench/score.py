@@ -12,9 +12,9 @@ from pathlib import Path
 
 import cv2
 
-from local_eyes.engines.geometry import Box, centre, grow
+from local_eyes.engines.imaging.geometry import Box, centre, grow
+from local_eyes.engines.page.model import CONTROLS, Element, Page
 from local_eyes.engines.screen import read_screen
-from local_eyes.engines.screen.model import CONTROLS, Element, Screen
 
 SLACK_PX = 4
 
@@ -36,7 +36,7 @@ def control_checks(want: dict, have: Element | None) -> dict[str, bool]:
     return {name: bool(have) and passed for name, passed in checks.items()}
 
 
-def checks_of(truth: dict, screen: Screen) -> list[tuple[str, bool, object]]:
+def checks_of(truth: dict, screen: Page) -> list[tuple[str, bool, object]]:
     """Each check as its figure's name, whether it passed, and what it was about."""
     checks, spare = [], [element for element in screen.elements if element.type in CONTROLS - {"switch"}]
     for want in truth["elements"]:

@@ -3,7 +3,7 @@ import sys
 
 import numpy as np
 
-from local_eyes.engines.network import in_parallel
+from local_eyes.engines.imaging.network import in_parallel
 from local_eyes.engines.ocr.detect import DETECTOR
 
 READ_AND_REPORT = """

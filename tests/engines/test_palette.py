@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from local_eyes.engines.palette import Color, color_name, main_colors
+from local_eyes.engines.imaging.palette import Color, color_name, main_colors
 
 
 def test_drawn_surfaces_keep_their_exact_values_however_close():

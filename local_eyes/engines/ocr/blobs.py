@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.geometry import Box, area, height, intersection, shift, union
+from local_eyes.engines.imaging.geometry import Box, area, height, intersection, shift, union
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.detect import Core
 from local_eyes.engines.ocr.ink import crop, distance_from, grey
-from local_eyes.engines.ocr.model import Pixels
 
 # In text heights. A word space is about 0.4; menu items and table cells stand further apart than this.
 ITEM_GAP = 1.0

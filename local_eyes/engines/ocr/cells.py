@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import grey, paper_colour
-from local_eyes.engines.ocr.model import UNREAD, Pixels
+from local_eyes.engines.page.lines import UNREAD
 
 CELL_WIDTH, CELL_HEIGHT = 12, 24
 # A row's extent around its baseline, in cell widths: room for brackets and underscores in any font.

@@ -7,14 +7,14 @@ from itertools import groupby
 
 import numpy as np
 
-from local_eyes.engines.geometry import Box, height, width
+from local_eyes.engines.imaging.geometry import Box, height, width
 from local_eyes.engines.ocr.evidence import checked_glyphs
 from local_eyes.engines.ocr.ink import crop, distance_from, stretches
 from local_eyes.engines.ocr.looks import Look
-from local_eyes.engines.ocr.model import UNREAD, Doubt, Line
 from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.ocr.quick import AN_ICON
 from local_eyes.engines.ocr.recognise import FIRST_FOREIGN, ICON, KINDS, Floats, Glyph
+from local_eyes.engines.page.lines import UNREAD, Doubt, Line
 
 # Probabilities. Dropping a letter as an icon loses text, so it takes more evidence than keeping it.
 SURELY_ICON, PERHAPS_ICON = 0.7, 0.1

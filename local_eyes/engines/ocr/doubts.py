@@ -3,7 +3,7 @@
 import re
 
 from local_eyes.engines.ocr.compose import IDEOGRAPH, Piece
-from local_eyes.engines.ocr.model import UNREAD, Doubt, Line
+from local_eyes.engines.page.lines import UNREAD, Doubt, Line
 
 # Probabilities. Below the first, a character is doubted; below the second, a whole line is noise and is left out.
 DOUBTFUL = 0.75

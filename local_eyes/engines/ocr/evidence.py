@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.geometry import height
+from local_eyes.engines.imaging.geometry import height
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop, distance_from
 from local_eyes.engines.ocr.looks import Look
-from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.ocr.patches import Patch, marks_of, widest_gap
 from local_eyes.engines.ocr.recognise import Glyph
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.network import Network
+from local_eyes.engines.imaging.network import Network
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import cells
 from local_eyes.engines.ocr.lattice import Lattice
 from local_eyes.engines.ocr.memo import Memo
-from local_eyes.engines.ocr.model import WEIGHTS, Pixels
+from local_eyes.engines.ocr.model import WEIGHTS
 
 GLYPH_NETWORK = Network(WEIGHTS / "glyphs.onnx", many_small=True)
 # The runtime compiles kernels for each new width, so rows are padded to a multiple of this many cells.

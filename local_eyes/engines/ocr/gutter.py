@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging.geometry import Box
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.cells import FAINTEST_INK
 from local_eyes.engines.ocr.glyphs import read_rows
 from local_eyes.engines.ocr.ink import crop, grey, paper_colour, stretches
 from local_eyes.engines.ocr.lattice import Lattice
-from local_eyes.engines.ocr.model import Pixels
 
 # In cells: how far from the code a gutter may be, with fold arrows and breakpoints in between, and how wide it is.
 FURTHEST, WIDEST = 20, 6

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from local_eyes.engines.geometry import Box
-from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.imaging.geometry import Box
+from local_eyes.engines.imaging.pixels import Pixels
 
 _MEAN_OF_CHANNELS = np.full((1, 3), 1 / 3)
 

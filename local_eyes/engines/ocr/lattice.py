@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.geometry import Box, centre, height, union, width
+from local_eyes.engines.imaging.geometry import Box, centre, height, union, width
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.cells import ABOVE, BELOW, FAINTEST_INK
 from local_eyes.engines.ocr.ink import crop, distance_from
 from local_eyes.engines.ocr.looks import quick_look
-from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.ocr.patches import Patch
 
 # A cell's width over the height of a line's ink, from narrow fonts with brackets to wide ones without ascenders.

@@ -9,8 +9,8 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from local_eyes.engines.network import in_parallel
-from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.imaging.network import in_parallel
+from local_eyes.engines.imaging.pixels import Pixels
 
 Outcome = TypeVar("Outcome")
 

@@ -1,142 +1,15 @@
 """What reading a picture gives back."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
-from local_eyes.engines.geometry import Box, centre, shift, union
+from local_eyes.engines.page.lines import Code, Doubt, Line
 
 WEIGHTS = Path(__file__).parent / "weights"
 
-Pixels = NDArray[np.uint8]
-Affine = NDArray[np.float64]
-Reason = Literal["low_confidence", "look_alike", "unreadable"]
-
-
-# Stands in the text for something that is there but could not be read.
-UNREAD = "\ufffd"
-
-
-def map_box(box: Box, affine: Affine) -> Box:
-    """The upright box around a box's corners once they are mapped."""
-    corners = np.array([[x, y, 1] for x in box[::2] for y in box[1::2]]) @ affine.T
-    (left, top), (right, bottom) = corners.min(0).round().tolist(), corners.max(0).round().tolist()
-    return max(0, int(left)), max(0, int(top)), int(right), int(bottom)
-
 
 @dataclass(frozen=True)
-class Block:
-    """A pane of monospace text, such as an editor or a terminal."""
-
-    box: Box
-    pitch: float
-    row_height: float
-    baseline: float
-    """The y of one of its baselines."""
-
-    def row_of(self, box: Box) -> int:
-        return round((centre(box)[1] + 0.5 * self.pitch - self.baseline) / self.row_height)
-
-    def holds(self, box: Box) -> bool:
-        """Whether a line that was not read on the grid, such as a comment in Chinese, belongs in the pane."""
-        left, top, right, bottom = self.box
-        return left - self.pitch <= box[0] <= right + 3 * self.pitch and top <= centre(box)[1] <= bottom
-
-
-@dataclass(frozen=True)
-class Line:
-    """A run of text on one baseline. Neighbouring menu items and table cells are separate lines."""
-
-    text: str
-    box: Box
-    confidence: float = 1.0
-    char_x: tuple[float, ...] = ()
-    """The centre of each character of `text`, spaces too. Empty when unknown."""
-    char_confidence: tuple[float, ...] = ()
-    pitch: float | None = None
-    """The width of a character cell in pixels, when the line sits on a monospace grid."""
-    block: Block | None = None
-
-    @staticmethod
-    def joined(lines: list["Line"]) -> "Line":
-        """Read lines that follow each other along a row, as one."""
-        whole = lines[0]
-        for line in lines[1:]:
-            whole = Line(
-                f"{whole.text} {line.text}",
-                union([whole.box, line.box]),
-                min(whole.confidence, line.confidence),
-                (*whole.char_x, (whole.box[2] + line.box[0]) / 2, *line.char_x),
-                (*whole.char_confidence, 1.0, *line.char_confidence),
-            )
-        return whole
-
-    def mapped(self, affine: Affine | None) -> "Line":
-        """The line in another frame. Characters keep their places only while it still runs from left to right."""
-        if affine is None:
-            return self
-        (xx, xy, x0), y = affine[0].tolist(), centre(self.box)[1]
-        char_x = tuple(xx * x + xy * y + x0 for x in self.char_x) if xx > 0.7 else ()
-        return replace(self, box=map_box(self.box, affine), char_x=char_x, block=None)
-
-    def part(self, start: int, end: int) -> "Line":
-        """The characters `start` to `end` as a line of their own."""
-        left, top, right, bottom = self.box
-        step = (right - left) / max(1, len(self.text))
-        centres = self.char_x or tuple(left + (index + 0.5) * step for index in range(len(self.text)))
-        if start > 0:
-            left = max(left, round(centres[start] - min(step * 0.6, (centres[start] - centres[start - 1]) * 0.8)))
-        if end < len(centres):
-            last = centres[end - 1]
-            right = min(right, round(last + min(step * 0.6, (centres[end] - last) * 0.8)))
-        sure = self.char_confidence[start:end]
-        return replace(
-            self,
-            text=self.text[start:end],
-            box=(left, top, max(right, left + 1), bottom),
-            confidence=sum(sure) / len(sure) if sure else self.confidence,
-            char_x=centres[start:end],
-            char_confidence=sure,
-        )
-
-    def words(self) -> list["Line"]:
-        return [self.part(*word.span()) for word in re.finditer(r"\S+", self.text)]
-
-    def moved(self, dx: int, dy: int) -> "Line":
-        block = self.block and replace(self.block, box=shift(self.block.box, dx, dy), baseline=self.block.baseline + dy)
-        return replace(self, box=shift(self.box, dx, dy), char_x=tuple(x + dx for x in self.char_x), block=block)
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """A span that may be misread. When `reason` is `unreadable`, `text` is empty."""
-
-    text: str
-    box: Box
-    reason: Reason
-    confidence: float
-    script: str | None = None
-    """The name of the script, when that is why it cannot be read."""
-
-    def mapped(self, affine: Affine | None) -> "Doubt":
-        return self if affine is None else replace(self, box=map_box(self.box, affine))
-
-
-@dataclass(frozen=True)
-class Code:
-    """A decoded QR code or barcode."""
-
-    format: str
-    text: str
-    box: Box
-
-
-@dataclass(frozen=True)
-class Page:
+class PageText:
     """All that one picture says. Every box is in the pixels of the picture as it was given."""
 
     text: str

@@ -8,18 +8,19 @@ from difflib import SequenceMatcher
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.geometry import Box, area, grow, intersection, share_inside, union, width
+from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, share_inside, union, width
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import cells
 from local_eyes.engines.ocr.compose import Piece
 from local_eyes.engines.ocr.glyphs import SURE_CELL, Cells, read_rows
 from local_eyes.engines.ocr.gutter import find_gutter
 from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
 from local_eyes.engines.ocr.lattice import Lattice, find_lattices, widen
-from local_eyes.engines.ocr.model import UNREAD, Block, Line, Pixels
 from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.ocr.prose import read_patches
 from local_eyes.engines.ocr.rereading import second_opinion
 from local_eyes.engines.ocr.strips import is_crisp
+from local_eyes.engines.page.lines import UNREAD, Block, Line
 
 # The share of sure cells that shows a grid, or a single line on it, to be real.
 REAL_GRID, REAL_LINE = 0.85, 0.6

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from local_eyes.engines.geometry import Box, grow, height, share_inside, union, width
+from local_eyes.engines.imaging.geometry import Box, grow, height, share_inside, union, width
+from local_eyes.engines.imaging.pixels import Affine, Pixels
 from local_eyes.engines.ocr.blobs import (
     INK_LEAST,
     INK_MOST,
@@ -22,7 +23,7 @@ from local_eyes.engines.ocr.blobs import (
 from local_eyes.engines.ocr.detect import CORE_SHRINK, Core
 from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour, stretches
 from local_eyes.engines.ocr.memo import Recent, content_key
-from local_eyes.engines.ocr.model import Affine, Pixels, map_box
+from local_eyes.engines.page.lines import map_box
 
 # Each takes in a letter or two.
 MOST_LENGTHENINGS = 24

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from local_eyes.engines.geometry import grow, height, width
-from local_eyes.engines.network import in_parallel
+from local_eyes.engines.imaging.geometry import grow, height, width
+from local_eyes.engines.imaging.network import in_parallel
 from local_eyes.engines.ocr.compose import Piece, pieces_of
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.ocr.looks import Look, full_look, quick_look
 from local_eyes.engines.ocr.memo import Recent, content_key
-from local_eyes.engines.ocr.model import Line
 from local_eyes.engines.ocr.patches import Patch, count_dots
 from local_eyes.engines.ocr.recognise import FIRST_FOREIGN, ICON, UPTURNED, Floats
 from local_eyes.engines.ocr.rereading import best_look
+from local_eyes.engines.page.lines import Line
 
 # What each patch came to, which spares even the work around the recognisers when nothing has moved.
 PIECES: Recent[list[Piece]] = Recent(capacity=2048)

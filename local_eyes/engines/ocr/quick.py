@@ -5,11 +5,12 @@ import math
 import cv2
 import numpy as np
 
-from local_eyes.engines.geometry import grow, height, intersection
-from local_eyes.engines.network import Network, padded
+from local_eyes.engines.imaging.geometry import grow, height, intersection
+from local_eyes.engines.imaging.network import Network, padded
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
 from local_eyes.engines.ocr.memo import Memo
-from local_eyes.engines.ocr.model import WEIGHTS, Pixels
+from local_eyes.engines.ocr.model import WEIGHTS
 from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.ocr.recognise import Reading, reading_of
 from local_eyes.engines.ocr.strips import Strip, is_crisp

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from local_eyes.engines.geometry import Box, area, height, intersection, share_inside, width
+from local_eyes.engines.imaging.geometry import Box, area, height, intersection, share_inside, width
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.codes import find_codes
 from local_eyes.engines.ocr.compose import Piece
 from local_eyes.engines.ocr.detect import DETECTOR, HEAT, find_cores
@@ -10,8 +11,7 @@ from local_eyes.engines.ocr.doubts import doubts_of, is_legible, without_false_i
 from local_eyes.engines.ocr.glyphs import ROWS
 from local_eyes.engines.ocr.ink import grey
 from local_eyes.engines.ocr.language import guess_language
-from local_eyes.engines.ocr.layout import lay_out
-from local_eyes.engines.ocr.model import Line, Page, Pixels
+from local_eyes.engines.ocr.model import PageText
 from local_eyes.engines.ocr.monospace import read_grids
 from local_eyes.engines.ocr.patches import FOUND, find_patches, patch_in
 from local_eyes.engines.ocr.prose import PIECES, mostly_upturned, read_patches
@@ -19,6 +19,8 @@ from local_eyes.engines.ocr.quick import QUICK, QUICK_READINGS
 from local_eyes.engines.ocr.recognise import READINGS, RECOGNISER
 from local_eyes.engines.ocr.scale import detection_scale
 from local_eyes.engines.ocr.upright import View, levelling_turn, turned
+from local_eyes.engines.page.layout import lay_out
+from local_eyes.engines.page.lines import Line
 
 # Pixels. No letter fits in less.
 SMALLEST_SIDE = 5
@@ -66,7 +68,7 @@ def read_box(pixels: Pixels, box: Box) -> Line:
     return Line.joined(lines) if lines else Line("", box, 0.0)
 
 
-def read_page(pixels: Pixels) -> Page:
+def read_page(pixels: Pixels) -> PageText:
     """All the text of a picture, laid out as it stands, with its doubtful spans and its barcodes."""
     pixels = np.ascontiguousarray(pixels)
     shade = grey(pixels)
@@ -81,7 +83,7 @@ def read_page(pixels: Pixels) -> Page:
     text, lines = lay_out([piece.line for piece in pieces if is_legible(piece)])
     doubts = sorted((doubt for piece in pieces for doubt in doubts_of(piece)), key=lambda d: (d.box[1], d.box[0]))
     unread = [(doubt.script, 2 * width(doubt.box) // max(1, height(doubt.box))) for doubt in doubts if doubt.script]
-    return Page(
+    return PageText(
         text,
         tuple(line.mapped(back) for line in lines),
         tuple(doubt.mapped(back) for doubt in doubts),

@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.network import Network
+from local_eyes.engines.imaging.network import Network
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.memo import Memo
-from local_eyes.engines.ocr.model import WEIGHTS, Pixels
+from local_eyes.engines.ocr.model import WEIGHTS
 
 Floats = NDArray[np.float32]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from local_eyes.engines.geometry import grow, height, shift
+from local_eyes.engines.imaging.geometry import grow, height, shift
 from local_eyes.engines.ocr.compose import foreign_stretches
 from local_eyes.engines.ocr.foreign import unknown_words, with_scripts_settled
 from local_eyes.engines.ocr.ink import crop

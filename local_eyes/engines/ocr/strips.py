@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from local_eyes.engines.geometry import grow, height
+from local_eyes.engines.imaging.geometry import grow, height
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop, grey
-from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.ocr.patches import Patch
 
 # Pixels. The recogniser was trained at 48 with a roomy border; a tight one keeps the letters' size for less work.

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.imaging.pixels import Pixels
 
 # The runtime compiles kernels for each new shape, so tiles come in a few shapes only.
 TILE_HEIGHT = 192

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from local_eyes.engines.imaging.pixels import Affine, Pixels
 from local_eyes.engines.ocr.detect import Core
-from local_eyes.engines.ocr.model import Affine, Pixels
 
 # Degrees. With less skew than this, the two ends of a table row still share a row of pixels.
 SLIGHT_SKEW = 0.8

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from local_eyes.engines.ocr import Line, read_lines
-from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.checks.layout import find_layout_issues
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr import read_lines
+from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.model import FIELDS, Element, Page
 from local_eyes.engines.screen.bottom_bar import with_bottom_bar
 from local_eyes.engines.screen.controls import find_controls
 from local_eyes.engines.screen.density import guess_density
 from local_eyes.engines.screen.detector import look, look_ahead
 from local_eyes.engines.screen.fields import read_fields, unframed_fields
 from local_eyes.engines.screen.labels import attach_labels
-from local_eyes.engines.screen.layout import find_layout_issues
 from local_eyes.engines.screen.messages import tie_to_fields
-from local_eyes.engines.screen.model import FIELDS, Element, Screen
 from local_eyes.engines.screen.neighbours import Neighbours
 from local_eyes.engines.screen.order import reading_order
 from local_eyes.engines.screen.pictures import find_pictures, without_menu_icons
@@ -21,7 +22,7 @@ from local_eyes.engines.screen.problems import find_messages, is_banner
 from local_eyes.engines.screen.texts import as_element, distribute, joined, off_borders, with_unread_marked
 
 
-def read_screen(pixels: Pixels) -> Screen:
+def read_screen(pixels: Pixels) -> Page:
     look_ahead(pixels)
     # Text that cannot be read is often text printed over other text.
     lines = read_lines(pixels, keep_unreadable=True)
@@ -30,7 +31,7 @@ def read_screen(pixels: Pixels) -> Screen:
     return replace(screen, layout_issues=tuple(find_layout_issues(pixels, screen.elements, lines)))
 
 
-def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Screen:
+def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Page:
     """Everything but the layout issues, for a picture whose text has been read."""
     cells = look(pixels, guess_density(pixels, lines))
     lines = with_unread_marked(lines, cells)
@@ -52,4 +53,4 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Screen:
 
     pictures = icons + find_pictures(pixels, cells, [*controls, *texts, *icons])
     elements = reading_order(with_bottom_bar([*controls, *texts, *pictures], pixels.shape[1], len(pixels)))
-    return Screen(tuple(elements), tuple(errors), lines=tuple(lines), density=cells.density)
+    return Page(tuple(elements), tuple(errors), lines=tuple(lines), density=cells.density)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from local_eyes.engines.geometry import Box, grow
-from local_eyes.engines.screen.model import CONTROLS, Screen
+from local_eyes.engines.imaging.geometry import Box, grow
+from local_eyes.engines.page.model import CONTROLS, Page
 
 CONTROL_COLOUR, OTHER_COLOUR, ERROR_COLOUR, LAYOUT_COLOUR = "#0b57d0", "#5f6b7a", "#d00000", "#b400b4"
 LEGEND_COLUMNS = 12
 
 
-def annotated(image: Image.Image, screen: Screen) -> Image.Image:
+def annotated(image: Image.Image, screen: Page) -> Image.Image:
     """Elements are numbered from 1 in the order listed; errors are E1, E2, and layout issues L1, L2."""
     marked = image.copy()
     canvas = ImageDraw.Draw(marked)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.geometry import Box, height, width
+from local_eyes.engines.imaging.geometry import Box, height, width
 from local_eyes.engines.screen.channels import CELL_PX, FLAGS, ROLES, WORKING_SCALE
 
 Planes = NDArray[np.uint8]

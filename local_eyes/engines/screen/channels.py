@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.screen.model import ElementType
+from local_eyes.engines.page.model import ElementType
 
 # Network pixels per CSS pixel. A 13 px checkbox and a hairline border are still plain, at about half the work.
 WORKING_SCALE = 0.75

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from local_eyes.engines.geometry import Box, grow, height, width
+from local_eyes.engines.imaging.geometry import Box, grow, height, width
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
-from local_eyes.engines.ocr.model import Pixels
 
 Colour = tuple[int, int, int]
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from local_eyes.engines.geometry import Box, height, iou, join_overlapping, share_inside, width
-from local_eyes.engines.ocr import Line
-from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.imaging.geometry import Box, height, iou, join_overlapping, share_inside, width
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, ElementType, State
 from local_eyes.engines.screen.bottom_bar import PHONE_ASPECT
 from local_eyes.engines.screen.cells import A_TRACE, FULL, Blob, Cells, blobs, likelihoods
 from local_eyes.engines.screen.channels import CELL_PX, CONTROL_KINDS, FLAGS, STEPS_PER_PX
 from local_eyes.engines.screen.edges import clip, follow_outline, ink_box, snap
 from local_eyes.engines.screen.glyphs import is_drawn_toggle
-from local_eyes.engines.screen.model import FIELDS, TOGGLES, Element, ElementType, State
 from local_eyes.engines.screen.neighbours import Neighbours
 
 # Probabilities: for a cell to be part of a control, and on average for the whole to be reported.

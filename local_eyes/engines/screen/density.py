@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from local_eyes.engines.geometry import height
-from local_eyes.engines.ocr import Line
-from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.imaging.geometry import height
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.page.lines import Line
 
 BODY_FONT_CSS_PX = 14.5
 # The guess snaps to one of these, so that a small edit to a page does not change how the rest is read.

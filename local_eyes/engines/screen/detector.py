@@ -7,9 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from local_eyes.engines.network import Network, in_background
+from local_eyes.engines.imaging.network import Network, in_background
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.memo import Memo
-from local_eyes.engines.ocr.model import Pixels
 from local_eyes.engines.screen.cells import Cells, Planes
 from local_eyes.engines.screen.channels import CELL_PX, SIDE_MULTIPLE_PX, WORKING_SCALE, network_input
 

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from local_eyes.engines.geometry import Box, grow, height, width
+from local_eyes.engines.imaging.geometry import Box, grow, height, width
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
-from local_eyes.engines.ocr.model import Pixels
-from local_eyes.engines.screen.model import Element
+from local_eyes.engines.page.model import Element
 
 TOGGLE_CSS_PX = (11, 22)
 STRAIGHT_SHARE = 0.6

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from local_eyes.engines.geometry import Box, centre, height, union
-from local_eyes.engines.screen.model import FIELDS, TOGGLES, Element
+from local_eyes.engines.imaging.geometry import Box, centre, height, union
+from local_eyes.engines.page.model import FIELDS, TOGGLES, Element
 from local_eyes.engines.screen.neighbours import Neighbours, same_row
 
 # All in CSS pixels.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from local_eyes.engines.geometry import Box, union
-from local_eyes.engines.screen.model import FIELDS, Element, ScreenError, Severity
+from local_eyes.engines.imaging.geometry import Box, union
+from local_eyes.engines.page.model import FIELDS, Element, ScreenError, Severity
 from local_eyes.engines.screen.neighbours import Neighbours, same_row
 
 # All in CSS pixels: how far from its field a message may stand.

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Generic, Protocol, TypeVar
 
-from local_eyes.engines.geometry import Box, area, centre
+from local_eyes.engines.imaging.geometry import Box, area, centre
 
 ROW_PX = 64
 

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from statistics import fmean, median
 
-from local_eyes.engines.geometry import Box, centre, grow
-from local_eyes.engines.ocr import Line
-from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.imaging.geometry import Box, centre, grow
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.model import Element
 from local_eyes.engines.screen.cells import Cells
 from local_eyes.engines.screen.colours import Print, print_of
-from local_eyes.engines.screen.model import Element
 from local_eyes.engines.screen.neighbours import Neighbours
 from local_eyes.engines.screen.wording import FIELD_NAME, PROMPT
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from local_eyes.engines.geometry import Box, centre, height, share_inside
-from local_eyes.engines.ocr import Line
+from local_eyes.engines.imaging.geometry import Box, centre, height, share_inside
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.messages import find_errors
-from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, Severity
 from local_eyes.engines.screen.colours import (
     AMBER_HUES,
     RED_HUES,
@@ -21,7 +22,6 @@ from local_eyes.engines.screen.colours import (
     print_of,
 )
 from local_eyes.engines.screen.messages import Message, field_beside
-from local_eyes.engines.screen.model import FIELDS, TOGGLES, Element, Severity
 from local_eyes.engines.screen.neighbours import Neighbours, same_row
 from local_eyes.engines.screen.wording import ACTION, CAUTION, COMPLAINT, LEGEND, MENU_NAME, WARNING_LEVEL
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from local_eyes.engines.network import WORKERS
+from local_eyes.engines.imaging.network import WORKERS
 from local_eyes.engines.speech.catalogue import SpeechModel
 from local_eyes.engines.speech.languages import language_code
 from local_eyes.engines.speech.model import RATE, Segment, Word

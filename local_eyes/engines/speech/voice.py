@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.network import Network
+from local_eyes.engines.imaging.network import Network
 from local_eyes.engines.speech.model import RATE, Samples, Word
 
 # The detector judges 32 ms at a time, and also hears the end of the frame before.

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.geometry import Box, intersection
+from local_eyes.engines.imaging.geometry import Box, intersection
 from local_eyes.engines.video.strokes import Flags, Grey, Strokes
 
 CELL = 16  # pixels a side

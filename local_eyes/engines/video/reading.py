@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from local_eyes.engines import ocr
-from local_eyes.engines.geometry import Box, area, grow, height, intersection, join_overlapping, shift, union
-from local_eyes.engines.ocr import Line
-from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, join_overlapping, shift, union
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.page.lines import Line
 from local_eyes.engines.video.strokes import Grey
 from local_eyes.engines.video.wording import CARETS
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from local_eyes.engines.geometry import grow, height, share_inside, union
-from local_eyes.engines.ocr import Line
+from local_eyes.engines.imaging.geometry import grow, height, share_inside, union
+from local_eyes.engines.page.lines import Line
 from local_eyes.engines.video import wording
 from local_eyes.engines.video.events import TYPING_PAUSE_SECONDS, Life, TextEvent
 from local_eyes.engines.video.reading import read_known_place

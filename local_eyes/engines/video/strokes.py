@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.geometry import Box, intersection
+from local_eyes.engines.imaging.geometry import Box, intersection
 
 Grey = NDArray[np.uint8]
 Flags = NDArray[np.bool_]

@@ -1,7 +1,7 @@
 """Text that comes and goes: every sample is looked at cheaply, and only what changed is read."""
 
-from local_eyes.engines.geometry import Box, area, grow, share_inside
-from local_eyes.engines.ocr import Line
+from local_eyes.engines.imaging.geometry import Box, area, grow, share_inside
+from local_eyes.engines.page.lines import Line
 from local_eyes.engines.video import wording
 from local_eyes.engines.video.changes import RESTING_SAMPLES, Changes, Novelty
 from local_eyes.engines.video.events import TextEvent, grouped

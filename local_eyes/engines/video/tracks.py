@@ -7,8 +7,8 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from local_eyes.engines.geometry import Box, area, grow, height, intersection, width
-from local_eyes.engines.ocr import Line
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, width
+from local_eyes.engines.page.lines import Line
 from local_eyes.engines.video.events import Life
 from local_eyes.engines.video.strokes import MIN_CONTRAST, Grey, Strokes
 

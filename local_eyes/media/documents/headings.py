@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 
-from local_eyes.engines.geometry import height, width
-from local_eyes.engines.ocr import Line
+from local_eyes.engines.imaging.geometry import height, width
+from local_eyes.engines.page.lines import Line
 from local_eyes.media.documents.model import Heading, Sheet, Typeface
 from local_eyes.media.documents.rows import Row, rows_of
 from local_eyes.media.documents.turns import quarter_turns

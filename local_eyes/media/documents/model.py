@@ -6,8 +6,8 @@ from typing import Protocol
 
 from PIL.Image import Image
 
-from local_eyes.engines.geometry import Box, shift
-from local_eyes.engines.ocr import Code, Doubt, Line
+from local_eyes.engines.imaging.geometry import Box, shift
+from local_eyes.engines.page.lines import Code, Doubt, Line
 
 
 @dataclass(frozen=True)

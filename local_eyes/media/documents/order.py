@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from local_eyes.engines.geometry import Box, centre, height, width
-from local_eyes.engines.ocr import Line, lay_out
+from local_eyes.engines.imaging.geometry import Box, centre, height, width
+from local_eyes.engines.page.layout import lay_out
+from local_eyes.engines.page.lines import Line
 from local_eyes.media.documents.turns import lean, quarter_turns
 
 

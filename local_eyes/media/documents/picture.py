@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 from PIL.Image import Image
 
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging.geometry import Box
 from local_eyes.engines.ocr import read_page
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.formats import damaged

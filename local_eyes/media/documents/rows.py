@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from local_eyes.engines.geometry import Box, union
-from local_eyes.engines.ocr import Line
+from local_eyes.engines.imaging.geometry import Box, union
+from local_eyes.engines.page.lines import Line
 from local_eyes.media.documents.model import Sheet
 
 

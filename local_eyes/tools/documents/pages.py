@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from local_eyes.arguments import MAX_TEXT_CHARS
 from local_eyes.call import Call
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
 
 if TYPE_CHECKING:

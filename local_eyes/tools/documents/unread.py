@@ -9,8 +9,8 @@ from PIL.Image import Image
 from pydantic import BaseModel, Field
 
 from local_eyes.call import Call
-from local_eyes.engines.geometry import Box, area, grow, height, intersection, share_inside, shift, union, width
-from local_eyes.engines.ocr import UNREAD, Line
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, shift, union, width
+from local_eyes.engines.page.lines import UNREAD, Line
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.model import Sheet
 from local_eyes.media.documents.order import arrange

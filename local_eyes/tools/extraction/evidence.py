@@ -11,7 +11,7 @@ from typing import Any
 
 from local_eyes.ask.grounding import Measured
 from local_eyes.backends.contract import Schema
-from local_eyes.engines.geometry import Box, union
+from local_eyes.engines.imaging.geometry import Box, union
 from local_eyes.media.documents.rows import Row
 from local_eyes.tools.extraction.conform import Path, leaves
 from local_eyes.tools.extraction.labels import Label

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging.geometry import Box
 from local_eyes.results import Part, when_set
 
 Mode = Literal["scenes", "uniform", "contact", "text"]

@@ -1,6 +1,7 @@
 import random
 
-from local_eyes.engines.ocr import Line, lay_out
+from local_eyes.engines.page.layout import lay_out
+from local_eyes.engines.page.lines import Line
 
 
 def line(x, y, text, **fields):

@@ -6,9 +6,10 @@ import zxingcpp
 from PIL import Image, ImageDraw, ImageFont
 
 from local_eyes.engines import ocr
-from local_eyes.engines.geometry import centre, iou
+from local_eyes.engines.imaging.geometry import centre, iou
 from local_eyes.engines.ocr import patches, quick, recognise
 from local_eyes.engines.ocr.detect import Core
+from local_eyes.engines.page.lines import UNREAD
 from tests.surfaces import DEMO
 
 PARAGRAPH = [
@@ -82,8 +83,8 @@ def test_icons_are_not_letters():
 @pytest.mark.parametrize("script", ["Cyrillic", "Greek", "Korean", "Arabic"])
 def test_an_unknown_script_is_reported_and_not_guessed_at(script):
     page = ocr.read_page(fixture(script)[0])
-    assert page.text.replace(ocr.UNREAD, "").split() == ["Status", "page"]
-    assert page.text.count(ocr.UNREAD) == len(page.uncertain) > 0
+    assert page.text.replace(UNREAD, "").split() == ["Status", "page"]
+    assert page.text.count(UNREAD) == len(page.uncertain) > 0
     assert {(doubt.reason, doubt.script) for doubt in page.uncertain} == {("unreadable", script)}
     assert all(centre(doubt.box)[1] > 35 for doubt in page.uncertain)
 
@@ -176,7 +177,7 @@ def test_a_tiny_crop():
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 900), (900, 6), (7, 7), (600, 800)])
 def test_a_blank_picture_is_empty(size):
-    assert ocr.read_page(np.full((*size, 3), 255, np.uint8)) == ocr.Page("", ())
+    assert ocr.read_page(np.full((*size, 3), 255, np.uint8)) == ocr.PageText("", ())
 
 
 def test_one_box_can_be_read_by_itself():

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from local_eyes.engines.screen.compare import compare
-from local_eyes.engines.screen.compare.model import Shot
-from local_eyes.engines.screen.model import LayoutIssue
-from tests.drawn_pages import Page, misread, sign_up
+from local_eyes.engines.checks.compare import compare
+from local_eyes.engines.checks.compare.model import Shot
+from local_eyes.engines.page.model import LayoutIssue
+from tests.drawn_pages import DrawnPage, misread, sign_up
 
 INVALID = "Enter a valid address"
 
@@ -106,7 +106,7 @@ def test_an_error_pushed_out_of_view_is_not_fixed():
     ],
 )
 def test_a_blank_or_crashed_page_fixes_nothing(words, state):
-    after = Page()
+    after = DrawnPage()
     for row, line in enumerate(words):
         after.text(84, 40 + 40 * row, line, size=20)
     result = compared(sign_up(error=INVALID, button_x=300), after)
@@ -116,7 +116,7 @@ def test_a_blank_or_crashed_page_fixes_nothing(words, state):
 
 
 def test_a_page_that_replaces_a_crash_fixes_it():
-    crashed = Page()
+    crashed = DrawnPage()
     crashed.error(40, 40, "500 Internal Server Error")
     assert [one.message for one in compared(crashed, sign_up()).fixed] == ["500 Internal Server Error"]
 

@@ -1,10 +1,10 @@
 import pytest
 
-from local_eyes.engines.screen.compare import compare
-from local_eyes.engines.screen.compare.expectations import check, parse
-from local_eyes.engines.screen.compare.verdicts import Evidence
+from local_eyes.engines.checks.compare import compare
+from local_eyes.engines.checks.compare.expectations import check, parse
+from local_eyes.engines.checks.compare.verdicts import Evidence
 from local_eyes.errors import LocalEyesError
-from tests.drawn_pages import Page, sign_up
+from tests.drawn_pages import DrawnPage, sign_up
 
 ABSENCES = ["no errors", "no layout issues", "no overflow", "text absent: Enter a valid", "nothing introduced"]
 
@@ -66,20 +66,20 @@ def test_a_page_with_problems_fails_and_names_them(broken, mended):
 
 @pytest.mark.parametrize("words", ["", "Please wait", "502 Bad Gateway", "Seite nicht erreichbar"])
 def test_no_absence_passes_on_a_blank_or_crashed_page(broken, words):
-    after = Page()
+    after = DrawnPage()
     after.text(40, 40, words)
     assert "pass" not in results(broken, after.shot(), *ABSENCES)
 
 
 @pytest.mark.parametrize("words", ["", "502 Bad Gateway"])
 def test_nor_when_the_earlier_page_was_no_better(words):
-    page = Page()
+    page = DrawnPage()
     page.text(40, 40, words)
     assert "pass" not in results(page.shot(), page.shot(), "no errors", "no layout issues")
 
 
 def test_expected_text_vouches_for_an_unfamiliar_page(broken):
-    after = Page()
+    after = DrawnPage()
     after.text(40, 40, "Welcome to the club, Sam")
     assert results(broken, after.shot(), "no errors") == ["unknown"]
     assert results(broken, after.shot(), "no errors", "text present: Welcome") == ["pass", "pass"]

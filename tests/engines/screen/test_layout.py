@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
-from local_eyes.engines.ocr import Line
-from local_eyes.engines.screen.layout import find_layout_issues
-from local_eyes.engines.screen.layout.contrast import MAX_PER_COLOUR_PAIR
-from local_eyes.engines.screen.model import Element
-from tests.drawn_pages import Page, sign_up
+from local_eyes.engines.checks.layout import find_layout_issues
+from local_eyes.engines.checks.layout.contrast import MAX_PER_COLOUR_PAIR
+from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.model import Element
+from tests.drawn_pages import DrawnPage, sign_up
 
 
 def card(**options):
-    page = Page(**options)
+    page = DrawnPage(**options)
     page.box((60, 20, 380, 260))
     page.text(84, 40, "Your account", size=20)
     return page
@@ -67,7 +67,7 @@ def test_things_that_sit_on_an_edge_by_design():
     ("y", "shadow", "kinds"), [(230, True, []), (230, False, ["overflow"]), (90, True, ["overflow"])]
 )
 def test_only_a_button_with_a_shadow_in_a_bottom_corner_floats(y, shadow, kinds):
-    page = Page(size=(460, 310))
+    page = DrawnPage(size=(460, 310))
     page.box((60, 20, 380, 300))
     page.text(84, 40, "Your account")
     if shadow:

@@ -1,4 +1,4 @@
-from local_eyes.engines.screen.model import Element
+from local_eyes.engines.page.model import Element
 from local_eyes.engines.screen.order import reading_order
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from local_eyes.engines.page.model import Element
 from local_eyes.engines.screen.cells import FULL, Cells
 from local_eyes.engines.screen.channels import ANSWERS, ROLES
-from local_eyes.engines.screen.model import Element
 from local_eyes.engines.screen.pictures import without_menu_icons
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from local_eyes.engines.page.model import Element
 from local_eyes.engines.screen.messages import tie_to_fields
-from local_eyes.engines.screen.model import Element
 from local_eyes.engines.screen.problems import find_messages
 
 RED, AMBER, PINK, CREAM = "#d32f2f", "#8a6100", "#fde8e8", "#fff3cd"

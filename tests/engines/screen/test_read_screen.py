@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from local_eyes.engines.page.model import CONTROLS
 from local_eyes.engines.screen import detector, read_screen
-from local_eyes.engines.screen.model import CONTROLS
 
 PAGES = Path(__file__).parent / "pages"
 

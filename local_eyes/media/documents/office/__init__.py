@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import BinaryIO
 
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
 from local_eyes.extras import import_extra
 from local_eyes.media.documents.formats import Format, damaged

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from local_eyes.engines.ocr import Page, read_page
+from local_eyes.engines.ocr import PageText, read_page
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.figures import ALWAYS_READ_PIXELS, shows_writing
 from local_eyes.media.documents.model import Heading, Sheet
@@ -45,8 +45,8 @@ def read_content(pieces: Sequence[Piece], number: int) -> Sheet:
     )
 
 
-def _read_picture(data: bytes) -> Page:
+def _read_picture(data: bytes) -> PageText:
     picture = load_picture(Media(Path(), "picture", "", (0, len(data), 0, 0), data))
     if picture.image.width * picture.image.height >= ALWAYS_READ_PIXELS or shows_writing(picture.pixels):
         return read_page(picture.pixels)
-    return Page("", ())
+    return PageText("", ())

@@ -8,7 +8,7 @@ from itertools import islice
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.formats import damaged
 from local_eyes.media.documents.model import Heading, Sheet

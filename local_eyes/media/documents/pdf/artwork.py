@@ -7,7 +7,7 @@ from typing import Any
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from local_eyes.engines.geometry import Box
+from local_eyes.engines.imaging.geometry import Box
 from local_eyes.media.documents.pdf.canvas import Canvas
 
 # A rule or a rounded box has fewer segments. The outline of a word, and of most letters, has more.

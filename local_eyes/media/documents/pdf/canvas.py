@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 from PIL.Image import Image
 from pypdfium2 import raw
 
-from local_eyes.engines.geometry import Box, height, shift, width
+from local_eyes.engines.imaging.geometry import Box, height, shift, width
 
 # No two calls into pdfium may overlap, even on different documents.
 PDFIUM = threading.RLock()

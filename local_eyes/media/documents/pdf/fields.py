@@ -7,7 +7,7 @@ from typing import Any
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from local_eyes.engines.geometry import Box, height
+from local_eyes.engines.imaging.geometry import Box, height
 from local_eyes.media.documents.pdf.canvas import Canvas
 from local_eyes.media.documents.pdf.layer import Run
 

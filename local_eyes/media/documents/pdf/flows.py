@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from local_eyes.engines.geometry import height, share_inside, union
-from local_eyes.engines.ocr import Line, Page
+from local_eyes.engines.imaging.geometry import height, share_inside, union
+from local_eyes.engines.ocr import PageText
+from local_eyes.engines.page.lines import Line
 from local_eyes.media.documents.order import arrange
 from local_eyes.media.documents.pdf.layer import Run
 from local_eyes.media.documents.pdf.soundness import without_meaningless
@@ -14,7 +15,7 @@ from local_eyes.media.documents.pdf.soundness import without_meaningless
 MIN_COLUMN_ROWS = 8
 
 
-def compose(runs: list[Run], readings: list[Page]) -> tuple[str, list[Line], float]:
+def compose(runs: list[Run], readings: list[PageText]) -> tuple[str, list[Line], float]:
     """The text, its lines, and the turn of most of it. Each direction of writing is laid out by itself."""
     if not runs and len(readings) == 1:
         return readings[0].text, list(readings[0].lines), readings[0].turn
@@ -37,7 +38,7 @@ def compose(runs: list[Run], readings: list[Page]) -> tuple[str, list[Line], flo
     return text, [line for _, lines in blocks for line in lines], flows[0][0] if flows else 0.0
 
 
-def _add_reading(flows: list[tuple[float, list[Line]]], reading: Page) -> None:
+def _add_reading(flows: list[tuple[float, list[Line]]], reading: PageText) -> None:
     """A figure's text joins the column that it stands in."""
     if not reading.lines:
         return

@@ -10,7 +10,7 @@ import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
-from local_eyes.engines.geometry import Box, union, width
+from local_eyes.engines.imaging.geometry import Box, union, width
 from local_eyes.media.documents.model import Typeface
 from local_eyes.media.documents.pdf.canvas import Bounds, Canvas
 from local_eyes.media.documents.pdf.characters import Characters, Setting

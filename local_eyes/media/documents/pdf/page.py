@@ -8,10 +8,20 @@ import numpy as np
 import pypdfium2 as pdfium
 from PIL.Image import Image
 
-from local_eyes.engines import geometry
-from local_eyes.engines.geometry import Box, area, grow, intersection, join_overlapping, share_inside, shift, union
-from local_eyes.engines.ocr import Line, Page, read_page
-from local_eyes.engines.ocr.model import Pixels
+from local_eyes.engines.imaging import geometry
+from local_eyes.engines.imaging.geometry import (
+    Box,
+    area,
+    grow,
+    intersection,
+    join_overlapping,
+    share_inside,
+    shift,
+    union,
+)
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr import PageText, read_page
+from local_eyes.engines.page.lines import Line
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.figures import ALWAYS_READ_PIXELS, shows_writing
 from local_eyes.media.documents.model import Sheet
@@ -118,7 +128,7 @@ def _unread_areas(artwork: Artwork, layered: list[Box]) -> tuple[list[Box], list
 
 def _read_areas(
     draw: Callable[[Box], Image], window: Box, known: list[Run], sure: list[Box], possible: list[Box]
-) -> Iterator[Page]:
+) -> Iterator[PageText]:
     for joined in _join([*sure, *possible]):
         box = intersection(joined, window)
         is_sure = any(area(intersection(box, other)) for other in sure)
@@ -147,7 +157,7 @@ def _without_known_text(image: Image, box: Box, known: list[Run]) -> Pixels:
     return pixels
 
 
-def _moved(page: Page, dx: int, dy: int) -> Page:
+def _moved(page: PageText, dx: int, dy: int) -> PageText:
     return replace(
         page,
         lines=tuple(replace(line.moved(dx, dy), block=None) for line in page.lines),

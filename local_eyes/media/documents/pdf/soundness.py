@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 import numpy as np
 from PIL.Image import Image
 
-from local_eyes.engines.geometry import Box, grow, height, width
+from local_eyes.engines.imaging.geometry import Box, grow, height, width
 from local_eyes.engines.ocr import read_box
 from local_eyes.media.documents.pdf.layer import Run
 

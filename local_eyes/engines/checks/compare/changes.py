@@ -1,0 +1,168 @@
+"""What happened to each element."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import dist
+
+from local_eyes.engines.checks.compare.flow import Flow
+from local_eyes.engines.checks.compare.likeness import same_mean_colour, same_shape
+from local_eyes.engines.checks.compare.matching import Matching
+from local_eyes.engines.checks.compare.model import Change, ChangeKind, Pair
+from local_eyes.engines.checks.layout.naming import name, quoted
+from local_eyes.engines.imaging.geometry import Box, centre, grow, height, union, width
+from local_eyes.engines.imaging.palette import hex_color
+from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element
+from local_eyes.engines.screen.colours import Colour, levels_apart, print_of
+from local_eyes.engines.screen.neighbours import Neighbours
+
+# Levels in any channel. Thin letters never reach their full colour, so ink is measured less surely than paper.
+MIN_INK_CHANGE = 36
+MIN_PAPER_CHANGE = 8
+# From this many elements on, the same change of colour is one restyling.
+_RESTYLED = 4
+# A banner or a toast has an icon, a title, a line or two and a way to close it.
+_MAX_BLOCK = 6
+# In text heights: its parts are closer than this.
+_BLOCK_GAP = 1.2
+# Colours within this many levels count as one in a restyling.
+_SHADE_LEVELS = 48
+# The box of the same text varies by this share of its width with anti-aliasing.
+_INK_BOX_NOISE = 0.04
+
+
+def element_changes(matching: Matching) -> list[Change]:
+    kept = Neighbours(pair.after for pair in matching.pairs), Neighbours(pair.before for pair in matching.pairs)
+    unit = matching.forward.target.text_height
+    return [
+        *(_whole("added", block) for block in _blocks(matching.added, kept[0], unit)),
+        *(_whole("removed", block) for block in _blocks(matching.removed, kept[1], unit)),
+        *(change for pair in matching.pairs for change in _edits(pair, matching)),
+        *_recolourings(matching),
+    ]
+
+
+def _blocks(elements: Sequence[Element], kept: Neighbours[Element], unit: int) -> list[list[Element]]:
+    """Neighbouring elements that come or go as one thing. A field is always a thing of its own."""
+    blocks: list[list[Element]] = []
+    for element in elements:
+        joined = [*blocks[-1], element] if blocks else []
+        if 1 < len(joined) <= _MAX_BLOCK and _is_one_thing(joined, kept, unit):
+            blocks[-1] = joined
+        else:
+            blocks.append([element])
+    return blocks
+
+
+def _is_one_thing(parts: list[Element], kept: Neighbours[Element], unit: int) -> bool:
+    types = [part.type for part in parts]
+    so_far, last = union(part.box for part in parts[:-1]), parts[-1].box
+    close = max(last[1] - so_far[3], so_far[1] - last[3]) < _BLOCK_GAP * unit
+    simple = not (FIELDS | TOGGLES).intersection(types) and types.count("button") <= 1
+    return close and simple and not list(kept.touching(union([so_far, last])))
+
+
+def _whole(kind: ChangeKind, block: list[Element]) -> Change:
+    words = " ".join(element.label for element in block if element.label)
+    what = " and ".join(name(element) for element in block)
+    before, after = (None, words or block[0].type) if kind == "added" else (words or block[0].type, None)
+    box = union(element.box for element in block)
+    return Change(kind, words or block[0].type, before, after, box, f"{kind.capitalize()}: the {what}.")
+
+
+def _edits(pair: Pair, matching: Matching) -> Iterator[Change]:
+    old, new = pair.before, pair.after
+
+    def change(kind: ChangeKind, before: str | Box, after: str | Box, description: str) -> Change:
+        return Change(kind, new.label or new.type, before, after, new.box, description)
+
+    # The spaces between words depend on the font's rendering.
+    if old.label.replace(" ", "") != new.label.replace(" ", "") and _label_changed(pair, matching):
+        yield change("text", old.label, new.label, f"The {name(old)} now says {quoted(new.label)}.")
+    both = matching.forward.source, matching.forward.target, old.box, pair.shift
+    # A focus ring or a red border is thin, so it may change little but colour.
+    if set(old.state) != set(new.state) and not (pair.same_shape and same_mean_colour(*both)):
+        was, now = (", ".join(element.state) or "normal" for element in (old, new))
+        yield change("state", was, now, f"The {name(new)} was {was} and is now {now}.")
+    if pair.same_shape:
+        return
+    if old.value != new.value and old.value is not None and new.value is not None:
+        yield change("value", old.value, new.value, f"The {name(new)} now holds {quoted(new.value)}.")
+    elif old.placeholder and new.placeholder and old.placeholder != new.placeholder:
+        yield change("text", old.placeholder, new.placeholder, f"The {name(new)} has another placeholder.")
+    if _is_resized(pair, matching):
+        sizes = " to ".join(f"{width(box)}x{height(box)}" for box in (old.box, new.box))
+        yield change("resized", old.box, new.box, f"The {name(new)} went from {sizes} px.")
+
+
+def _label_changed(pair: Pair, matching: Matching) -> bool:
+    if pair.after.type not in FIELDS | TOGGLES:
+        return not pair.same_shape
+    # These labels stand outside the control's box.
+    return _label_went(pair.before, matching.forward) or _label_went(pair.after, matching.backward)
+
+
+def _label_went(control: Element, flow: Flow) -> bool:
+    lines = [line for line in flow.source.screen.lines if line.text and line.text in control.label]
+    lines = lines or [line for line in flow.source.screen.lines if control.label and control.label in line.text]
+    nearest = min(lines, key=lambda line: (-len(line.text), dist(centre(line.box), centre(control.box))), default=None)
+    return nearest is not None and not flow.is_unchanged(nearest.box)
+
+
+def _is_resized(pair: Pair, matching: Matching) -> bool:
+    old, new = pair.before, pair.after
+    slack = matching.forward.target.text_height / 5
+    if new.type not in CONTROLS and new.type != "image":
+        if old.label != new.label:
+            return False
+        slack = max(1.5 * slack, _INK_BOX_NOISE * width(old.box))
+    cut_by_the_view = any(
+        element.box[1] <= 0 or element.box[3] >= flow.source.frame[3]
+        for element, flow in ((old, matching.forward), (new, matching.backward))
+    )
+    x0, y0, x1, y1 = old.box
+
+    def held(*sides: Box) -> bool:
+        """Whether these sides are still drawn where they were, so that only the estimated box differs."""
+        return all(same_shape(matching.forward.source, matching.forward.target, side, pair.shift) for side in sides)
+
+    wider = abs(width(old.box) - width(new.box)) > slack and not held(
+        (x0 - 6, y0, x0 + 6, y1), (x1 - 6, y0, x1 + 6, y1)
+    )
+    taller = abs(height(old.box) - height(new.box)) > slack and not held(
+        (x0, y0 - 2, x1, y0 + 2), (x0, y1 - 2, x1, y1 + 2)
+    )
+    return wider or (taller and not cut_by_the_view)
+
+
+def _recolourings(matching: Matching) -> Iterator[Change]:
+    alike = defaultdict(list)
+    for pair in matching.pairs:
+        if found := _recolouring(pair, matching):
+            part, was, now = found
+            words = f"The {part} of the {name(pair.after)}"
+            change = Change(
+                "colour", pair.after.label or pair.after.type, hex_color(was), hex_color(now), pair.after.box, words
+            )
+            alike[part, tuple(level // _SHADE_LEVELS for level in (*was, *now))].append(change)
+    for changes in alike.values():
+        first = changes[0]
+        if len(changes) >= _RESTYLED:
+            words = f"{first.description} and of {len(changes) - 1} more elements"
+            changes = [replace(first, description=words, box=union(change.box for change in changes))]
+        for change in changes:
+            yield replace(change, description=f"{change.description} went from {change.before} to {change.after}.")
+
+
+def _recolouring(pair: Pair, matching: Matching) -> tuple[str, Colour, Colour] | None:
+    old, new = pair.before, pair.after
+    before, after = matching.forward.source, matching.forward.target
+    explained = set(old.state) != set(new.state) or old.value != new.value
+    if explained or new.type == "image" or same_mean_colour(before, after, old.box, pair.shift):
+        return None
+    # Corners and borders show what is behind a control, not the control.
+    inset = min(height(old.box), width(old.box), height(new.box), width(new.box)) // 5 * (new.type in CONTROLS)
+    was, now = print_of(before.pixels, grow(old.box, -inset)), print_of(after.pixels, grow(new.box, -inset))
+    if new.type in CONTROLS and levels_apart(was.paper, now.paper) > MIN_PAPER_CHANGE:
+        return "background", was.paper, now.paper
+    return ("colour", was.ink, now.ink) if levels_apart(was.ink, now.ink) > MIN_INK_CHANGE else None

@@ -1,0 +1,161 @@
+"""Text that is cut off: by its own box, or by a control that lies on it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from local_eyes.engines.checks.layout.damage import Damage
+from local_eyes.engines.checks.layout.edges import (
+    AFTER,
+    BEFORE,
+    Edge,
+    Grey,
+    face_around,
+    flipped,
+    follow,
+    steady_steps,
+    walls,
+)
+from local_eyes.engines.checks.layout.naming import name
+from local_eyes.engines.checks.layout.overlap import covered_by
+from local_eyes.engines.checks.layout.padding import Padding
+from local_eyes.engines.checks.layout.scene import SHORTEST_WORD, Scene
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, width
+from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.page.model import FIELDS, Element, LayoutIssue
+
+# Log-odds, by what is drawn where the letters stop: the more that explains a cut, the less is needed.
+MIN_CUT_AT_AN_EDGE = 1.0
+MIN_CUT_UNDER_A_CONTROL = -1.5
+MIN_CUT_ALONE = 5.7
+MIN_SLICED = 3.0
+# Grey levels. Text this faint is fading out under the shadow of a pane that it scrolls behind.
+_FADED_LEVELS = 40
+# The rest are in line heights. Padding this much wider on the left is not the same padding.
+_LOPSIDED = 0.4
+# No box has more padding than this.
+_WIDEST_PADDING = 3
+# The shortest line that can be judged: as cut at its end, as sliced along it, and as squeezed rather than a logo.
+_SHORTEST_CUT, _SHORTEST_SLICED, _SHORTEST_SQUEEZED = 1.2, 4, 5
+# An edge across this share of the picture is a bar's, which the page scrolls behind.
+_BAR_SHARE = 0.7
+
+
+def find_clipping(scene: Scene, damage: Sequence[Damage], paddings: Sequence[Padding | None]) -> Iterator[LayoutIssue]:
+    in_view = grow(scene.frame, -2 * scene.hairline)
+    for harm, padding in zip(damage, paddings, strict=True):
+        box = harm.line.box
+        # The picture's edge is only where the view ends.
+        if box[1] < in_view[1] or box[2] > in_view[2] or box[3] > in_view[3]:
+            continue
+        if width(box) < _SHORTEST_CUT * height(box) or scene.is_artwork(harm.line):
+            continue
+        # A row of carets or dashes is short without being cut.
+        if harm.line.text and not any(char.isalnum() for char in harm.line.text):
+            continue
+        host = scene.host(box)
+        issue = _cut_at_a_side(scene, harm, padding, host) if padding else None
+        # A field scrolls its value, and hides the rest behind its padding.
+        if not issue and not (host and host.type in FIELDS):
+            issue = _sliced(scene, harm) or _cut_in_the_open(scene, harm)
+        if issue:
+            yield issue
+
+
+def _cut_at_a_side(scene: Scene, harm: Damage, padding: Padding, host: Element | None) -> LayoutIssue | None:
+    line, side = padding.line, padding.side
+    _, y0, _, y1 = line.box
+    tall = height(line.box)
+    touches = padding.right < scene.hairline
+    for control in scene.touching((side, y0, side + tall, y1)):
+        if abs(control.box[0] - side) < tall and (host is None or control.box[1] != host.box[1]):
+            goes_on = any(_resumes_after(control.box, other.box, line.box) for other in scene.lines)
+            hidden = touches and not scene.floats(control) and (harm.cut > MIN_CUT_UNDER_A_CONTROL or goes_on)
+            return covered_by(control, line) if hidden else None
+    if _is_side_of_a_menu(scene, follow(scene.grey, side, padding.step, (y0, y1), scene.text_height)):
+        return None
+    if issue := _too_narrow(scene, padding, host):
+        return issue
+    if touches and len(line.text) >= SHORTEST_WORD and harm.cut > MIN_CUT_AT_AN_EDGE:
+        return LayoutIssue("clipped", f"The {name(line)} is cut off at the right edge of its container.", line.box)
+    return None
+
+
+def _too_narrow(scene: Scene, padding: Padding, host: Element | None) -> LayoutIssue | None:
+    """A box whose padding shows that its text is cut, even between two letters."""
+    line, side, left = padding.line, padding.side, padding.left
+    x0, y0, x1, y1 = line.box
+    tall, touches = height(line.box), padding.right < scene.hairline
+    face = host.box if host else face_around(scene.grey, (x0, y0, x1 - tall, y1), scene.text_height)
+    if not face or left is None or abs(face[2] - side) >= 2 * tall:
+        return None
+    if not (host and host.type == "button") and not (touches and left < _WIDEST_PADDING * tall):
+        return None
+    # An icon before the label may be tall enough to pass for the left side.
+    lopsided = left > padding.right + _LOPSIDED * tall or x0 - face[0] > _WIDEST_PADDING * tall
+    squeezed = touches and left <= 2 * scene.hairline and y0 - face[1] > _LOPSIDED * tall
+    if not lopsided and not (squeezed and width(line.box) > _SHORTEST_SQUEEZED * tall):
+        return None
+    if abs(face[2] - side) > 3 * scene.hairline:
+        face = face[0], face[1], side, face[3]
+    what, where = host.type if host else "box", "right edge" if lopsided else "left and right edges"
+    description = f"The {what} is {width(face)} px wide, too narrow for the {name(line)}: it is cut at the {where}."
+    return LayoutIssue("clipped", description, face)
+
+
+def _is_side_of_a_menu(scene: Scene, edge: Edge) -> bool:
+    """The corners of a menu or a dialog turn away from the text under it. Where they are unclear, its items tell."""
+    if edge.inside:
+        return edge.inside == AFTER
+    items = (edge.x, edge.start, edge.x + 3 * scene.text_height, edge.end)
+    return sum(edge.x < line.box[0] and area(intersection(line.box, items)) > 0 for line in scene.lines) > 2
+
+
+def _resumes_after(cover: Box, rest: Box, start: Box) -> bool:
+    """Whether `rest` carries on the line `start` straight after `cover`."""
+    return abs(rest[0] - cover[2]) <= height(start) / 2 and rest[1] < start[3] and start[1] < rest[3]
+
+
+def _cut_in_the_open(scene: Scene, harm: Damage) -> LayoutIssue | None:
+    line = harm.line
+    _, y0, x1, _ = line.box
+    reach = height(line.box) // 2
+    # Letters of an unknown script may end in any shape. With something drawn at the cut, the text is under it.
+    if (
+        not line.text
+        or harm.cut < MIN_CUT_ALONE
+        or steady_steps(scene.grey, (x1 - 2, y0 - reach, x1 + reach, y0)).any()
+    ):
+        return None
+    description = f"The {name(line)} is cut off on the right, through a letter, after {width(line.box)} px."
+    return LayoutIssue("clipped", description, line.box)
+
+
+def _sliced(scene: Scene, harm: Damage) -> LayoutIssue | None:
+    line = harm.line
+    if harm.sliced < MIN_SLICED or width(line.box) < _SHORTEST_SLICED * height(line.box):
+        return None
+    if np.ptp(crop(scene.grey, line.box)) < _FADED_LEVELS:
+        return None
+    lost = _lost_side(scene.grey, line.box)
+    y = line.box[3] if lost == AFTER else line.box[1]
+    for at, step in walls(scene.grey.T, flipped(line.box), scene.text_height):
+        if abs(at - y) <= 3 * scene.hairline:
+            edge = follow(scene.grey.T, at, step, (line.box[0], line.box[2]), scene.text_height)
+            # Under a menu or a bar.
+            if edge.inside == lost or (edge.inside is None and edge.end - edge.start > _BAR_SHARE * width(scene.frame)):
+                return None
+    return LayoutIssue(
+        "clipped",
+        f"The {name(line)} is cut off at the {'bottom' if lost == AFTER else 'top'}: only {height(line.box)} px of "
+        "its height show, so it may be misread.",
+        line.box,
+    )
+
+
+def _lost_side(grey: Grey, box: Box) -> int:
+    """Whole letters thin out towards their top and bottom; at a cut, many strokes end on one row."""
+    x0, y0, x1, y1 = box
+    strokes = np.abs(np.diff(grey[y0:y1, x0:x1].astype(np.int16), axis=1)).sum(axis=1)
+    third = max(1, len(strokes) // 3)
+    return BEFORE if strokes[:third].sum() > strokes[-third:].sum() else AFTER

@@ -1,0 +1,1 @@
+"""What all picture engines share: pixels, boxes, colours and the network runner."""

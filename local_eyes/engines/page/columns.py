@@ -1,0 +1,181 @@
+"""Reading order: columns one after the other, while the rows of a table or a form stay rows."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from statistics import median
+
+from local_eyes.engines.imaging.geometry import Box, height, union, width
+from local_eyes.engines.page.lines import Line
+
+# In text heights: the least white space between two columns.
+NARROWEST_GUTTER = 0.7
+# In a table at least this share of cells lie level with one across the gutter. Unrelated columns reach about 0.4.
+LEVEL_SHARE = 0.7
+# A line of running text has this many characters, and a column has this many lines.
+PROSE_CHARS = 20
+FEWEST_LINES = 3
+GUTTERS_TRIED = 12
+
+
+@dataclass(frozen=True)
+class Unit:
+    """What is never split: one line, or a whole block of code."""
+
+    box: Box
+    lines: tuple[Line, ...]
+
+    @property
+    def is_code(self) -> bool:
+        return len(self.lines) > 1
+
+
+@dataclass(frozen=True)
+class Gutter:
+    """White space from `left` to `right` that runs through the bands from `first` up to `end`."""
+
+    left: int
+    right: int
+    first: int
+    end: int
+
+
+def bands_of(units: list[Unit]) -> list[list[Unit]]:
+    """Groups from the top down, with clear space between one and the next."""
+    bands: list[list[Unit]] = []
+    bottom = 0.0
+    for unit in sorted(units, key=lambda unit: unit.box[1]):
+        # Tightly set lines overlap a little, by their ascenders and descenders.
+        slack = 0.2 * height(unit.lines[0].box)
+        if not bands or unit.box[1] + slack >= bottom:
+            bands.append([])
+            bottom = unit.box[3] - slack
+        bands[-1].append(unit)
+        bottom = max(bottom, unit.box[3] - slack)
+    return bands
+
+
+def _gutters(bands: list[list[Unit]], narrowest: float) -> Iterator[Gutter]:
+    left, _, right, _ = union(unit.box for band in bands for unit in band)
+    running: dict[tuple[int, int], int] = {}
+    for index, band in enumerate([*bands, []]):
+        gaps, reached = [], left
+        for start, end in [*sorted(unit.box[::2] for unit in band), (right, right)] if band else []:
+            if start - reached >= narrowest:
+                gaps.append((reached, start))
+            reached = max(reached, end)
+        going_on = dict.fromkeys(gaps, index)
+        for (start, end), first in running.items():
+            parts = [(max(start, a), min(end, b)) for a, b in gaps if min(end, b) - max(start, a) >= narrowest]
+            for part in parts:
+                going_on[part] = min(first, going_on.get(part, first))
+            if not parts and left < start and end < right:
+                yield Gutter(start, end, first, index)
+        running = going_on
+
+
+def _middle(box: Box) -> float:
+    return (box[1] + box[3]) / 2
+
+
+def _is_prose(beside: list[Unit]) -> bool:
+    """Whether the lines along a gutter are running text: long, of one width, and carrying on in mid-sentence."""
+    long = [unit for unit in beside if len(unit.lines[0].text) >= PROSE_CHARS]
+    if len(long) < max(FEWEST_LINES, 0.5 * len(beside)):
+        return False
+    usual = median(width(unit.box) for unit in long)
+    full = sum(abs(width(unit.box) - usual) < 0.15 * usual for unit in long)
+    carried = sum(unit.lines[0].text[0].isalpha() and not unit.lines[0].text[0].isupper() for unit in long)
+    return full >= 0.5 * len(long) and carried >= 0.25 * len(long)
+
+
+def _rows_run_across(bands: list[list[Unit]], gutter: Gutter, sides: tuple[list[Unit], list[Unit]]) -> bool:
+    fewer, more = sorted(sides, key=lambda side: len(bands_of(side)))
+    middles = sorted(_middle(unit.box) for unit in more)
+    level = set()
+    for unit in fewer:
+        slack = 0.3 * height(unit.box)
+        index = bisect_left(middles, _middle(unit.box) - slack)
+        if index < len(middles) and middles[index] <= _middle(unit.box) + slack:
+            level.add(id(unit))
+    # Cells of two or three lines are centred on their row instead.
+    for band in bands:
+        parts = [[unit for unit in band if (unit.box[0] < gutter.left) == side] for side in (True, False)]
+        if all(parts):
+            one, other = (union(unit.box for unit in part) for part in parts)
+            tall = height(band[0].box)
+            if abs(_middle(one) - _middle(other)) < 0.3 * tall and max(height(one), height(other)) < 5 * tall:
+                level.update(id(unit) for unit in band)
+    return sum(id(unit) in level for unit in fewer) >= LEVEL_SHARE * len(fewer)
+
+
+def _nearest(side: list[Unit], gutter: Gutter) -> list[Unit]:
+    return [min(band, key=lambda unit: abs(unit.box[0] - gutter.left)) for band in bands_of(side)]
+
+
+def _sides(bands: list[list[Unit]], gutter: Gutter) -> tuple[list[Unit], list[Unit]]:
+    units = [unit for band in bands[gutter.first : gutter.end] for unit in band]
+    return [unit for unit in units if unit.box[0] < gutter.left], [unit for unit in units if unit.box[0] >= gutter.left]
+
+
+def _below_table(bands: list[list[Unit]], gutter: Gutter) -> Gutter:
+    """A gutter often starts between the cells of a table that lies above the columns. Those rows are left out."""
+
+    def is_row(band: list[Unit]) -> bool:
+        return len(band) > 2 and height(union(unit.box for unit in band)) < 1.5 * max(height(u.box) for u in band)
+
+    first = gutter.first
+    while 0 < first < gutter.end - 1 and is_row(bands[first - 1]) and is_row(bands[first]):
+        first += 1
+    return replace(gutter, first=first)
+
+
+def _parts_columns(bands: list[list[Unit]], gutter: Gutter, others: list[Gutter]) -> bool:
+    left, right = _sides(bands, gutter)
+    if min(sum(len(unit.lines) for unit in side) for side in (left, right)) < FEWEST_LINES:
+        return False
+    crossed = bands[gutter.first : gutter.end]
+    tall = height(union(unit.box for unit in left + right))
+    if any(unit.is_code and 2 * height(unit.box) > tall for unit in left + right):
+        return True
+    if _is_prose(_nearest(left, gutter)) and _is_prose(_nearest(right, gutter)):
+        return True
+    if min(len(bands_of(left)), len(bands_of(right))) < FEWEST_LINES or _rows_run_across(
+        crossed, gutter, (left, right)
+    ):
+        return False
+    # What lies just across may still belong to this side, as the counts beside a menu do.
+    further = [o.left for o in others if o.left > gutter.right and o.first <= gutter.first and o.end >= gutter.end]
+    near = [unit for unit in right if unit.box[2] <= min(further, default=0)]
+    return not (near and _rows_run_across([], gutter, (left, near)))
+
+
+def _split(units: list[Unit]) -> list[list[Unit]] | None:
+    """What lies above, left of, right of and below the tallest gutter that parts two columns."""
+    bands = bands_of(units)
+    narrowest = NARROWEST_GUTTER * median(height(unit.lines[0].box) for unit in units)
+    boxes = [union(unit.box for unit in band) for band in bands]
+    gutters = sorted(_gutters(bands, narrowest), key=lambda g: (boxes[g.first][1] - boxes[g.end - 1][3], g.left))
+    for gutter in gutters[: GUTTERS_TRIED + len(bands) // 4]:
+        if _parts_columns(bands, gutter, gutters):
+            shorter = _below_table(bands, gutter)
+            if shorter == gutter or _is_prose(_nearest(_sides(bands, gutter)[0], gutter)):
+                shorter = gutter
+            elif not _parts_columns(bands, shorter, gutters):
+                continue
+            above, below = (list(chain(*part)) for part in (bands[: shorter.first], bands[shorter.end :]))
+            return [above, *_sides(bands, shorter), below]
+    return None
+
+
+def columns_of(units: list[Unit]) -> list[list[Unit]]:
+    """Regions in reading order, each of which is read row by row."""
+    regions, waiting = [], [units]
+    while waiting:
+        region = waiting.pop()
+        if sum(len(unit.lines) for unit in region) >= 2 * FEWEST_LINES and (parts := _split(region)):
+            waiting += reversed(parts)
+        elif region:
+            regions.append(region)
+    return regions
