@@ -82,8 +82,8 @@ def extract_text(
 ) -> Iterator[ExtractedText]:
     """Read the exact text, error messages and QR codes in a picture, PDF or Office file. Cheapest for code,
     terminals, scans and documents; for a UI's controls use read_ui."""
+    from local_eyes.engines.checks.errors.grammar import find_errors
     from local_eyes.engines.ocr.language import guess_language
-    from local_eyes.engines.ocr.messages import find_errors
     from local_eyes.media.documents import open_document
     from local_eyes.tools.documents.unread import UnreadReader
 

@@ -13,7 +13,7 @@ from local_eyes.ask.budget import item_size, text_size, text_within
 from local_eyes.ask.grounding import Measured
 from local_eyes.ask.pictures import fit
 from local_eyes.call import Call
-from local_eyes.engines.ocr.messages import find_errors
+from local_eyes.engines.checks.errors.grammar import find_errors
 from local_eyes.media.ffmpeg import Probe
 from local_eyes.tools.video.looks import TILES_PER_SHEET
 from local_eyes.tools.video.parts import Mode, Scene, TextEvent

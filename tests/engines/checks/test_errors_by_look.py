@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from local_eyes.engines.checks.errors.fields import tie_to_fields
+from local_eyes.engines.checks.errors.finding import find_messages
 from local_eyes.engines.page.model import Element
-from local_eyes.engines.screen.messages import tie_to_fields
-from local_eyes.engines.screen.problems import find_messages
 
 RED, AMBER, PINK, CREAM = "#d32f2f", "#8a6100", "#fde8e8", "#fff3cd"
 FIELD = Element("input", (20, 40, 400, 76), "Date of birth", "")

@@ -1,7 +1,6 @@
 import pytest
 
-from local_eyes.engines.ocr.language import guess_language
-from local_eyes.engines.ocr.messages import find_errors
+from local_eyes.engines.checks.errors.grammar import find_errors
 
 MESSAGES = """\
 KeyError: 'prcie'
@@ -54,17 +53,3 @@ def test_a_message_is_found_verbatim(message):
 @pytest.mark.parametrize("text", OTHER_TEXT)
 def test_talk_of_errors_is_not_an_error(text):
     assert find_errors(text) == []
-
-
-@pytest.mark.parametrize(
-    ("text", "language"),
-    [
-        ("Sign in to your account", "en"),
-        ("Die Datei ist nicht mit dem Programm kompatibel", "de"),
-        ("Vous ne pouvez pas ouvrir le fichier", "fr"),
-        ("无法连接到服务器", "zh"),
-        ("12.50 OK", None),
-    ],
-)
-def test_language(text, language):
-    assert guess_language(text) == language

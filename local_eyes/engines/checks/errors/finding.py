@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from local_eyes.engines.checks.errors.fields import Message, field_beside
+from local_eyes.engines.checks.errors.grammar import find_errors
+from local_eyes.engines.checks.errors.wording import ACTION, CAUTION, COMPLAINT, LEGEND, MENU_NAME, WARNING_LEVEL
 from local_eyes.engines.imaging.geometry import Box, centre, height, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.messages import find_errors
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, Severity
 from local_eyes.engines.screen.colours import (
@@ -21,9 +23,7 @@ from local_eyes.engines.screen.colours import (
     levels_apart,
     print_of,
 )
-from local_eyes.engines.screen.messages import Message, field_beside
 from local_eyes.engines.screen.neighbours import Neighbours, same_row
-from local_eyes.engines.screen.wording import ACTION, CAUTION, COMPLAINT, LEGEND, MENU_NAME, WARNING_LEVEL
 
 # The next line of a wrapped message starts within this share of the text's height.
 LINE_GAP = 1.2

@@ -1,0 +1,1 @@
+"""Finds the errors and warnings that a page reports."""
