@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from local_eyes.engines.checks.errors import fields, finding
+from local_eyes.engines.checks import errors as checks
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, Element, Page
@@ -24,7 +24,7 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Page:
     cells = look(pixels, guess_density(pixels, lines))
     lines = with_unread_marked(lines, cells)
     near = Neighbours(lines)
-    shapes = [shape for shape in find_controls(pixels, cells, near) if not finding.is_banner(pixels, shape, near)]
+    shapes = [shape for shape in find_controls(pixels, cells, near) if not checks.is_banner(pixels, shape, near)]
     shapes, icons = without_menu_icons(shapes, cells)
     lines = off_borders(pixels, lines, shapes, cells.density)
     shapes += unframed_fields(pixels, cells, lines, shapes)
@@ -33,10 +33,10 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Page:
     controls += [replace(shape, label=joined(written[shape])) for shape in shapes if shape.type not in FIELDS]
 
     texts = [as_element(line, cells) for line in free]
-    messages = finding.find_messages(pixels, texts, controls, cells.density)
+    messages = checks.find_messages(pixels, texts, controls, cells.density)
     said = {text for message in messages for text in message.texts}
     controls, texts = attach_labels(controls, [text for text in texts if text not in said], cells.density)
-    errors, controls = fields.tie_to_fields(messages, controls)
+    errors, controls = checks.tie_to_fields(messages, controls)
     texts += [Element("text", text.box, text.label) for message in messages for text in message.texts]
 
     pictures = icons + find_pictures(pixels, cells, [*controls, *texts, *icons])
