@@ -47,7 +47,8 @@ class Settings(BaseModel):
         default_factory=lambda: _user_cache() / "results", description="Where results are kept on disk."
     )
     model_dir: Folder = Field(
-        default_factory=lambda: _user_cache() / "models", description="Where speech models are kept."
+        default_factory=lambda: _user_cache() / "models",
+        description="Where speech models and compiled networks are kept.",
     )
     state_dir: Folder = Field(
         default_factory=lambda: _user_cache() / "state",
@@ -103,6 +104,10 @@ class Settings(BaseModel):
     @property
     def output_folder(self) -> Path:
         return self.output_dir or (self.root / "local-eyes-output" if self.root else _user_cache() / "output")
+
+    @property
+    def compiled_folder(self) -> Path:
+        return self.model_dir / "compiled"
 
     def secrets(self) -> list[str]:
         return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]

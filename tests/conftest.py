@@ -3,6 +3,7 @@
 import pytest
 
 from local_eyes import api, settings
+from local_eyes.engines.imaging import compiled
 from local_eyes.runtime.runner import Runner
 from local_eyes.settings import Settings
 
@@ -19,6 +20,7 @@ def clean_settings(monkeypatch, tmp_path_factory):
     for name in ("cache", "state", "output"):
         monkeypatch.setenv(f"LOCAL_EYES_{name.upper()}_DIR", str(home / name))
     monkeypatch.setenv("LOCAL_EYES_BACKEND", "none")
+    compiled.keep_in(settings.load_settings().compiled_folder)
     monkeypatch.setattr(api, "_runner", runner := Runner())
     yield
     runner.close()

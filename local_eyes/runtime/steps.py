@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from local_eyes.call import Call
+from local_eyes.engines.imaging import compiled
 from local_eyes.errors import LocalEyesError
 from local_eyes.events import Emit, Unit
 from local_eyes.media.source import Kind, Media
@@ -32,6 +33,7 @@ def probe_model(request: Request, _emit: Emit) -> str | None:
 
 
 def run_tool(request: Request, opened: dict[str, Media], emit: Emit) -> None:
+    compiled.keep_in(request.settings.compiled_folder)
     units = request.tool.run(Call(request.settings, opened, emit, request.over_mcp), **request.arguments)
     with closing(units):  # type: ignore[type-var]  # a generator, whose clean-up must not wait for the collector
         for unit in units:

@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
+
+from local_eyes.engines.imaging import compiled
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -43,6 +45,20 @@ def load_openvino() -> Any:
 @cache
 def _core() -> Any:
     return load_openvino().Core()
+
+
+def _compile(weights: Path, options: dict[str, Any]) -> Any:
+    core = _core()
+    # Machines that share a home folder may differ in instruction set, even under one processor name.
+    processor = core.get_property("CPU", "FULL_DEVICE_NAME"), np.show_config(mode="dicts").get("SIMD Extensions")
+    file = compiled.file_for(weights, (core.get_versions("CPU")["CPU"].build_number, processor, options))
+    if file and (blob := compiled.read(file)):
+        with suppress(RuntimeError):
+            return core.import_model(blob, "CPU", options)
+    network = core.compile_model(weights, "CPU", options)
+    if file:
+        compiled.write(file, network.export_model().getvalue())
+    return network
 
 
 @cache
@@ -97,7 +113,7 @@ class Network:
             options |= {"NUM_STREAMS": str(STREAMS), "INFERENCE_NUM_THREADS": CORES}
         with self._compiling, nullcontext() if _compiled_one.is_set() else _loading:
             if self._compiled is None:
-                self._compiled = _core().compile_model(self._path, "CPU", options)
+                self._compiled = _compile(self._path, options)
                 _compiled_one.set()
 
     def load_soon(self) -> None:
