@@ -10,9 +10,10 @@ from local_eyes.ask.budget import items_within
 from local_eyes.ask.grounding import Measured
 from local_eyes.call import Call
 from local_eyes.engines.imaging.geometry import Box, area
-from local_eyes.engines.page.model import LayoutKind
+from local_eyes.engines.page.model import PageState
 from local_eyes.results import Part, Result, when_set
 from local_eyes.tool import tool
+from local_eyes.tools.page_parts import UiElement, UiError, UiLayoutIssue, UiMark, UiRegion, UiTable, as_part
 
 if TYPE_CHECKING:
     from local_eyes.engines.page.model import Page
@@ -31,41 +32,31 @@ SUMMARISE = (
 NAME_ICONS = " The numbered strip at the bottom is not part of the screen: name each icon in it in a word or two."
 
 
-class UiElement(Part):
-    type: Literal[
-        "button", "input", "select", "checkbox", "radio", "switch", "link", "tab", "heading", "text", "icon", "image"
-    ]
-    label: str
-    value: str | None = Field(description='What a field holds: "" when empty, null when masked or not a field.')
-    state: list[Literal["checked", "unchecked", "disabled", "invalid", "focused", "selected", "masked"]]
-    box: Box
-    placeholder: str | None = when_set("The hint that an empty field shows.")
-
-
-class UiError(Part):
-    message: str
-    element: str | None = Field(description="The label of the field that it is about.")
-    severity: Literal["error", "warning"]
-    box: Box
-
-
-class UiLayoutIssue(Part):
-    kind: LayoutKind
-    description: str
-    box: Box
-
-
 class IconName(Part):
     name: str
     box: Box = Field(description="That of an icon, or of a button without words, in `elements`.")
     source: Literal["model"] = "model"
 
 
+class UiDoubt(Part):
+    text: str = Field(description="A word of a label, value or cell; empty where nothing could be read.")
+    reason: Literal["unreadable", "low_confidence", "look_alike"]
+    box: Box
+
+
 class UiReading(Result):
+    marks: list[UiMark] = Field(default=[], description="What a person drew on it, which is often the question.")
     screen_summary: str | None = Field(default=None, description="The model's words; null without one.")
+    size: tuple[int, int] | None = Field(default=None, description="Width and height of the whole picture.")
+    scale: float | None = Field(default=None, description="Picture pixels to a CSS pixel, told from the text's size.")
+    page_state: PageState | None = None
     errors: list[UiError] = []
     layout_issues: list[UiLayoutIssue] = []
+    uncertain: list[UiDoubt] = Field(default=[], description="Words that may be misread.")
     annotated: str | None = Field(default=None, description="The screenshot, with boxes numbered in the order listed.")
+    outline: str | None = when_set("With format=outline, in place of `regions`, `tables` and `elements`.")
+    regions: list[UiRegion] = Field(default=[], description="In reading order; an open dialog or menu comes first.")
+    tables: list[UiTable] = []
     elements: list[UiElement] = Field(default=[], description="In reading order.")
     icon_names: list[IconName] = []
 
@@ -78,6 +69,7 @@ def read_ui(
     annotate: Annotated[bool, Field(description="Also write it with numbered boxes")] = False,
     output: Output = None,
     use_model: UseModel = True,
+    style: Annotated[bool, Field(description="Add colours, font sizes, radii, borders")] = False,
 ) -> Iterator[UiReading]:
     """Read a screenshot of a page or app: every control with its label, exact value and state, the errors shown,
     and layout faults. For text alone use extract_text."""
@@ -85,7 +77,7 @@ def read_ui(
     from local_eyes.engines.screen import read_screen
 
     picture = call.picture(path, region)
-    screen = read_screen(picture.pixels)
+    screen = read_screen(picture.pixels, style=style)
     reading = _measured(screen, picture)
     if annotate or output:
         reading.annotated = _write_annotated(call, screen, picture, output)
@@ -99,13 +91,18 @@ def read_ui(
 
 
 def _measured(screen: "Page", picture: "Picture") -> UiReading:
-    def placed(found: Any) -> dict[str, Any]:
-        return {**vars(found), "box": picture.in_original(found.box)}
-
+    place = picture.in_original
     return UiReading(
-        errors=[UiError(**placed(error)) for error in screen.errors],
-        layout_issues=[UiLayoutIssue(**placed(issue)) for issue in screen.layout_issues],
-        elements=[UiElement(**placed(element)) for element in screen.elements],
+        marks=[as_part(UiMark, mark, place) for mark in screen.marks],
+        size=picture.image.size,
+        scale=screen.density,
+        page_state=screen.state,
+        errors=[as_part(UiError, error, place) for error in screen.errors],
+        layout_issues=[as_part(UiLayoutIssue, issue, place) for issue in screen.layout_issues],
+        uncertain=[as_part(UiDoubt, doubt, place) for doubt in screen.doubts],
+        regions=[as_part(UiRegion, region, place) for region in screen.regions],
+        tables=[as_part(UiTable, table, place) for table in screen.tables],
+        elements=[as_part(UiElement, element, place) for element in screen.elements],
     )
 
 
@@ -134,7 +131,11 @@ def _judged(call: Call, screen: "Page", picture: "Picture") -> UiReading:
 
 def _icons_to_name(screen: "Page") -> list[Box]:
     """Buttons first, since they can be pressed, then the larger icons; in reading order."""
-    wordless = [element for element in screen.elements if element.type in ("button", "icon") and not element.label]
+    wordless = [
+        element
+        for element in screen.elements
+        if element.type in ("button", "icon") and not (element.label or element.icon)
+    ]
     chosen = sorted(wordless, key=lambda element: (element.type != "button", -area(element.box)))[:MAX_NAMED_ICONS]
     return [element.box for element in wordless if element in chosen]
 

@@ -55,6 +55,9 @@ class Line:
     pitch: float | None = None
     """The width of a character cell in pixels, when the line sits on a monospace grid."""
     block: Block | None = None
+    font_size: float | None = None
+    """The em in pixels, where the file states it."""
+    bold: bool = False
 
     @staticmethod
     def joined(lines: list["Line"]) -> "Line":

@@ -11,7 +11,7 @@ from local_eyes.engines.screen.elements import read_elements
 from local_eyes.engines.screen.texts import off_borders
 
 
-def read_screen(pixels: Pixels) -> Page:
+def read_screen(pixels: Pixels, *, style: bool = False) -> Page:
     look_ahead(pixels)
     # Text that cannot be read is often text printed over other text.
     lines = read_lines(pixels, keep_unreadable=True)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from local_eyes.engines.imaging.geometry import centre, union, width
+from local_eyes.engines.imaging.neighbours import same_row
 from local_eyes.engines.page.model import Element
-from local_eyes.engines.screen.neighbours import same_row
 
 # A phone's bottom bar, in shares of the screen's width, which unlike its density is known exactly.
 PHONE_ASPECT = 1.5

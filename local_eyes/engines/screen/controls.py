@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, height, iou, join_overlapping, share_inside, width
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, ElementType, State
@@ -13,7 +14,6 @@ from local_eyes.engines.screen.cells import A_TRACE, FULL, Blob, Cells, blobs, l
 from local_eyes.engines.screen.channels import CELL_PX, CONTROL_KINDS, FLAGS, STEPS_PER_PX
 from local_eyes.engines.screen.edges import clip, follow_outline, ink_box, snap
 from local_eyes.engines.screen.glyphs import is_drawn_toggle
-from local_eyes.engines.screen.neighbours import Neighbours
 
 # Probabilities: for a cell to be part of a control, and on average for the whole to be reported.
 CELL_LIKELIHOOD = 0.45

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from local_eyes.engines.checks import errors as checks
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, Element, Page
@@ -13,7 +14,6 @@ from local_eyes.engines.screen.density import guess_density
 from local_eyes.engines.screen.detector import look
 from local_eyes.engines.screen.fields import read_fields, unframed_fields
 from local_eyes.engines.screen.labels import attach_labels
-from local_eyes.engines.screen.neighbours import Neighbours
 from local_eyes.engines.screen.order import reading_order
 from local_eyes.engines.screen.pictures import find_pictures, without_menu_icons
 from local_eyes.engines.screen.texts import as_element, distribute, joined, off_borders, with_unread_marked

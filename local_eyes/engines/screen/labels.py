@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from local_eyes.engines.imaging.geometry import Box, centre, height, union
+from local_eyes.engines.imaging.neighbours import Neighbours, same_row
 from local_eyes.engines.page.model import FIELDS, TOGGLES, Element
-from local_eyes.engines.screen.neighbours import Neighbours, same_row
 
 # All in CSS pixels.
 ABOVE_GAP = 24

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from local_eyes.engines.imaging.geometry import union
+from local_eyes.engines.imaging.neighbours import same_row
 from local_eyes.engines.page.model import Element
-from local_eyes.engines.screen.neighbours import same_row
 
 # Side by side, groups with this share of their items level with one another are a table or a form, not columns.
 LEVEL_SHARE = 0.75

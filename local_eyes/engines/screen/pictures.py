@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, share_inside, width
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import stretches
 from local_eyes.engines.page.model import TOGGLES, Element
@@ -10,7 +11,6 @@ from local_eyes.engines.screen.cells import A_TRACE, HALF, Cells, blobs
 from local_eyes.engines.screen.channels import ROLES
 from local_eyes.engines.screen.edges import clip, ink_box, snap
 from local_eyes.engines.screen.glyphs import as_empty_toggle
-from local_eyes.engines.screen.neighbours import Neighbours
 
 SMALLEST_ICON_CSS_PX, SMALLEST_IMAGE_CSS_PX = (7, 7), (24, 24)
 FEWEST_ICON_CELLS = 3

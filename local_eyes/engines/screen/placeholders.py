@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from statistics import fmean, median
 
+from local_eyes.engines.imaging.colours import Print, print_of
 from local_eyes.engines.imaging.geometry import Box, centre, grow
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Element
 from local_eyes.engines.screen.cells import Cells
-from local_eyes.engines.screen.colours import Print, print_of
-from local_eyes.engines.screen.neighbours import Neighbours
 from local_eyes.engines.screen.wording import FIELD_NAME, PROMPT
 
 # Evidence that the text was typed, in log-odds.

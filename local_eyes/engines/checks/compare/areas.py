@@ -12,11 +12,11 @@ from local_eyes.engines.checks.compare.model import Change, Shot
 from local_eyes.engines.checks.compare.moves import has_moved
 from local_eyes.engines.checks.layout.naming import name
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, iou, share_inside, union, width
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.palette import hex_color
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop, paper_colour
 from local_eyes.engines.page.model import FIELDS, Element
-from local_eyes.engines.screen.neighbours import Neighbours
 
 # Grey levels beyond the range of a pixel's neighbours in the other shot. JPEG ringing and anti-aliasing stay below.
 _SHARP_NOISE = 20

@@ -10,11 +10,11 @@ from local_eyes.engines.checks.compare.likeness import same_mean_colour, same_sh
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Change, ChangeKind, Pair
 from local_eyes.engines.checks.layout.naming import name, quoted
+from local_eyes.engines.imaging.colours import Colour, levels_apart, print_of
 from local_eyes.engines.imaging.geometry import Box, centre, grow, height, union, width
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.palette import hex_color
 from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element
-from local_eyes.engines.screen.colours import Colour, levels_apart, print_of
-from local_eyes.engines.screen.neighbours import Neighbours
 
 # Levels in any channel. Thin letters never reach their full colour, so ink is measured less surely than paper.
 MIN_INK_CHANGE = 36

@@ -9,8 +9,8 @@ from local_eyes.engines.checks.compare.flow import Flow
 from local_eyes.engines.checks.compare.likeness import best_shift, opposite, same_shape
 from local_eyes.engines.checks.compare.model import Pair, Shift, Shot
 from local_eyes.engines.imaging.geometry import Box, centre, height, same_place, share_inside, shift, union
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element
-from local_eyes.engines.screen.neighbours import Neighbours
 
 # In text heights: two lines of text, or one beside a button.
 _BAR_HEIGHT = 3.5

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from local_eyes.engines.imaging.geometry import Box, union
+from local_eyes.engines.imaging.neighbours import Neighbours, same_row
 from local_eyes.engines.page.model import FIELDS, Element, ScreenError, Severity
-from local_eyes.engines.screen.neighbours import Neighbours, same_row
 
 # All in CSS pixels: how far from its field a message may stand.
 UNDER_GAP = 34

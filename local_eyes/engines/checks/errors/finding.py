@@ -7,11 +7,7 @@ from functools import cache
 from local_eyes.engines.checks.errors.fields import Message, field_beside
 from local_eyes.engines.checks.errors.grammar import find_errors
 from local_eyes.engines.checks.errors.wording import ACTION, CAUTION, COMPLAINT, LEGEND, MENU_NAME, WARNING_LEVEL
-from local_eyes.engines.imaging.geometry import Box, centre, height, share_inside
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.page.lines import Line
-from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, Severity
-from local_eyes.engines.screen.colours import (
+from local_eyes.engines.imaging.colours import (
     AMBER_HUES,
     RED_HUES,
     TINT_CHROMA,
@@ -23,7 +19,11 @@ from local_eyes.engines.screen.colours import (
     levels_apart,
     print_of,
 )
-from local_eyes.engines.screen.neighbours import Neighbours, same_row
+from local_eyes.engines.imaging.geometry import Box, centre, height, share_inside
+from local_eyes.engines.imaging.neighbours import Neighbours, same_row
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, Severity
 
 # The next line of a wrapped message starts within this share of the text's height.
 LINE_GAP = 1.2

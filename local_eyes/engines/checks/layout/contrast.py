@@ -14,12 +14,12 @@ from local_eyes.engines.checks.layout.edges import face_around
 from local_eyes.engines.checks.layout.ghosts import find_ghosts
 from local_eyes.engines.checks.layout.naming import name, quoted
 from local_eyes.engines.checks.layout.scene import Scene
+from local_eyes.engines.imaging.colours import Colour, chroma
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, share_inside, union, width
 from local_eyes.engines.imaging.palette import hex_color
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, LayoutIssue
-from local_eyes.engines.screen.colours import Colour, chroma
 
 # WCAG wants 3:1 of even the largest text. Thin strokes never reach their full colour and so measure up to a fifth
 # too low; under this ratio the text fails whatever its size and weight.

@@ -6,9 +6,9 @@ from local_eyes.engines.checks.layout.damage import Damage
 from local_eyes.engines.checks.layout.naming import name, quoted
 from local_eyes.engines.checks.layout.scene import FACED, GARBLED_CONFIDENCE, Scene
 from local_eyes.engines.imaging.geometry import area, height, intersection, share_inside, union, width
+from local_eyes.engines.imaging.neighbours import Neighbours, same_row
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Element, LayoutIssue
-from local_eyes.engines.screen.neighbours import Neighbours, same_row
 
 # Log-odds. A page has a hundred sound lines for each damaged one, so even odds would not do.
 MIN_OVERPRINTED = 3.0

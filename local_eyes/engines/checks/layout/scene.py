@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, area, height, intersection, share_inside, width
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.lines import UNREAD, Line
 from local_eyes.engines.page.model import Element, ElementType
-from local_eyes.engines.screen.neighbours import Neighbours
 
 # Smaller ink, in pixels, is a speck or a rule and not text.
 MIN_TEXT_PIXELS = 4
