@@ -16,8 +16,8 @@ from local_eyes.engines.ocr.model import WEIGHTS
 from local_eyes.engines.ocr.strips import strip_of
 from local_eyes.engines.ocr.tiles import TILE_HEIGHT
 from scripts.text_bench.drawn_lines import draw_line
-from scripts.text_bench.graph import Graph
 from scripts.text_bench.line_texts import Material
+from scripts.training.common.graph import Graph
 
 NOTICE = "Changed from PaddleOCR's PP-OCRv6 (Apache-2.0): byte input, 8-bit weights, and other outputs. See NOTICE.md."
 

@@ -23,7 +23,7 @@ from torch.nn import functional
 from torch.utils.data import DataLoader, IterableDataset
 
 from local_eyes.engines.screen.channels import STEPS_PER_PX
-from scripts.muon import Muon
+from scripts.training.common.muon import Muon
 from scripts.ui_bench.export import export
 from scripts.ui_bench.network import Detector
 from scripts.ui_bench.samples import STEPS_PER_WEIGHT, UNKNOWN, Page, batches, load
