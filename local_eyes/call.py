@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
-from local_eyes.events import Asked, Emit, NoModel, Progress, Unrepeatable, Warned, Writing
+from local_eyes.events import Asked, Delivered, Emit, NoModel, Progress, Unrepeatable, Warned, Writing
 from local_eyes.media.output import create_output
 from local_eyes.media.source import Kind, Media
 from local_eyes.settings import Settings
@@ -24,6 +24,8 @@ Reply = TypeVar("Reply", bound=BaseModel)
 Value = TypeVar("Value")
 
 NO_MODEL_WARNING = "No model is working, so the fields that need one are null."
+MODEL_DOWN = ("model_unavailable", "rate_limited")
+_BAD_REPLIES = ("invalid_reply", "reply_blocked", "reply_truncated", "context_overflow")
 _WITHOUT_A_MODEL = (
     "These work with no model: read_ui, extract_text, compare_ui, probe_media, get_frames, "
     "and transcribe_audio, analyze_video and analyze_document without `question`."
@@ -31,9 +33,12 @@ _WITHOUT_A_MODEL = (
 
 
 class Call:
-    def __init__(self, settings: Settings, opened: Mapping[str, Media], emit: Emit, over_mcp: bool) -> None:
+    def __init__(
+        self, settings: Settings, opened: Mapping[str, Media], emit: Emit, over_mcp: bool, use_model: bool = True
+    ) -> None:
         self.settings = settings
         self._over_mcp = over_mcp
+        self._use_model = use_model
         self._opened = opened
         self._emit = emit
         self._chosen: Model | LocalEyesError | None = None
@@ -105,6 +110,27 @@ class Call:
             raise LocalEyesError("model_unavailable", chosen.message, f"{chosen.fix} {_WITHOUT_A_MODEL}")
         return chosen
 
+    @contextmanager
+    def judging(self, *, unasked: bool = False) -> Iterator[None]:
+        """Around the model's part of a result. Under `auto` its failure ends the block with a warning, and no more.
+
+        `unasked`: all that the caller asked for has been yielded, so a reply need not wait for this block.
+        """
+        if self.settings.backend != "auto":
+            yield
+            return
+        if unasked:
+            self._emit(Delivered())
+        try:
+            yield
+        except LocalEyesError as error:
+            if error.code not in (*MODEL_DOWN, *_BAD_REPLIES):
+                raise
+            self.warn(f"The model failed, so only what was measured is given. {error.message}", passing=True)
+            if error.code in MODEL_DOWN:
+                self._chosen = error  # or each later question would wait for the same time-out
+                self._emit(NoModel(None))
+
     def expects_model(self, *, required: bool) -> bool:
         """For long work that asks at its end: fails now if the model will be missing, but waits for none to load."""
         if self.settings.backend != "none":
@@ -150,7 +176,9 @@ class Call:
             return LocalEyesError(
                 "model_unavailable",
                 "This call needs a model, and models are switched off.",
-                "Drop use_model=false, or set LOCAL_EYES_BACKEND=auto with Ollama running a vision model.",
+                "Set LOCAL_EYES_BACKEND=auto, with Ollama running a vision model."
+                if self._use_model
+                else "Call again without use_model=false.",
             )
         if self._chosen is None:
             from local_eyes.ask import choose_model

@@ -35,6 +35,11 @@ class NoModel:
 
 
 @dataclass(frozen=True)
+class Delivered:
+    """All that the caller asked for has been reported. What follows is an extra, which need not be waited for."""
+
+
+@dataclass(frozen=True)
 class Asked:
     backend: str
     model: str
@@ -54,5 +59,5 @@ class Writing:
     path: Path | None
 
 
-Event = Writing | Unit | Progress | Warned | NoModel | Asked | Unrepeatable
+Event = Writing | Unit | Progress | Warned | NoModel | Delivered | Asked | Unrepeatable
 Emit = Callable[[Event], None]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from secrets import token_hex
 
-from local_eyes.call import NO_MODEL_WARNING
+from local_eyes.call import MODEL_DOWN, NO_MODEL_WARNING
 from local_eyes.errors import LocalEyesError
 from local_eyes.events import Event, Progress, Unit
 from local_eyes.media.paths import find_file
@@ -17,8 +17,6 @@ from local_eyes.runtime.executor import Executor, InProcess
 from local_eyes.runtime.ledger import Ledger
 from local_eyes.runtime.request import Request
 from local_eyes.runtime.working_model import remember_model, working_model
-
-_MODEL_DOWN = ("model_unavailable", "rate_limited")
 
 
 class Job:
@@ -82,8 +80,12 @@ class Job:
         try:
             self.executor.run(steps.run_tool, request, opened, emit=self._emit)
         except LocalEyesError as error:
-            if not recorded or error.code not in _MODEL_DOWN:
+            if not recorded or error.code not in MODEL_DOWN:
                 raise
+            self._replay_recording(recorded)
+            return
+        # Fresh measurements are worth more than an old summary, but not than the answer that the call was made for.
+        if recorded and ledger.lacks_model and (recorded.current or _seeks_an_answer(request)):
             self._replay_recording(recorded)
             return
         if ledger.author:
@@ -116,10 +118,15 @@ class Job:
 
     def _replay_recording(self, entry: Entry) -> None:
         model = entry.author and entry.author.model
-        self.ledger.replay(entry, f"No model is answering now, so this is the answer recorded from {model}.")
+        age = "" if entry.current else " An earlier version of Local Eyes measured it."
+        self.ledger.replay(entry, f"No model is answering now, so this is the answer recorded from {model}.{age}")
 
     def _store(self) -> None:
         try:
             self._cache.put(self.request, self.ledger.as_entry(self.request.name))
         except OSError as error:
             self.ledger.notices.append(f"The result was not saved in LOCAL_EYES_CACHE_DIR: {error.strerror}.")
+
+
+def _seeks_an_answer(request: Request) -> bool:
+    return "question" in request.arguments or request.name == "describe_image"

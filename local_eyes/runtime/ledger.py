@@ -1,11 +1,12 @@
 """Everything that one run has reported so far."""
 
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from local_eyes.engines import ENGINES_VERSION
-from local_eyes.events import Asked, Event, NoModel, Progress, Unit, Unrepeatable, Warned, Writing
+from local_eyes.events import Asked, Delivered, Event, NoModel, Progress, Unit, Unrepeatable, Warned, Writing
 from local_eyes.runtime.cache import Author, Entry
 
 # More would crowd the result out of a page.
@@ -25,6 +26,8 @@ class Ledger:
     repeatable: bool = True
     half_written: Path | None = None
     cached: bool = False
+    # By the monotonic clock: when the run had reported all that was asked for, and went on to extras.
+    delivered_at: float | None = None
     progress: Progress = field(default_factory=lambda: Progress(0, None, ""))
 
     def add(self, event: Event) -> None:
@@ -42,6 +45,8 @@ class Ledger:
             case Asked(backend, model, identity, attempts):
                 attempts = max(attempts, self.author.attempts if self.author else 0)
                 self.author = Author(backend=backend, model=model, identity=identity, attempts=attempts)
+            case Delivered():
+                self.delivered_at = time.monotonic()
             case Writing(path):
                 self.half_written = path
             case Unrepeatable():

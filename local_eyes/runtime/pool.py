@@ -46,6 +46,9 @@ class Pool:
         self._lent[lane] += 1
         return worker
 
+    def is_full(self, lane: Lane) -> bool:
+        return self._lent[lane] >= _WORKERS[lane]
+
     def take_back(self, worker: Worker, lane: Lane) -> None:
         with self.changed:
             worker.idle_since = time.monotonic()

@@ -18,6 +18,9 @@ from local_eyes.runtime.request import Request
 # Room on every page for the cursor and for the warning that says there is more.
 _CONTINUATION_CHARS = 400
 
+# How long a measurement waits for what nobody asked for, such as a screen's summary.
+EXTRAS_SECONDS = 2.0
+
 _STALE = (
     "The file, the arguments or the answer changed since the earlier pages were read.",
     "Call again without `cursor` and start from the first page.",
@@ -51,7 +54,7 @@ class Reply:
 
     def poll(self, seconds: float) -> dict[str, Any] | None:
         """Wait up to `seconds`. Returns the page once it is due, and raises the job's failure."""
-        left = self.started + self.bounds.deadline - time.monotonic() if self.bounds.deadline else math.inf
+        left = self._due_at() - time.monotonic()
         finished = self.job.finished.wait(max(0, min(seconds, left)))
         if self.job.error:
             if not self._has_undelivered():
@@ -67,6 +70,15 @@ class Reply:
             return None  # a first page waits for the summary and the errors
         page, is_full = self._page(finished)
         return page if due or is_full else None
+
+    def _due_at(self) -> float:
+        if not self.bounds.deadline:
+            return math.inf
+        deadline, delivered_at = self.started + self.bounds.deadline, self.job.ledger.delivered_at
+        # A caller who has all the rest came back for the extra, and waits for it.
+        if delivered_at is None or not self.job.request.over_mcp or (self.cursor and not self._has_undelivered()):
+            return deadline
+        return min(deadline, delivered_at + EXTRAS_SECONDS)
 
     def _has_undelivered(self) -> bool:
         """A caller who is collecting pages gets all that was finished before it gets a late failure."""
@@ -89,7 +101,7 @@ class Reply:
         self._explain_piece(meta, page)
         if self.continues:
             seal = page.end.seal(ledger.key, fields) if caught_up else seal
-            state = "The result is longer than one page" if finished else f"Not finished{self._stage()}"
+            state = "The result is longer than one page" if finished else f"Not finished{self._stage(is_full)}"
             self._point_on(meta, Cursor.at(page.end, self.job.id, seal), state)
         return blank | page.fields | {"_meta": meta}, is_full
 
@@ -136,9 +148,11 @@ class Reply:
                 f"A value of `{page.piece['field']}` is longer than a page. Its JSON comes in parts, in _meta.piece."
             )
 
-    def _stage(self) -> str:
+    def _stage(self, is_full: bool) -> str:
         if self.job.error:
             return ": the work failed after this, and the last page says why"
+        if self.job.ledger.delivered_at is not None and not is_full:
+            return ": all that was measured is here, and only the model's summary, which you can do without, follows"
         progress = self.job.ledger.progress
         share = f", {progress.done / progress.total:.0%} done" if progress.total else ""
         return f" ({progress.message[:80] or 'working'}{share}); the work goes on"

@@ -159,9 +159,16 @@ class Runner:
                 f"Call again in {seconds} seconds.",
                 {"retry_after": seconds},
             )
+        self._make_room([kept for kept in running if kept.job.request.lane == request.lane])
         job = Job(request, Lease(self._pool, request), self._cache, on_progress)
         threading.Thread(target=job.run, daemon=True).start()
         return self._keep(job, identity)
+
+    def _make_room(self, in_lane: list[_Kept]) -> None:
+        """A measurement does not queue behind a summary that nobody is waiting for. Its cursor runs it again."""
+        extras = [kept for kept in in_lane if not kept.callers and kept.job.ledger.delivered_at is not None]
+        if extras and self._pool.is_full(extras[0].job.request.lane):
+            self._drop(min(extras, key=lambda kept: kept.wanted_at))
 
     def _keep(self, job: Job, identity: str | None) -> _Kept:
         unclaimed = [kept for kept in self._jobs.values() if not kept.callers and kept.job.finished.is_set()]

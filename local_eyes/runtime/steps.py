@@ -34,7 +34,8 @@ def probe_model(request: Request, _emit: Emit) -> str | None:
 
 def run_tool(request: Request, opened: dict[str, Media], emit: Emit) -> None:
     compiled.keep_in(request.settings.compiled_folder)
-    units = request.tool.run(Call(request.settings, opened, emit, request.over_mcp), **request.arguments)
+    call = Call(request.settings, opened, emit, request.over_mcp, request.arguments.get("use_model", True))
+    units = request.tool.run(call, **request.arguments)
     with closing(units):  # type: ignore[type-var]  # a generator, whose clean-up must not wait for the collector
         for unit in units:
             emit(Unit(unit.model_dump(mode="json", include=unit.model_fields_set - {"meta"})))

@@ -93,8 +93,10 @@ def analyze_document(
     texts = {number: text for number, text in texts.items() if text.strip()}
     if not texts:
         call.warn("These pages hold no text to summarise. describe_image says what a picture shows.")
-    elif call.model():
-        yield _interpret(call, texts, question, needs_sections=not sections)
+        return
+    with call.judging(unasked=not question):
+        if call.model():
+            yield _interpret(call, texts, question, needs_sections=not sections)
 
 
 def _interpret(call: Call, texts: dict[int, str], question: str | None, needs_sections: bool) -> DocumentAnalysis:

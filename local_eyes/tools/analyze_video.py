@@ -79,5 +79,6 @@ def analyze_video(
             told.append(piece)
             yield Video(scenes=[piece])
     if has_model:
-        summary, answer = narrator.conclusion(told)
-        yield Video(summary=summary, answer=answer)
+        with call.judging(unasked=not question):
+            summary, answer = narrator.conclusion(told)
+            yield Video(summary=summary, answer=answer)

@@ -86,8 +86,9 @@ def transcribe_audio(
     if question:
         from local_eyes.tools.transcript.question import answer_question
 
-        answer, evidence = answer_question(call, question, lines)
-        yield Transcript(answer=answer, evidence=evidence)
+        with call.judging():
+            answer, evidence = answer_question(call, question, lines)
+            yield Transcript(answer=answer, evidence=evidence)
 
 
 @lru_cache(maxsize=16)

@@ -22,10 +22,8 @@ TEXTS = [
         ("It holds 'Jane.Doe@Example.com', in red", "It holds 'jane.doe@example', in red"),
         ("邮箱是jane.doe@example.co.uk。", "邮箱是jane.doe@example。"),
         ('The box says "Receive updates."', 'The box says "Recieve updates."'),
-        ("“Please enter valid email address”", "“Please enter a valid email address”"),
         ("It calls parse_birthday", "It calls parse_brithday"),
         ("Order AB-10042 is open", "Order AB-10O42 is open"),
-        ("提示是“密码长度不能少于八个字符”", "提示是“密码长度不能少于八个字苻”"),
     ],
 )
 def test_corrections_are_undone(said, grounded):
@@ -45,6 +43,28 @@ def test_corrections_are_undone(said, grounded):
 )
 def test_everything_else_is_left_alone(said):
     assert Measured(TEXTS).ground(said) == said
+
+
+@pytest.mark.parametrize(
+    ("said", "measured"),
+    [
+        ("Notifications disabled", "Notifications enabled"),
+        ("server02", "server01"),
+        ("server12", "server21"),
+        ("$1,350.00", "$1,250.00"),
+        ("bundle.js.map", "bundle.js"),
+        ("sam@example.com.au", "sam@example.com"),
+        ("Limit 50 MW", "Limit 50 mW"),
+        ("Start the trail", "Start the trial"),
+        ("Payment was not accepted", "Payment was accepted"),
+        ("密码长度不能少于九个字符", "密码长度不能少于八个字符"),
+    ],
+)
+def test_another_thing_keeps_the_models_words_and_the_difference_is_named(said, measured):
+    prose, page = f'It says "{said}".', Measured(["Overview", measured])
+    assert page.ground(prose) == prose
+    assert page.spelling(said) is None
+    assert f'"{said}" (measured: "{measured}")' in page.warning(prose)
 
 
 def test_the_questions_own_words_are_kept_but_flagged():

@@ -11,7 +11,6 @@ from pydantic import BaseModel, Field
 from local_eyes.call import Call
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, shift, union, width
 from local_eyes.engines.page.lines import UNREAD, Line
-from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.model import Sheet
 from local_eyes.media.documents.order import arrange
 from local_eyes.media.documents.turns import quarter_turns, turned_upright
@@ -41,7 +40,6 @@ INSTRUCTION = (
     "Do not translate, correct or describe it. If there is no writing that you can read, `text` is null."
 )
 # The model is there, but made nothing of this crop.
-_FAILED_REPLIES = ("invalid_reply", "reply_truncated", "reply_blocked")
 
 
 class Transcription(BaseModel):
@@ -92,15 +90,10 @@ class UnreadReader:
 
     def _transcribe(self, crop: Image) -> list[str]:
         self._crops_left -= 1
-        try:
+        with self._call.judging():
             reply = self._call.ask(Transcription, INSTRUCTION, facts=self._facts, images=[crop])
-        except LocalEyesError as error:
-            # The measured text is worth having without it, unless the user asked for this very backend.
-            if error.code not in _FAILED_REPLIES or self._call.settings.backend != "auto":
-                raise
-            self._call.warn(f"Some text stays unread: {error.message}")
-            return []
-        return [line.strip() for line in (reply.text or "").splitlines() if line.strip()]
+            return [line.strip() for line in (reply.text or "").splitlines() if line.strip()]
+        return []
 
 
 def _is_guess(line: Line) -> bool:

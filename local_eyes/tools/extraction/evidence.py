@@ -141,7 +141,7 @@ class Evidence:
             return "The model found no value."
         if isinstance(value, bool):
             return "A yes or no is the model's judgement, and cannot be looked up."
-        similar = self._measured.spelling(value) if isinstance(value, str) else None
+        similar = self._measured.nearest(value) if isinstance(value, str) else None
         return "Not in the measured text." + (f' It has "{similar}".' if similar and similar != value else "")
 
     @cached_property

@@ -84,7 +84,8 @@ class Narrator:
         """Scenes must come in order: requests are made only as they are needed."""
         while self._looks and self._looks[0][0] < scene.end:
             self._call.progress(self._requests - len(self._looks), self._requests + 1, "describing scenes")
-            self._look(self._looks.popleft())
+            with self._call.judging():
+                self._look(self._looks.popleft())
         moments: dict[str, float] = {}
         for time, text in self._seen.items():
             if text and scene.start <= time < scene.end:
