@@ -1,6 +1,8 @@
 """Settings: flags, then the environment, then `.env`. No other module reads the environment for a setting."""
 
 import os
+import re
+from os.path import expanduser
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,13 +17,24 @@ PACKAGE = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE.parent if (PACKAGE.parent / "pyproject.toml").is_file() else None
 # A wheel carries the checkout's `demo` and `cache` folders inside the package.
 SHIPPED = CHECKOUT or PACKAGE / "shipped"
+# Unset, each of these allows more than its user meant to.
+_GUARDS = ("ROOT", "TOKEN", "TOOLS", "BACKEND")
+# One wrong letter in four.
+_MISSPELT_SIMILARITY = 0.75
 
 
 def _split(value: Any) -> Any:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
-Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+def _resolved(path: Path) -> Path:
+    try:
+        return path.expanduser().resolve()
+    except (OSError, RuntimeError) as error:
+        raise ValueError(f"it cannot be made an absolute path ({error})") from None
+
+
+Folder = Annotated[Path, AfterValidator(_resolved)]
 
 
 def _user_cache() -> Path:
@@ -113,6 +126,9 @@ class Settings(BaseModel):
         return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
 
 
+_VARIABLES = frozenset(map(_variable, Settings.model_fields))
+
+
 def config_file() -> Path:
     return platformdirs.user_config_path("local-eyes", appauthor=False) / ".env"
 
@@ -122,9 +138,12 @@ def load_settings(env_file: Path | None = None, **flags: Any) -> Settings:
     if env_file and not env_file.is_file():
         raise LocalEyesError("bad_setting", f"The settings file {env_file} does not exist.", "Correct --env-file.")
     files = [config_file(), CHECKOUT and CHECKOUT / ".env", env_file]
-    layers = [_read(file) for file in files if file and file.is_file()]
+    # A broken link is an error, not an absent file. A folder of this name is someone's virtual environment.
+    layers = [_read(file) for file in files if file and os.path.lexists(file) and not file.is_dir()]
+    layers.append({name.upper(): value for name, value in os.environ.items() if name.upper().startswith("LOCAL")})
     layers += [dict(os.environ), {_variable(name): value for name, value in flags.items()}]
     values = {name: value for layer in layers for name, value in layer.items() if value not in (None, "")}
+    _refuse_misspelt_guards(values)
     try:
         return Settings.model_validate(values, by_name=False)
     except ValidationError as error:
@@ -133,14 +152,23 @@ def load_settings(env_file: Path | None = None, **flags: Any) -> Settings:
 
 
 def _read(file: Path) -> dict[str, Any]:
-    from dotenv import dotenv_values
+    from local_eyes.env_file import read_env_file
 
-    try:
-        values = dotenv_values(file, encoding="utf-8-sig")
-    except (OSError, UnicodeError) as error:
-        raise LocalEyesError(
-            "bad_setting", f"{file} cannot be read: {error}.", "Save it as UTF-8 text that this user may read."
-        ) from None
+    values = read_env_file(file, _VARIABLES)
     # A relative folder lies beside the file that names it, not in whichever repository we were started in.
     folders = {name: value for name, value in values.items() if value and name.endswith(("_DIR", "_ROOT"))}
-    return values | {name: file.parent / Path(value).expanduser() for name, value in folders.items()}
+    return values | {name: file.parent / expanduser(value) for name, value in folders.items()}  # noqa: PTH111
+
+
+def _refuse_misspelt_guards(values: dict[str, Any]) -> None:
+    """Other unknown names pass: Kubernetes, for one, sets LOCAL_EYES_PORT for a service of this name."""
+    for name in values.keys() - _VARIABLES:
+        if ours := re.fullmatch(r"LOCAL[-_.]?EYES[-_.]*(.+)", name):
+            from difflib import get_close_matches
+
+            first_word = re.split(r"[-_.]", ours[1])[0]
+            for guard in get_close_matches(first_word, _GUARDS, cutoff=_MISSPELT_SIMILARITY):
+                if (meant := f"LOCAL_EYES_{guard}") not in values:
+                    raise LocalEyesError(
+                        "bad_setting", f"{name} is not a setting, and {meant} is unset.", f"Rename it to {meant}."
+                    )

@@ -18,6 +18,7 @@ LAYERS = [
     {"engines"},
     {"results", "events", "json_schema", "extras", "files"},
     {"settings"},
+    {"env_file"},
     {"errors"},
 ]
 HEAVY = {"numpy", "PIL", "cv2", "openvino", "ctranslate2", "pypdfium2", "mcp", "ollama", "openai", "httpx", "rich"}

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from local_eyes import LocalEyesError, settings
@@ -46,3 +48,67 @@ def test_a_missing_or_unreadable_file_is_an_error(tmp_path):
 def test_a_relative_folder_starts_beside_its_file(tmp_path):
     (file := tmp_path / "named.env").write_text("LOCAL_EYES_ROOT=pictures\n")
     assert load_settings(file).root == tmp_path / "pictures"
+
+
+def loaded_from(tmp_path, text):
+    (file := tmp_path / "named.env").write_text(text)
+    return load_settings(file)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "local_eyes_root=pictures",
+        "export Local_Eyes_Root = 'pictures' # mine",
+        "base=pic\nLOCAL_EYES_ROOT=${base}tures",
+        "LOCAL_EYES_ROOT=${NEVER_SET:-pictures}",
+        "LOCAL_EYES_ROOT=pictures\nLOCAL_EYES_ROOT=",
+        "# LOCAL_EYES_ROOT: /\nanother program's line\nGEMINI_API_KEY=${NEVER_SET}\nLOCAL_EYES_ROOT=pictures",
+        'CERTIFICATE="one\ntwo"\nLOCAL_EYES_PORT=8765\nLOCAL_EYES_ROOT=pictures',
+    ],
+)
+def test_a_root_that_can_be_understood_is_honoured(tmp_path, text):
+    assert loaded_from(tmp_path, text).root == tmp_path / "pictures"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("\n\nLOCAL_EYES_ROOT: /secret", "line 3: LOCAL_EYES_ROOT"),
+        ("LOCAL_EYES_ROOT:/secret", "LOCAL_EYES_ROOT"),
+        ("LOCAL_EYES_ROOT /secret", "LOCAL_EYES_ROOT"),
+        ("set LOCAL_EYES_ROOT=/secret", "LOCAL_EYES_ROOT"),
+        ('$env:LOCAL_EYES_ROOT = "/secret"', "LOCAL_EYES_ROOT"),
+        ('"LOCAL_EYES_ROOT"="/secret"', "LOCAL_EYES_ROOT"),
+        ('LOCAL_EYES_ROOT="/secret', "quote"),
+        ('LOCAL_EYES_ROOT="C:\\new\\secret"', "LOCAL_EYES_ROOT"),
+        ('OTHER="open\nLOCAL_EYES_ROOT="/secret"', "quote"),
+        ('OTHER="open\nLOCAL_EYES_ROOT=/secret\nLAST=closed"', "quote"),
+        ('OLLAMA_MODEL="open\nLOCAL_EYES_ROOT=/secret\nLAST=closed"', "quote"),
+        ("LOCAL_EYES_ROOT=${NEVER_SET}", "NEVER_SET"),
+        ("LOCAL_EYES_ROOT=${NEVER_SET}/", "NEVER_SET"),
+        ("OPENAI_BASE_URL=${NEVER_SET}", "NEVER_SET"),
+        ("LOCAL_EYES_ROOT_DIR=/secret", "Rename it to LOCAL_EYES_ROOT"),
+        ("LOCALEYES_ROOT=/secret", "Rename it to LOCAL_EYES_ROOT"),
+        ("LOCAL_EYES_TOKN=secret", "Rename it to LOCAL_EYES_TOKEN"),
+        ("\0".join("LOCAL_EYES_ROOT=/secret"), "UTF-8"),
+    ],
+)
+def test_a_guard_that_cannot_be_understood_stops_the_start(tmp_path, text, said):
+    with pytest.raises(LocalEyesError, match=said) as refusal:
+        loaded_from(tmp_path, text)
+    assert refusal.value.code == "bad_setting"
+    assert "secret" not in str(refusal.value)
+
+
+def test_the_environment_may_use_any_letter_case(tmp_path, monkeypatch):
+    monkeypatch.setenv("local_eyes_root", str(tmp_path))
+    assert load_settings().root == tmp_path
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_a_broken_link_is_not_an_absent_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(settings, "CHECKOUT", tmp_path)
+    (tmp_path / ".env").symlink_to(tmp_path / "unmounted")
+    with pytest.raises(LocalEyesError, match="cannot be read"):
+        load_settings()
