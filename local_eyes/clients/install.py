@@ -50,6 +50,7 @@ def _edit(file: Path, client: Client, command: Sequence[str]) -> tuple[bytes | N
 
 def _write(file: Path, old: bytes | None, text: str) -> Outcome:
     real = file.resolve()  # a link into a dotfiles repository stays a link
+    backup = None
     try:
         if old is None:
             write_atomically(real, text)
@@ -59,7 +60,7 @@ def _write(file: Path, old: bytes | None, text: str) -> Outcome:
             raise PermissionError("it is read-only")
         backup = _back_up(file, old)
         if status.st_nlink > 1:  # replacing it would part it from its other names
-            real.write_bytes(text.encode())
+            _rewrite_in_place(real, old, text.encode())
         else:
             write_atomically(real, text)
             if sys.platform != "win32":
@@ -67,17 +68,44 @@ def _write(file: Path, old: bytes | None, text: str) -> Outcome:
                     os.chown(real, status.st_uid, status.st_gid)
             real.chmod(stat.S_IMODE(status.st_mode))
     except OSError as error:
+        saved = f" Its old content is also in {backup}." if backup else ""
         raise LocalEyesError(
-            "write_failed", f"{file} cannot be written: {error.strerror or error}.", f"Make it writable, or {_BY_HAND}."
+            "write_failed",
+            f"{file} cannot be written: {error.strerror or error}.{saved}",
+            f"Make it writable or free some disk space, or {_BY_HAND}.",
         ) from None
     return Outcome(str(file), True, backup)
+
+
+def _rewrite_in_place(file: Path, old: bytes, new: bytes) -> None:
+    """The file grows before it changes, so that a full disk fails while the old content is still whole."""
+    try:
+        _overwrite(file, len(old), b"\n" * (len(new) - len(old)))
+        _overwrite(file, 0, new)
+    except OSError:
+        os.truncate(file, len(old))
+        with suppress(OSError):
+            _overwrite(file, 0, old)
+        raise
+
+
+def _overwrite(file: Path, start: int, content: bytes) -> None:
+    """From `start` to the end, on the disk itself."""
+    with file.open("r+b") as opened:
+        opened.seek(start)
+        opened.write(content)
+        opened.truncate()
+        os.fsync(opened.fileno())
 
 
 def _back_up(file: Path, content: bytes) -> str:
     """Under a new name each time, and private: these files hold keys."""
     prefix = f"{file.name}.{time.strftime('%Y%m%d-%H%M%S')}-"
-    with tempfile.NamedTemporaryFile(dir=file.parent, prefix=prefix, suffix=".bak", delete=False) as backup:
-        backup.write(content)
-        backup.flush()
-        os.fsync(backup.fileno())
-    return backup.name
+    descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=prefix, suffix=".bak")
+    os.close(descriptor)
+    try:
+        _overwrite(Path(name), 0, content)
+    except OSError:
+        Path(name).unlink()  # half a backup would pass for a whole one
+        raise
+    return name

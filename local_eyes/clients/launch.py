@@ -3,9 +3,8 @@
 import os
 import sys
 import sysconfig
-from collections.abc import Sequence
 from importlib.util import find_spec
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from shutil import which
 
 from local_eyes.errors import LocalEyesError
@@ -31,16 +30,6 @@ def launch_command() -> list[str]:
         f"The {SERVER} command is not in {folders[0]}.",
         "Install Local Eyes with `uv tool install PATH_OR_GIT_URL`, and run setup again.",
     )
-
-
-def server_flags(command: Sequence[str]) -> list[str]:
-    """What a command passes to the server itself, such as `--cache`."""
-    for index, word in enumerate(command):
-        # The folder or URL after these usually has the same name as the server.
-        names_source = index and command[index - 1] in ("--project", "--directory", "--from")
-        if PureWindowsPath(word).stem == SERVER and not names_source:
-            return list(command[index + 1 :])
-    return []
 
 
 def _find_uv() -> str | None:

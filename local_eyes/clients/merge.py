@@ -5,7 +5,8 @@ from typing import Any
 
 from local_eyes.clients import jsonc, toml
 from local_eyes.clients.catalog import Client
-from local_eyes.clients.launch import SERVER, server_flags
+from local_eyes.clients.launch import SERVER
+from local_eyes.clients.previous import carried_over
 
 
 def merge_entry(text: str, client: Client, command: Sequence[str]) -> str:
@@ -19,13 +20,13 @@ def merge_entry(text: str, client: Client, command: Sequence[str]) -> str:
     entry = _object_at(expected, path)
     if "url" in entry:
         raise ValueError(f"its {SERVER} entry connects by URL, and would no longer work")
-    flags = server_flags(_words(entry.get("command")) + _words(entry.get("args")))
-    if client.flags and client.flags[0] not in flags:
-        flags += client.flags
+    command = carried_over(_words(entry.get("command")) + _words(entry.get("args")), command)
+    if client.flags and client.flags[0] not in command:
+        command += client.flags
     merged = text.replace("\r\n", "\n")
     changes = {
         key: value
-        for key, value in client.entry([*command, *flags]).items()
+        for key, value in client.entry(command).items()
         if key not in entry or (entry[key] != value and key not in client.defaults)
     }
     if not changes:

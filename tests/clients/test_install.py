@@ -87,3 +87,20 @@ def test_a_failed_write_leaves_the_old_file(home, monkeypatch):
     with pytest.raises(LocalEyesError, match="No space"):
         install(file)
     assert file.read_text() == "{}"
+
+
+@posix_only
+@pytest.mark.parametrize("room", [4, 40], ids=["for no backup", "for the backup alone"])
+def test_a_full_disk_leaves_a_hard_linked_file_whole(home, room):
+    import resource
+
+    (file := home / "mcp.json").write_bytes(old := b'{"mcpServers": {}, "mine": 1}')
+    (home / "twin.json").hardlink_to(file)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(LocalEyesError, match="too large"):
+            install(file)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {path.read_bytes() for path in home.iterdir()} == {old}

@@ -1,5 +1,7 @@
 import json
+import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -111,3 +113,59 @@ def test_an_older_toml_entry_keeps_its_time_out_and_comments():
     assert tomllib.loads(new)["mcp_servers"]["local-eyes"].items() >= (ENTRY | {"startup_timeout_sec": 9}).items()
     assert "# mine" in new
     assert "# why" in new
+
+
+def replaced(old, command=COMMAND):
+    text = json.dumps({"mcpServers": {"local-eyes": {"command": old[0], "args": old[1:]}}})
+    entry = json.loads(merged(text, command=command))["mcpServers"]["local-eyes"]
+    return [entry["command"], *entry["args"]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            ["/usr/bin/env", "-u", "A", "LOCAL_EYES_ROOT=/srv/local-eyes", "/old/bin/local-eyes", "--cache"],
+            ["/usr/bin/env", "-u", "A", "LOCAL_EYES_ROOT=/srv/local-eyes", *COMMAND, "--cache"],
+        ),
+        (
+            ["uv", "run", "--env-file", "/a.env", "--frozen", "--env-file=/b.env", "local-eyes"],
+            [*COMMAND[:-1], "--env-file", "/a.env", "--env-file", "/b.env", "local-eyes"],
+        ),
+        (
+            ["uv", "--directory", "/old", "run", "--env-file", "a.env", "local-eyes", "--env-file", "b.env"],
+            [*COMMAND[:-1], "--env-file", str(Path("/old/a.env")), "local-eyes", "--env-file", str(Path("/old/b.env"))],
+        ),
+        (["uvx", "--from", "git+https://git.test/local-eyes", "local-eyes", "--cache"], [*COMMAND, "--cache"]),
+        (["/moved/away/start"], COMMAND),
+    ],
+)
+def test_what_an_older_command_sets_is_kept(old, new):
+    assert replaced(old) == new
+
+
+@pytest.mark.parametrize("old", [["uv", "run", "--project", "{}", "local-eyes"], ["{}/.venv/bin/local-eyes"]])
+def test_another_checkouts_settings_are_kept(tmp_path, old):
+    (tmp_path / "pyproject.toml").touch()
+    (tmp_path / ".env").write_text("LOCAL_EYES_ROOT=pictures")
+    old = [word.format(tmp_path) for word in old]
+    assert replaced(old) == [*COMMAND, "--env-file", str(tmp_path / ".env")]
+    assert replaced(old, command=old) == old
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        ["bash", "-lc", "LOCAL_EYES_ROOT=/srv exec /bin/local-eyes"],
+        ["bash", "-lc", "local-eyes"],
+        ["env", "-S", "LOCAL_EYES_ROOT=/srv local-eyes"],
+        ["env LOCAL_EYES_ROOT=/srv /bin/local-eyes"],
+        ["docker", "run", "-i", "-v", "/srv:/srv", "local-eyes"],
+        ["uv", "run", "dotenv", "run", "local-eyes"],
+        ["uv", "run", "--env-file", "/a.env", "local-eyes"],
+        [sys.executable],
+    ],
+)
+def test_a_command_whose_settings_cannot_be_kept_is_not_replaced(old):
+    with pytest.raises(ValueError, match="would be lost"):
+        replaced(old, command=["/bin/local-eyes"])
