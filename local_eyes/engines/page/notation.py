@@ -1,0 +1,29 @@
+"""How plain text shows what type does: raised, lowered and struck words."""
+
+import re
+
+_RAISED = dict(zip("0123456789+-−–=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ", strict=True))
+_LOWERED = dict(zip("0123456789+-−–=()aehijklmnopstx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚₛₜₓ", strict=True))
+# These mean the same on the line: the ending of an ordinal, and signs that stand high anyway.
+_LEVEL = re.compile(r"st|nd|rd|th|[®™©°º*∗†‡′″'’]+")
+
+
+def raised(text: str) -> str:
+    """`⁻⁴`, or `^(a+b)` where Unicode lacks a raised character."""
+    return text if _LEVEL.fullmatch(text.strip()) else _shifted(text, _RAISED, "^")
+
+
+def lowered(text: str) -> str:
+    return _shifted(text, _LOWERED, "_")
+
+
+def struck(text: str) -> str:
+    """Each line by itself, so that one quoted alone still shows it."""
+    return re.sub(r"\S(?:[^\n\t]*\S)?", r"~~\g<0>~~", text)
+
+
+def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
+    core = text.strip()
+    if all(character in forms or character in forms.values() for character in core):
+        return "".join(forms.get(character, character) for character in text)
+    return text.replace(core, f"{sign}({core})")
