@@ -17,7 +17,7 @@ from PIL import Image, ImageDraw, ImageFont
 from local_eyes.engines.checks.layout.tape import CELL_WIDTH, CUT_CELL, GAP_COLUMNS, framed, strip
 from local_eyes.engines.imaging.geometry import height, intersection, shift, union, width
 from local_eyes.engines.ocr.ink import grey
-from scripts.text_bench import corpus, fonts
+from scripts.training.text import corpus, fonts
 from scripts.ui_bench import words
 
 OVERPRINTED, SLICED, CUT = range(3)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
-from scripts.text_bench import fonts
+from scripts.training.text import fonts
 
 FOLDER = Path(__file__).parents[2] / "tests/engines/ocr/pictures"
 CODE = """\

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from scripts.text_bench import corpus, fonts
+from scripts.training.text import corpus, fonts
 
 WIDTH, HEIGHT = 1000, 440
 DENSITIES = (1, 1.25, 1.5, 2)

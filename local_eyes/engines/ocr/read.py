@@ -20,7 +20,7 @@ from local_eyes.engines.ocr.recognise import READINGS, RECOGNISER
 from local_eyes.engines.ocr.scale import detection_scale
 from local_eyes.engines.ocr.upright import View, levelling_turn, turned
 from local_eyes.engines.page.layout import lay_out
-from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.lines import Doubt, Line
 
 # Pixels. No letter fits in less.
 SMALLEST_SIDE = 5
@@ -59,6 +59,16 @@ def read_lines(pixels: Pixels, *, keep_unreadable: bool = False) -> list[Line]:
     if keep_unreadable:
         lines += [Line("", piece.line.box, piece.line.confidence) for piece in pieces if not is_legible(piece)]
     return sorted((line.mapped(view.to_original) for line in lines), key=lambda line: (line.box[1], line.box[0]))
+
+
+def read_text(pixels: Pixels) -> tuple[list[Line], list[Doubt]]:
+    """Lines as `read_lines(keep_unreadable=True)` gives them, and their doubtful spans, from one read."""
+    pixels = np.ascontiguousarray(pixels)
+    view, pieces = _read(pixels, grey(pixels))
+    lines = [p.line if is_legible(p) else Line("", p.line.box, p.line.confidence) for p in pieces]
+    doubts = [doubt.mapped(view.to_original) for piece in pieces for doubt in doubts_of(piece)]
+    lines = [line.mapped(view.to_original) for line in lines]
+    return sorted(lines, key=lambda line: line.box[1::-1]), sorted(doubts, key=lambda doubt: doubt.box[1::-1])
 
 
 def read_box(pixels: Pixels, box: Box) -> Line:

@@ -12,9 +12,7 @@ from scripts.training.common.graph import Graph
 
 def save(network: nn.Module, path: Path) -> None:
     """In 16 bits, which halves the file and loses less than the shipped 8 bits do."""
-    weights = {
-        name: value.half() if value.is_floating_point() else value for name, value in network.state_dict().items()
-    }
+    weights = {name: part.half() if part.is_floating_point() else part for name, part in network.state_dict().items()}
     save_file({name: value.cpu().contiguous() for name, value in weights.items()}, path)
 
 

@@ -17,14 +17,14 @@ from random import Random
 import cv2
 import numpy as np
 import torch
+from scripts.text_bench.quick_network import REACH, QuickNetwork, export
 from torch import Tensor
 from torch.nn import functional
 
 from local_eyes.engines.ocr.quick import ALPHABET, ANYTHING_ELSE, HEIGHT, KINDS, STEP, quick_strip_of
-from scripts.text_bench.drawn_lines import draw_line
-from scripts.text_bench.line_texts import Material
-from scripts.text_bench.quick_network import REACH, QuickNetwork, export
 from scripts.training.common.muon import Muon
+from scripts.training.text.drawn_lines import draw_line
+from scripts.training.text.line_texts import Material
 
 # Lines are packed side by side into rows of one width, so that every batch has the same shape.
 ROW_STEPS, MOST_LABELS = 288, 150

@@ -13,8 +13,8 @@ from local_eyes.engines.imaging.network import in_parallel
 from local_eyes.engines.ocr import recognise
 from local_eyes.engines.ocr.model import WEIGHTS
 from local_eyes.engines.ocr.strips import strip_of
-from scripts.text_bench.drawn_lines import draw_line
-from scripts.text_bench.line_texts import Material
+from scripts.training.text.drawn_lines import draw_line
+from scripts.training.text.line_texts import Material
 
 HIDDEN, EPOCHS, BATCH = 128, 16, 256
 STEPS_KEPT = 20

@@ -8,9 +8,9 @@ import onnx
 
 from local_eyes.engines.ocr.model import WEIGHTS
 from local_eyes.engines.ocr.quick import quick_strip_of
-from scripts.text_bench.drawn_lines import draw_line
-from scripts.text_bench.line_texts import Material
 from scripts.training.common.graph import Graph
+from scripts.training.text.drawn_lines import draw_line
+from scripts.training.text.line_texts import Material
 
 
 def main(material: Material, run: Path) -> None:

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from local_eyes.engines.ocr import cells
 from local_eyes.engines.page.lines import UNREAD
-from scripts.text_bench import corpus, fonts
+from scripts.training.text import corpus, fonts
 
 ROWS, COLUMNS = 5, 32
 DRAWING = cells.GLYPHS[96:-4]

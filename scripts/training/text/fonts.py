@@ -68,6 +68,12 @@ def faces(family: str) -> list[Path]:
     return [path if path.exists() else wanted[0] for path in wanted]
 
 
+def google_faces(family: str, styles: list[str]) -> dict[str, Path]:
+    """The files that a family has of some styles, such as `400Regular`, each with all the family's scripts."""
+    folder = npm_package(f"@expo-google-fonts/{family}@0")
+    return {style: path for style in styles for path in folder.rglob(f"*_{style}.ttf")}
+
+
 @cache
 def icon_fonts() -> list[Path]:
     return [path for spec, pattern in ICON_FONTS.items() for path in sorted(npm_package(spec).glob(pattern))]

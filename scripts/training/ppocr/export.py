@@ -15,9 +15,9 @@ from onnx import TensorProto, helper, version_converter
 from local_eyes.engines.ocr.model import WEIGHTS
 from local_eyes.engines.ocr.strips import strip_of
 from local_eyes.engines.ocr.tiles import TILE_HEIGHT
-from scripts.text_bench.drawn_lines import draw_line
-from scripts.text_bench.line_texts import Material
 from scripts.training.common.graph import Graph
+from scripts.training.text.drawn_lines import draw_line
+from scripts.training.text.line_texts import Material
 
 NOTICE = "Changed from PaddleOCR's PP-OCRv6 (Apache-2.0): byte input, 8-bit weights, and other outputs. See NOTICE.md."
 
