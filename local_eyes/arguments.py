@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.media.source import Kind
@@ -24,10 +24,13 @@ class Opens:
     kind: Kind
 
 
-def _path_text(value: Any) -> Any:
-    if isinstance(value, str) and (wrapped := _WRAPPED_URL.fullmatch(value)):
-        return wrapped[1]
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+def _path_text(value: Any) -> str:
+    """Pydantic's own check of a string refuses a file name that is not UTF-8."""
+    if isinstance(value, bool) or not isinstance(value, str | bytes | os.PathLike | int | float):
+        raise ValueError("must be a path or URL")
+    if not (text := str(value) if isinstance(value, int | float) else os.fsdecode(value)):
+        raise ValueError("must not be empty")
+    return wrapped[1] if (wrapped := _WRAPPED_URL.fullmatch(text)) else text
 
 
 def _as_list(value: Any) -> Any:
@@ -75,7 +78,7 @@ AsList = BeforeValidator(_as_list)
 # Lets a list of numbers or times arrive as `1,2,3` too.
 AsNumbers = BeforeValidator(_as_numbers)
 
-PathText = Annotated[str, Field(min_length=1), BeforeValidator(_path_text)]
+PathText = Annotated[str, PlainValidator(_path_text, json_schema_input_type=Annotated[str, Field(min_length=1)])]
 _SOURCE = Field(description="Path or URL")
 ImageSource = Annotated[PathText, Opens("image"), _SOURCE]
 DocumentSource = Annotated[PathText, Opens("document"), _SOURCE]

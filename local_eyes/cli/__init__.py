@@ -38,7 +38,8 @@ def main() -> None:
     # Exiting by an exception ends child processes and removes temporary files.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:
-        build_app(sys.argv[1:])()
+        # Typer would expand $, % and * in every argument on Windows, in a password too.
+        build_app(sys.argv[1:])(windows_expand_args=False)
     except Exception as error:
         from local_eyes.runtime.steps import explain
 

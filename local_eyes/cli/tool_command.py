@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ import typer
 
 from local_eyes.cli.options import Backend, Cache, EnvFile
 from local_eyes.cli.output import print_json, progress_bar
+from local_eyes.media.source import is_path
 from local_eyes.runtime.runner import Runner
 from local_eyes.runtime.steps import explain
 from local_eyes.settings import Settings, load_settings
@@ -40,7 +42,11 @@ def tool_command(tool: Tool) -> Callable[..., None]:
         # The work behind a cursor ended with the earlier process, so a deadline could stop every call at one place.
         settings = load_settings(env_file, backend=backend, cache=cache, deadline=0 if cursor else None)
         arguments = {name: _from_file(tool, name, value) for name, value in arguments.items()} | {"cursor": cursor}
-        calls = [arguments | {first: source} for source in arguments[first]] if takes_many else [arguments]
+        calls = (
+            [arguments | {first: source} for source in _sources(arguments[first], settings)]
+            if takes_many
+            else [arguments]
+        )
         runner = Runner()
         statuses = [
             _run(runner, tool, call, settings, pretty, source=call[first] if len(calls) > 1 else None) for call in calls
@@ -77,6 +83,15 @@ def _parameter(tool: Tool, name: str, positional: bool, many: bool) -> inspect.P
         default=inspect.Parameter.empty if required else None,
         annotation=Annotated[kind if required else kind | None, spec],
     )
+
+
+def _sources(words: list[str], settings: Settings) -> list[str]:
+    """A Windows shell leaves patterns to the program."""
+    if sys.platform != "win32":
+        return words
+    from local_eyes.media.listing import expand
+
+    return [source for word in words for source in (expand(word, settings.root) if is_path(word) else [word])]
 
 
 def _from_file(tool: Tool, name: str, value: Any) -> Any:

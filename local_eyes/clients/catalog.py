@@ -12,7 +12,7 @@ from local_eyes.errors import LocalEyesError
 # The first start may install packages. Codex would give up after ten seconds.
 STARTUP_SECONDS = 120
 # Codex passes on few variables, and the clipboard and the screen need these.
-_DISPLAY_VARIABLES = ["DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"]
+_DISPLAY_VARIABLES = ["DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Client:
     has_args: bool = True  # without, `command` is the whole list
     flags: tuple[str, ...] = ()
     defaults: Mapping[str, Any] = field(default_factory=dict)  # never written over the user's own values
+    failing_cwd: str | None = None  # an entry that has this `cwd` gets the home folder instead
 
     def entry(self, command: list[str]) -> dict[str, Any]:
         start = {"command": command[0], "args": command[1:]} if self.has_args else {"command": command}
@@ -70,7 +71,7 @@ def _opencode() -> list[Path]:
 CLIENTS = {
     "claude-code": Client(lambda: [_path_in("CLAUDE_CONFIG_DIR", Path.home()) / ".claude.json"]),
     "claude-desktop": Client(_claude_desktop, transport=None),
-    # Cursor and VS Code start a user's servers in the home folder, and Cursor ignores `cwd`.
+    # Cursor starts a user's servers in the home folder, and ignores `cwd`.
     "cursor": Client(lambda: [Path.home() / ".cursor/mcp.json"], flags=("--workdir", "${workspaceFolder}")),
     "codex": Client(
         lambda: [_path_in("CODEX_HOME", Path.home() / ".codex") / "config.toml"],
@@ -84,10 +85,9 @@ CLIENTS = {
     ),
     "cline": Client(_cline),
     "opencode": Client(_opencode, section="mcp", transport="local", has_args=False),
+    # ${workspaceFolder} would stop the start when several folders are open, or none. The server asks for roots instead.
     "vscode": Client(
-        lambda: [_application_folder("Code") / "User/mcp.json"],
-        section="servers",
-        defaults={"cwd": "${workspaceFolder}"},
+        lambda: [_application_folder("Code") / "User/mcp.json"], section="servers", failing_cwd="${workspaceFolder}"
     ),
 }
 

@@ -1,6 +1,7 @@
 """Our entry, merged into the text of a client's configuration."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from local_eyes.clients import jsonc, toml
@@ -29,6 +30,8 @@ def merge_entry(text: str, client: Client, command: Sequence[str]) -> str:
         for key, value in client.entry(command).items()
         if key not in entry or (entry[key] != value and key not in client.defaults)
     }
+    if client.failing_cwd and entry.get("cwd") == client.failing_cwd:
+        changes["cwd"] = str(Path.home())
     if not changes:
         return text
     for key, value in changes.items():

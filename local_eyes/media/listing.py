@@ -7,7 +7,7 @@ from os.path import expanduser, lexists
 from pathlib import Path
 
 from local_eyes.errors import LocalEyesError
-from local_eyes.media.paths import confine
+from local_eyes.media.paths import check_before_looking, confine, relative_paths_hint
 
 # Matches are sorted, so all must be known; a pattern such as /** is cut off here.
 MAX_MATCHES = 20_000
@@ -17,9 +17,13 @@ _WILDCARD = re.compile(r"[*?[]")
 
 def expand(spelling: str, root: Path | None) -> list[str]:
     """The files that a pattern matches, sorted. Anything else, a file with brackets in its name too, stays itself."""
-    if not _WILDCARD.search(spelling) or lexists(spelling):
+    if not _WILDCARD.search(spelling):
+        return [spelling]
+    check_before_looking(Path(expanduser(spelling)), root)  # noqa: PTH111
+    if lexists(spelling):
         return [spelling]
     pattern = expanduser(spelling.strip().strip("\"'"))  # noqa: PTH111 - never raises
+    check_before_looking(Path(pattern), root)
     confine(Path(*takewhile(lambda part: not _WILDCARD.search(part), Path(pattern).parts)), root)
     found = map(Path, islice(glob.iglob(pattern, recursive=True), MAX_MATCHES))  # noqa: PTH207 - takes absolute ones
     files = sorted(str(path) for path in found if _is_listed(path, root))
@@ -27,7 +31,7 @@ def expand(spelling: str, root: Path | None) -> list[str]:
         raise LocalEyesError(
             "not_found",
             f"No file matches {spelling[:500]}.",
-            f"Check the pattern; relative ones start at {Path.cwd()}.",
+            f"Check the pattern; {relative_paths_hint()}.",
         )
     return files or [spelling]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from local_eyes.errors import LocalEyesError
-from local_eyes.media.paths import confine
+from local_eyes.media.paths import check_before_looking, confine
 from local_eyes.settings import Settings
 
 
@@ -16,11 +16,14 @@ from local_eyes.settings import Settings
 def create_output(name: str, where: str | None, settings: Settings) -> Iterator[tuple[Path, BinaryIO]]:
     """Open a new file. `where` is a folder, or a file's path when it has a suffix; a taken name gets a number."""
     wanted = Path(expanduser(where)) if where else settings.output_folder  # noqa: PTH111 - never raises
+    if where:
+        check_before_looking(wanted, settings.root)
     path = None
     try:
         if not where or where.endswith(("/", "\\")) or not wanted.suffix or wanted.is_dir():
             wanted /= Path(name).name
-        folder = confine(wanted.parent, settings.root)
+        # The user's own setting may name any machine.
+        folder = confine(wanted.parent, settings.root) if where or settings.root else wanted.parent
         folder.mkdir(mode=0o777 if where else 0o700, parents=True, exist_ok=True)
         path, file = _open_new(folder / wanted.name)
         with file:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -61,7 +62,7 @@ class Media:
 
 def open_file(path: Path, kind: Kind, label: str | None = None, *, portable_digest: bool = True) -> Media:
     """Without `portable_digest`, a huge file is known by its place and version, which only this machine can check."""
-    label = label or str(path).encode(errors="replace").decode()
+    label = label or os.fsencode(path).decode(errors="replace")
     try:
         version = file_version(path)
         size = version[1]

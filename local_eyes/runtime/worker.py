@@ -20,6 +20,7 @@ from typing import Any, BinaryIO
 
 from local_eyes.errors import LocalEyesError
 from local_eyes.events import Emit
+from local_eyes.media.paths import working_folder
 from local_eyes.runtime.executor import Value, temporary_folder
 from local_eyes.runtime.steps import explain
 
@@ -48,7 +49,7 @@ class Worker:
     def run(self, step: Callable[..., Value], arguments: tuple[Any, ...], emit: Emit) -> Value:
         assert self._process.stdin and self._process.stdout
         try:
-            pickle.dump((step, arguments, Path.cwd()), self._process.stdin)
+            pickle.dump((step, arguments, working_folder()), self._process.stdin)
             self._process.stdin.flush()
             while (message := pickle.load(self._process.stdout))[0] == "event":
                 emit(message[1])
@@ -98,6 +99,15 @@ def _listen(orders: BinaryIO, inbox: "queue.SimpleQueue[Any]", folder: str) -> N
         _kill_tree(os.getpid())
 
 
+def _enter(folder: Path | None) -> None:
+    """When the parent's folder is gone, so must ours be: a relative path must not start anywhere else."""
+    if folder:
+        os.chdir(folder)
+    elif working_folder():
+        with tempfile.TemporaryDirectory() as gone:
+            os.chdir(gone)
+
+
 def _serve(folder: str) -> None:
     # Take the pipes off the standard streams, where a library or a child could print into them.
     orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -113,9 +123,9 @@ def _serve(folder: str) -> None:
             replies.flush()
 
     while True:
-        step, arguments, working_folder = inbox.get()
+        step, arguments, parents_folder = inbox.get()
         try:
-            os.chdir(working_folder)
+            _enter(parents_folder)
             send("value", step(*arguments, lambda event: send("event", event)))
         except Exception as error:
             send("error", explain(error))

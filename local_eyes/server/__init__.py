@@ -43,7 +43,7 @@ def serve(
         if workdir and workdir.is_dir():
             os.chdir(workdir)
         settings = load_settings(env_file, backend=backend, cache=cache)
-        server = build_server(settings, runner)
+        server = build_server(settings, runner, follow_client=not http and not workdir)
         if http:
             serve_http(server, settings, host, port)
         else:
@@ -58,4 +58,4 @@ def serve(
 def main() -> None:
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.command()(serve)
-    app()
+    app(windows_expand_args=False)

@@ -169,3 +169,9 @@ def test_another_checkouts_settings_are_kept(tmp_path, old):
 def test_a_command_whose_settings_cannot_be_kept_is_not_replaced(old):
     with pytest.raises(ValueError, match="would be lost"):
         replaced(old, command=["/bin/local-eyes"])
+
+
+def test_vs_code_gets_no_variable_that_fails_with_several_folders(home):
+    assert "workspaceFolder" not in merged("{}", "vscode")
+    older = json.dumps({"servers": {"local-eyes": ENTRY | {"cwd": "${workspaceFolder}"}}})
+    assert json.loads(merged(older, "vscode"))["servers"]["local-eyes"]["cwd"] == str(home)

@@ -1,9 +1,12 @@
 import os
 import sys
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from local_eyes import LocalEyesError, extract_text, read_ui
+from local_eyes.media import paths
+from local_eyes.media.listing import expand
 from local_eyes.media.output import create_output
 from local_eyes.media.paths import find_file
 from local_eyes.settings import load_settings
@@ -93,3 +96,47 @@ def test_a_full_disk_leaves_no_half_file(tmp_path):
     with pytest.raises(LocalEyesError, match="No space"), create_output("a.png", str(tmp_path), load_settings()):
         raise OSError(28, "No space left on device")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "host"),
+    [
+        (r"\\Files.invalid\share\a.png", "files.invalid"),
+        ("//files.invalid/share/a.png", "files.invalid"),
+        (r"\\?\UNC\files.invalid\share\a.png", "files.invalid"),
+        (r"\\.\unc\files.invalid\share\a.png", "files.invalid"),
+        (r"\??\UNC\files.invalid\share\a.png", "files.invalid"),
+        (r"\\?\GLOBALROOT\Device\Mup\files.invalid\share\a.png", "globalroot"),
+        (r"\\.\C:\..\UNC\files.invalid\share\a.png", "c:"),
+        (r"\\?\C:\a.png", None),
+        (r"\\wsl.localhost\Debian\a.png", None),
+        (r"Z:\a.png", None),
+        (r"\a.png", None),
+    ],
+)
+def test_the_machine_that_a_windows_path_names(path, host):
+    assert paths.network_host(PureWindowsPath(path)) == host
+
+
+def test_on_windows_another_machine_is_refused_before_any_look(monkeypatch):
+    settings, share = load_settings(), "//files.invalid/share"
+    with monkeypatch.context() as patch:
+        patch.setattr(paths, "sys", type("Windows", (), {"platform": "win32"}))
+        real_stat, looked_at = os.stat, []
+
+        def watched(path, **options):
+            if "files.invalid" in str(path):
+                looked_at.append(path)
+                raise FileNotFoundError
+            return real_stat(path, **options)
+
+        patch.setattr(os, "stat", watched)
+        patch.setattr(os, "lstat", watched)
+        refusals = [
+            refusal(find_file, f"{share}/a.png", None),
+            refusal(find_file, f'"{share}/a.png"', Path.home()),
+            refusal(expand, f"{share}/*.png", None),
+            refusal(create_output("a.png", f"{share}/a.png", settings).__enter__),
+        ]
+        paths.check_before_looking(Path(f"{share}/a.png"), Path(share))
+    assert ({error.code for error in refusals}, looked_at) == ({"not_allowed"}, [])

@@ -1,5 +1,6 @@
 """The one inference runtime: ONNX files on the CPU, through OpenVINO, with its telemetry kept out."""
 
+import ctypes
 import os
 import sys
 import threading
@@ -9,6 +10,7 @@ from contextlib import nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +32,18 @@ WORKERS = STREAMS + 1
 _loading = threading.RLock()
 _compiled_one = threading.Event()
 _converting = threading.Lock()
+
+# A forked child has no copy of OpenVINO's threads, and would wait for them for ever when it frees a network on its way
+# out. So there, these are never freed.
+_networks: "WeakSet[Network]" = WeakSet()
+
+
+def _keep_networks_for_ever() -> None:
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(list(_networks)))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_keep_networks_for_ever)
 
 
 def load_openvino() -> Any:
@@ -102,6 +116,7 @@ class Network:
         self._compiled: Any = None
         self._compiling = threading.Lock()
         self._idle_requests: list[Any] = []
+        _networks.add(self)
 
     def load(self) -> None:
         """Compile now rather than on the first run."""

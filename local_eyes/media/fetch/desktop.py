@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 HELPER_SECONDS = 10.0
 
 SAVE_IT = "save the picture and pass its path"
+USE_LATEST = "take a screenshot and pass `latest`"
 
 
 def run_helper(*command: str) -> "subprocess.CompletedProcess[bytes]":

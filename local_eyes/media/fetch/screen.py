@@ -9,11 +9,12 @@ from shutil import which
 from PIL import ImageGrab
 
 from local_eyes.errors import LocalEyesError
-from local_eyes.media.fetch.desktop import no_display, run_helper, save_capture
+from local_eyes.media.fetch.desktop import USE_LATEST, no_display, run_helper, save_capture
 
 # Each works with some compositors only. The file's path follows.
-_WAYLAND_PROGRAMS = (("grim",), ("spectacle", "-b", "-n", "-f", "-o"), ("gnome-screenshot", "-f"))
-_USE_LATEST = "take a screenshot and pass `latest`"
+_WAYLAND_PROGRAMS = (("grim",), ("spectacle", "-b", "-n", "-f", "-o"))
+# For a GNOME with no portal. From GNOME 49 it no longer works.
+_LAST_RESORT = ("gnome-screenshot", "-f")
 
 
 def capture_screen(folder: Path) -> Path:
@@ -32,20 +33,31 @@ def capture_screen(folder: Path) -> Path:
         if system not in ("darwin", "win32"):
             raise no_display("screen") from None
         raise LocalEyesError(
-            "capture_failed", f"The screen cannot be captured: {error}.", f"Unlock the screen, or {_USE_LATEST}."
+            "capture_failed", f"The screen cannot be captured: {error}.", f"Unlock the screen, or {USE_LATEST}."
         ) from None
     return save_capture(image, path)
 
 
 def _capture_wayland(path: Path) -> Path:
-    for command in _WAYLAND_PROGRAMS:
-        if which(command[0]) and run_helper(*command, str(path)).returncode == 0 and path.exists():
-            return path
+    def captured_by(command: tuple[str, ...]) -> bool:
+        return bool(which(command[0])) and run_helper(*command, str(path)).returncode == 0 and path.exists()
+
+    if any(map(captured_by, _WAYLAND_PROGRAMS)) or _captured_by_portal(path) or captured_by(_LAST_RESORT):
+        return path
     raise LocalEyesError(
         "capture_failed",
-        "No installed program could capture this Wayland screen.",
-        f"Install grim (Sway, Hyprland), spectacle (KDE) or gnome-screenshot, or {_USE_LATEST}.",
+        "Neither the desktop portal nor an installed program could capture this Wayland screen.",
+        "Install grim (Sway, Hyprland), spectacle (KDE) or xdg-desktop-portal-gnome, and pass "
+        f"DBUS_SESSION_BUS_ADDRESS on to Local Eyes; or {USE_LATEST}.",
     )
+
+
+def _captured_by_portal(path: Path) -> bool:
+    if sys.platform != "linux":
+        return False
+    from local_eyes.media.fetch.portal import capture_through_portal
+
+    return capture_through_portal(path)
 
 
 def _require_macos_permission() -> None:
@@ -57,5 +69,5 @@ def _require_macos_permission() -> None:
         raise LocalEyesError(
             "capture_failed",
             "macOS does not let the program that started Local Eyes record the screen.",
-            f"Allow it under System Settings > Privacy & Security > Screen Recording, or {_USE_LATEST}.",
+            f"Allow it under System Settings > Privacy & Security > Screen Recording, or {USE_LATEST}.",
         )

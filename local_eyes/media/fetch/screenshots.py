@@ -31,6 +31,15 @@ _SCREENSHOT = re.compile(
 def latest_screenshot(*, only_recent: bool) -> Path:
     folders = list(dict.fromkeys(_folders()))
     found = [(entry.stat().st_mtime, Path(entry)) for folder in folders for entry in _screenshots_in(folder)]
+    # The newest may lie in the folder that cannot be read, so an older one must not pass for it.
+    denied = next(filter(_is_denied, folders), None)
+    if denied and not (found and abs(time.time() - max(found)[0]) <= RECENT_SECONDS):
+        where = "System Settings > Privacy & Security > Files & Folders" if sys.platform == "darwin" else "its settings"
+        raise LocalEyesError(
+            "not_allowed",
+            f"The system does not let the program that started Local Eyes look in {denied}.",
+            f"Ask the user to allow it in {where}, pass `clipboard` for a copied picture, or {SAVE_IT}.",
+        )
     if not found:
         raise LocalEyesError(
             "not_found",
@@ -73,6 +82,14 @@ def _screenshots_in(folder: Path) -> Iterator[os.DirEntry[str]]:
         is_picture = Path(entry.name).suffix.lower() in _SUFFIXES and not entry.name.startswith(".")
         if is_picture and entry.is_file(follow_symlinks=False) and (dedicated or _says_screenshot(entry.name)):
             yield entry
+
+
+def _is_denied(folder: Path) -> bool:
+    try:
+        os.scandir(folder).close()
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:

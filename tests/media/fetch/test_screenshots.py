@@ -48,3 +48,18 @@ def test_over_mcp_only_a_recent_one(save, fetched, refused):
     assert fetched("latest").path == old
     assert "bank" not in str(error := refused("latest", over_mcp=True))
     assert "last 5 minutes" in error.message
+
+
+def test_a_folder_that_the_system_denies_is_named(save, fetched, refused, monkeypatch):
+    desktop, scandir = save("Desktop/Screenshot.png", age=1).parent, os.scandir
+
+    def guarded(folder):
+        if folder == desktop:
+            raise PermissionError(1, "Operation not permitted")
+        return scandir(folder)
+
+    monkeypatch.setattr(os, "scandir", guarded)
+    save("Pictures/Screenshots/last year.png", age=3e7)
+    assert (error := refused("latest")).code == "not_allowed"
+    assert str(desktop) in error.message
+    assert save("Pictures/Screenshots/new.png", age=1) == fetched("latest").path
