@@ -70,15 +70,23 @@ def read_ui(
     output: Output = None,
     use_model: UseModel = True,
     style: Annotated[bool, Field(description="Add colours, font sizes, radii, borders")] = False,
+    format: Annotated[Literal["json", "outline"], Field(description="outline: a much shorter tree")] = "json",
 ) -> Iterator[UiReading]:
     """Read a screenshot of a page or app: every control with its label, exact value and state, the errors shown,
     and layout faults. For text alone use extract_text."""
     from local_eyes.engines.page.lines import UNREAD
+    from local_eyes.engines.page.outline import write_outline
     from local_eyes.engines.screen import read_screen
 
     picture = call.picture(path, region)
     screen = read_screen(picture.pixels, style=style)
     reading = _measured(screen, picture)
+    if format == "outline":
+        reading.outline = write_outline(screen.children, picture.origin)
+    else:
+        reading.regions = [as_part(UiRegion, region, picture.in_original) for region in screen.regions]
+        reading.tables = [as_part(UiTable, table, picture.in_original) for table in screen.tables]
+        reading.elements = [as_part(UiElement, element, picture.in_original) for element in screen.elements]
     if annotate or output:
         reading.annotated = _write_annotated(call, screen, picture, output)
     if not screen.elements:
@@ -101,9 +109,6 @@ def _measured(screen: "Page", picture: "Picture") -> UiReading:
         errors=[as_part(UiError, error, place) for error in screen.errors],
         layout_issues=[as_part(UiLayoutIssue, issue, place) for issue in screen.layout_issues],
         uncertain=[as_part(UiDoubt, doubt, place) for doubt in screen.doubts],
-        regions=[as_part(UiRegion, region, place) for region in screen.regions],
-        tables=[as_part(UiTable, table, place) for table in screen.tables],
-        elements=[as_part(UiElement, element, place) for element in screen.elements],
     )
 
 

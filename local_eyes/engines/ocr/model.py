@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from local_eyes.engines.page.lines import Code, Doubt, Line
+from local_eyes.engines.page.model import Node
 
 WEIGHTS = Path(__file__).parent / "weights"
 
@@ -20,3 +21,5 @@ class PageText:
     turn: float = 0.0
     """Degrees clockwise by which the picture was turned to read it."""
     language: str | None = None
+    children: tuple[Node, ...] = ()
+    """The tree that `text` is written from."""

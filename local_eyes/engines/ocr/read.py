@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from local_eyes.engines.imaging.drawing import find_drawing
 from local_eyes.engines.imaging.geometry import Box, area, height, intersection, share_inside, width
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.codes import find_codes
@@ -19,8 +20,10 @@ from local_eyes.engines.ocr.quick import QUICK, QUICK_READINGS
 from local_eyes.engines.ocr.recognise import READINGS, RECOGNISER
 from local_eyes.engines.ocr.scale import detection_scale
 from local_eyes.engines.ocr.upright import View, levelling_turn, turned
-from local_eyes.engines.page.layout import lay_out
-from local_eyes.engines.page.lines import Doubt, Line
+from local_eyes.engines.page.arrange import arrange
+from local_eyes.engines.page.lines import Doubt, Line, map_box
+from local_eyes.engines.page.text import write_text
+from local_eyes.engines.page.tree import lines_of, relocated
 
 # Pixels. No letter fits in less.
 SMALLEST_SIDE = 5
@@ -90,16 +93,21 @@ def read_page(pixels: Pixels) -> PageText:
         pieces = [
             p for p in pieces if p.line.confidence > 0.95 or share_inside(p.line.mapped(back).box, code.box) < 0.6
         ]
-    text, lines = lay_out([piece.line for piece in pieces if is_legible(piece)])
+    legible = [piece.line for piece in pieces if is_legible(piece)]
+    tree = arrange(legible, find_drawing(view.pixels, [line.box for line in legible]))
+    if back is not None:
+        tree = relocated(tree, lambda box: map_box(box, back), lambda line: line.mapped(back))
+    text = write_text(tree)
     doubts = sorted((doubt for piece in pieces for doubt in doubts_of(piece)), key=lambda d: (d.box[1], d.box[0]))
     unread = [(doubt.script, 2 * width(doubt.box) // max(1, height(doubt.box))) for doubt in doubts if doubt.script]
     return PageText(
         text,
-        tuple(line.mapped(back) for line in lines),
+        tuple(lines_of(tree)),
         tuple(doubt.mapped(back) for doubt in doubts),
         tuple(codes),
         round(view.turn, 1),
         guess_language(text, unread),
+        tree,
     )
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 from statistics import median
 
 from local_eyes.engines.imaging.geometry import Box, height, union, width
-from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.tables.wording import is_figure
 
 # In text heights: the least white space between two columns.
 NARROWEST_GUTTER = 0.7
@@ -16,19 +16,21 @@ LEVEL_SHARE = 0.7
 # A line of running text has this many characters, and a column has this many lines.
 PROSE_CHARS = 20
 FEWEST_LINES = 3
+# A block beside this share of a gutter is a column by itself.
+PANE_SHARE = 0.55
 GUTTERS_TRIED = 12
+AMOUNTS_SHARE = 0.6
 
 
 @dataclass(frozen=True)
 class Unit:
-    """What is never split: one line, or a whole block of code."""
+    """What is never split: a line, a control, or a block such as a table, a card or a pane of code."""
 
     box: Box
-    lines: tuple[Line, ...]
-
-    @property
-    def is_code(self) -> bool:
-        return len(self.lines) > 1
+    index: int  # among the things that are being put in order
+    text: str
+    text_height: float
+    is_block: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def bands_of(units: list[Unit]) -> list[list[Unit]]:
     bottom = 0.0
     for unit in sorted(units, key=lambda unit: unit.box[1]):
         # Tightly set lines overlap a little, by their ascenders and descenders.
-        slack = 0.2 * height(unit.lines[0].box)
+        slack = 0.2 * unit.text_height
         if not bands or unit.box[1] + slack >= bottom:
             bands.append([])
             bottom = unit.box[3] - slack
@@ -81,12 +83,12 @@ def _middle(box: Box) -> float:
 
 def _is_prose(beside: list[Unit]) -> bool:
     """Whether the lines along a gutter are running text: long, of one width, and carrying on in mid-sentence."""
-    long = [unit for unit in beside if len(unit.lines[0].text) >= PROSE_CHARS]
+    long = [unit for unit in beside if len(unit.text) >= PROSE_CHARS]
     if len(long) < max(FEWEST_LINES, 0.5 * len(beside)):
         return False
     usual = median(width(unit.box) for unit in long)
     full = sum(abs(width(unit.box) - usual) < 0.15 * usual for unit in long)
-    carried = sum(unit.lines[0].text[0].isalpha() and not unit.lines[0].text[0].isupper() for unit in long)
+    carried = sum(unit.text[0].isalpha() and not unit.text[0].isupper() for unit in long)
     return full >= 0.5 * len(long) and carried >= 0.25 * len(long)
 
 
@@ -131,13 +133,22 @@ def _below_table(bands: list[list[Unit]], gutter: Gutter) -> Gutter:
     return replace(gutter, first=first)
 
 
+def _line_count(units: list[Unit]) -> int:
+    return sum(FEWEST_LINES if unit.is_block else 1 for unit in units)
+
+
+def _is_amounts(side: list[Unit]) -> bool:
+    """Figures are no column of their own: each stays with its label, however loosely the two line up."""
+    return sum(is_figure(unit.text) for unit in side) >= AMOUNTS_SHARE * len(side)
+
+
 def _parts_columns(bands: list[list[Unit]], gutter: Gutter, others: list[Gutter]) -> bool:
     left, right = _sides(bands, gutter)
-    if min(sum(len(unit.lines) for unit in side) for side in (left, right)) < FEWEST_LINES:
+    if min(_line_count(left), _line_count(right)) < FEWEST_LINES or _is_amounts(right):
         return False
     crossed = bands[gutter.first : gutter.end]
     tall = height(union(unit.box for unit in left + right))
-    if any(unit.is_code and 2 * height(unit.box) > tall for unit in left + right):
+    if any(unit.is_block and height(unit.box) > PANE_SHARE * tall for unit in left + right):
         return True
     if _is_prose(_nearest(left, gutter)) and _is_prose(_nearest(right, gutter)):
         return True
@@ -154,7 +165,7 @@ def _parts_columns(bands: list[list[Unit]], gutter: Gutter, others: list[Gutter]
 def _split(units: list[Unit]) -> list[list[Unit]] | None:
     """What lies above, left of, right of and below the tallest gutter that parts two columns."""
     bands = bands_of(units)
-    narrowest = NARROWEST_GUTTER * median(height(unit.lines[0].box) for unit in units)
+    narrowest = NARROWEST_GUTTER * median(unit.text_height for unit in units)
     boxes = [union(unit.box for unit in band) for band in bands]
     gutters = sorted(_gutters(bands, narrowest), key=lambda g: (boxes[g.first][1] - boxes[g.end - 1][3], g.left))
     for gutter in gutters[: GUTTERS_TRIED + len(bands) // 4]:
@@ -174,7 +185,7 @@ def columns_of(units: list[Unit]) -> list[list[Unit]]:
     regions, waiting = [], [units]
     while waiting:
         region = waiting.pop()
-        if sum(len(unit.lines) for unit in region) >= 2 * FEWEST_LINES and (parts := _split(region)):
+        if _line_count(region) >= 2 * FEWEST_LINES and (parts := _split(region)):
             waiting += reversed(parts)
         elif region:
             regions.append(region)

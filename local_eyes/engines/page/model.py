@@ -34,6 +34,7 @@ PageState = Literal["normal", "blank", "loading", "error_page", "unstyled"]
 FIELDS: frozenset[ElementType] = frozenset({"input", "select"})
 TOGGLES: frozenset[ElementType] = frozenset({"checkbox", "radio", "switch"})
 CONTROLS: frozenset[ElementType] = FIELDS | TOGGLES | {"button"}
+FLOATING: frozenset[RegionKind] = frozenset({"dialog", "menu"})
 
 # The box of what has no fixed place, such as a paragraph of an Office file.
 NOWHERE: Box = (0, 0, 0, 0)
@@ -76,6 +77,7 @@ class Paragraph:
     role: Literal["text", "heading", "item", "code"] = "text"
     level: int = 0  # a heading's rank from 1, or a list item's depth from 0
     marker: str = ""  # an item's bullet or a heading's number, which `text` leaves out
+    indent: int = 0  # spaces before the marker
     wrapped: bool = False  # its line breaks come from the width of the column, not from the author
     spaced: bool = False  # a blank line stands above it
     lines: tuple["Line", ...] = ()
@@ -90,6 +92,8 @@ class Table:
     header_rows: int = 0
     selected: tuple[int, ...] = ()
     lines: tuple["Line", ...] = ()
+    row_boxes: tuple[Box, ...] = ()
+    printed: str | None = None  # as a terminal shows it, whose spaces already keep the columns
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from local_eyes.engines.ocr import read_lines
 from local_eyes.engines.page.model import Page
 from local_eyes.engines.screen.detector import look_ahead
 from local_eyes.engines.screen.elements import read_elements
+from local_eyes.engines.screen.structure import with_structure
 from local_eyes.engines.screen.texts import off_borders
 
 
@@ -15,6 +16,6 @@ def read_screen(pixels: Pixels, *, style: bool = False) -> Page:
     look_ahead(pixels)
     # Text that cannot be read is often text printed over other text.
     lines = read_lines(pixels, keep_unreadable=True)
-    screen = read_elements(pixels, lines)
+    screen = with_structure(pixels, read_elements(pixels, lines))
     lines = off_borders(pixels, lines, screen.elements, screen.density)
     return replace(screen, layout_issues=tuple(layout.find_layout_issues(pixels, screen.elements, lines)))

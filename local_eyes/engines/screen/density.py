@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import height
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.type_size import font_size
 
 BODY_FONT_CSS_PX = 14.5
 # The guess snaps to one of these, so that a small edit to a page does not change how the rest is read.
@@ -16,13 +16,6 @@ DENSITIES = (0.75, 1, 1.25, 1.5, 2, 2.5, 3, 4)
 WHOLE_BONUS = 0.14
 # With no text to go by, a picture is taken for a screen of at most this many CSS pixels on its shorter side.
 PLAIN_SIDE_CSS_PX = 900
-
-
-def font_size(line: Line) -> float:
-    """The size in pixels of the font that would ink this box, from which letters rise and hang."""
-    rises = any(char not in "acegmnopqrsuvwxyz .,:-_=+" for char in line.text)
-    hangs = any(char in "gjpqy@()[]|" or char > "\u2e80" for char in line.text)
-    return height(line.box) / ((0.78 if rises else 0.58) + 0.2 * hangs)
 
 
 def guess_density(pixels: Pixels, lines: Sequence[Line]) -> float:

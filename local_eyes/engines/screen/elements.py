@@ -14,7 +14,6 @@ from local_eyes.engines.screen.density import guess_density
 from local_eyes.engines.screen.detector import look
 from local_eyes.engines.screen.fields import read_fields, unframed_fields
 from local_eyes.engines.screen.labels import attach_labels
-from local_eyes.engines.screen.order import reading_order
 from local_eyes.engines.screen.pictures import find_pictures, without_menu_icons
 from local_eyes.engines.screen.texts import as_element, distribute, joined, off_borders, with_unread_marked
 
@@ -40,5 +39,5 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Page:
     texts += [Element("text", text.box, text.label) for message in messages for text in message.texts]
 
     pictures = icons + find_pictures(pixels, cells, [*controls, *texts, *icons])
-    elements = reading_order(with_bottom_bar([*controls, *texts, *pictures], pixels.shape[1], len(pixels)))
+    elements = with_bottom_bar([*controls, *texts, *pictures], pixels.shape[1], len(pixels))
     return Page(tuple(elements), tuple(errors), lines=tuple(lines), density=cells.density)

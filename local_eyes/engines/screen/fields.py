@@ -13,10 +13,10 @@ from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import read_box
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Element
+from local_eyes.engines.page.type_size import font_size
 from local_eyes.engines.screen.blots import is_dots, without_caret
 from local_eyes.engines.screen.cells import CONTENT_ROLES, HALF, Cells
 from local_eyes.engines.screen.channels import ROLES
-from local_eyes.engines.screen.density import font_size
 from local_eyes.engines.screen.edges import BORDER_CSS_PX, clip, ink_box
 from local_eyes.engines.screen.placeholders import find_placeholders
 from local_eyes.engines.screen.texts import in_rows, joined

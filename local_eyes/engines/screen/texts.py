@@ -10,8 +10,9 @@ from local_eyes.engines.imaging.neighbours import Neighbours, same_row
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import UNREAD, Line
 from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, ElementType
+from local_eyes.engines.page.type_size import font_size
 from local_eyes.engines.screen.cells import Cells
-from local_eyes.engines.screen.density import BODY_FONT_CSS_PX, font_size
+from local_eyes.engines.screen.density import BODY_FONT_CSS_PX
 from local_eyes.engines.screen.edges import BORDER_CSS_PX, ink_box
 
 # An icon is misread as at most this many letters.

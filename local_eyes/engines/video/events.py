@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 from local_eyes.engines.imaging.geometry import Box, centre, height, union
-from local_eyes.engines.page.layout import lay_out
 from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.order import in_reading_order
 from local_eyes.engines.video import wording
 
 # A state of a line that is being typed or erased is not told when it lasts fewer seconds than this.
@@ -66,7 +66,7 @@ def grouped(events: Iterable[TextEvent]) -> list[TextEvent]:
         (lines if event.last_text is None else merged).append(event)
     lines.sort(key=lambda event: (event.start, event.end))
     for (start, end), together in groupby(lines, lambda event: (event.start, event.end)):
-        _, ordered = lay_out([Line(event.text, event.box) for event in together])
+        ordered = in_reading_order([Line(event.text, event.box) for event in together])
         merged += [TextEvent(start, end, _text(part), union(line.box for line in part)) for part in _parts(ordered)]
     return sorted(_with_scales_joined(sorted(merged, key=lambda event: event.start)), key=lambda event: event.start)
 

@@ -28,7 +28,7 @@ def test_prose_columns_are_read_in_turn_between_their_heading_and_footer():
 def test_table_rows_stay_rows():
     rows = [["Country", "Capital", "Area"], ["Austria", "Vienna", "83,879"], ["Peru", "Lima", "1"], ["Chad", "", "2"]]
     lines = [line(150 * x, 30 * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row) if cell]
-    assert laid_out(lines) == "Country  Capital  Area\nAustria  Vienna  83,879\nPeru  Lima  1\nChad  2"
+    assert laid_out(lines) == "Country\tCapital\tArea\nAustria\tVienna\t83,879\nPeru\tLima\t1\nChad\t\t2"
 
 
 def test_a_sidebar_is_read_before_the_page_beside_it():

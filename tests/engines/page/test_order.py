@@ -1,10 +1,10 @@
 from local_eyes.engines.page.model import Element
-from local_eyes.engines.screen.order import reading_order
+from local_eyes.engines.page.order import in_reading_order
 
 
 def read(**places):
     elements = [Element("text", (x, y, x + 80, y + 14), name) for name, (x, y) in reversed(places.items())]
-    return "".join(element.label for element in reading_order(elements))
+    return "".join(element.label for element in in_reading_order(elements))
 
 
 def test_a_table_is_read_row_by_row():

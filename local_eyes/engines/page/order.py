@@ -1,0 +1,53 @@
+"""The one reading order: what floats on top, then columns in turn, each of them row by row."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from local_eyes.engines.imaging.geometry import Box, grow, height, width
+from local_eyes.engines.page.columns import Unit, columns_of
+from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.model import FLOATING, Element, Node, Region
+from local_eyes.engines.page.rows import in_rows, text_height
+
+Item = TypeVar("Item", bound=Line | Node)
+
+# Pixels, where only blocks are put in order.
+PLAIN_TEXT_HEIGHT = 12
+
+
+def stretches(items: Sequence[Item], leftwards: bool = False) -> Iterator[list[list[Item]]]:
+    """Rows in reading order, in stretches that hold either lines and controls or blocks."""
+    loose = [item for item in items if isinstance(item, Line | Element)]
+    size = text_height(loose) if loose else PLAIN_TEXT_HEIGHT
+    units = []
+    for index, item in enumerate(items):
+        if isinstance(item, Region) and item.kind in FLOATING:
+            yield [[item]]
+        else:
+            units.append(_unit(item, index, size, leftwards))
+    is_chat = any(isinstance(item, Region) and item.kind == "message" for item in items)
+    for column in [units] if is_chat else columns_of(units):
+        for _, group in groupby(sorted(column, key=lambda unit: unit.box[1]), key=lambda unit: unit.is_block):
+            rows = [[items[unit.index] for unit in row] for row in in_rows(group)]
+            yield rows
+
+
+def in_reading_order(items: Sequence[Item], leftwards: bool = False) -> list[Item]:
+    return [item for rows in stretches(items, leftwards) for row in rows for item in row]
+
+
+def _unit(item: Line | Node, index: int, size: float, leftwards: bool) -> Unit:
+    box = _mirrored(item.box) if leftwards else item.box
+    if isinstance(item, Line):
+        return Unit(box, index, item.text, height(box))
+    if isinstance(item, Element):
+        return Unit(box, index, item.label, min(height(box), size))
+    if isinstance(item, Region):
+        # Panes touch, and a gutter needs white space.
+        box = grow(box, -min(round(size / 2), width(box) // 4, height(box) // 4))
+    return Unit(box, index, "", size, is_block=True)
+
+
+def _mirrored(box: Box) -> Box:
+    return -box[2], box[1], -box[0], box[3]

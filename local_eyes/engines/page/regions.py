@@ -1,0 +1,156 @@
+"""Which of a page's panels group its content, and what each one is."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, iou, share_inside, union, width
+from local_eyes.engines.imaging.neighbours import Neighbours
+from local_eyes.engines.page.chat import find_chat
+from local_eyes.engines.page.drawing import Drawing, Panel
+from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.model import Region, RegionKind
+from local_eyes.engines.page.rows import in_rows
+from local_eyes.engines.page.tables.rules import Rules
+
+# Pixels. Panels this close share a border.
+SHARED_BORDER_PX = 5
+# In text heights: the tallest row or cell of a table, the tallest bar, and the widest menu.
+TALLEST_ROW, TALLEST_BAR, WIDEST_MENU = 7, 11, 30
+# Shares of the page.
+BAR_WIDTH, BAR_HEIGHT = 0.55, 0.25
+SIDEBAR_WIDTH, SIDEBAR_HEIGHT = 0.36, 0.55
+MAIN_AREA = 0.5
+SAME_PANEL_IOU = 0.9
+
+
+def find_regions(drawing: Drawing, lines: Sequence[Line], rules: Rules, size: float) -> list[Region]:
+    """In no order, and not yet nested. `size` is the height of the page's text."""
+    near = Neighbours(lines if drawing.panels else ())
+    held = {
+        panel: inside
+        for panel in _whole_panels(drawing, size)
+        if (inside := [line for line in near.touching(panel.box) if share_inside(line.box, panel.box) > 0.5])
+    }
+    regions = find_chat(held, size)
+    messages = [region.box for region in regions]
+    for panel, inside in held.items():
+        rows = in_rows(inside)
+        if panel.modal:
+            regions.append(Region("dialog", panel.box))
+        elif any(iou(panel.box, box) > SAME_PANEL_IOU for box in messages):
+            continue
+        elif kind := _pane_kind(panel.box, drawing.size, size):
+            regions.append(Region(kind, panel.box))
+        elif len(rows) > 1 and not _is_stripe(panel.box, rows, size):
+            if _is_menu(panel.box, rows, rules, drawing.panels, size):
+                regions.append(Region("menu", panel.box))
+            elif not _sides_on_edge(panel.box, drawing.size) > 1:
+                regions.append(Region("card", panel.box))
+            elif area(panel.box) < MAIN_AREA * drawing.size[0] * drawing.size[1]:
+                regions.append(Region("other", panel.box))
+    return _without_doubles(regions, size)
+
+
+def _whole_panels(drawing: Drawing, size: float) -> list[Panel]:
+    """Cells that share borders become their row, and rows or sections the card or sidebar that they make up."""
+
+    def is_cell(panel: Panel) -> bool:
+        return height(panel.box) <= TALLEST_ROW * size and _sides_on_edge(panel.box, drawing.size) < 3
+
+    def is_section(panel: Panel) -> bool:
+        is_bar = _sides_on_edge(panel.box, drawing.size) > 1 and width(panel.box) > SIDEBAR_WIDTH * drawing.size[0]
+        return not is_bar
+
+    panels = [panel for panel in drawing.panels if not panel.modal]
+    panels = [*_joined([p for p in panels if is_cell(p)], 0), *(p for p in panels if not is_cell(p))]
+    panels = [*_joined([p for p in panels if is_section(p)], 1), *(p for p in panels if not is_section(p))]
+    return [panel for panel in drawing.panels if panel.modal] + sorted(panels, key=lambda panel: -area(panel.box))
+
+
+def _joined(panels: list[Panel], axis: int) -> Iterator[Panel]:
+    """Panels that follow one another along an axis, with the same extent across it, as one."""
+    growing: list[Panel] = []
+    for panel in sorted(panels, key=lambda panel: panel.box[axis]):
+        start = panel.box[axis]
+        yield from (done for done in growing if done.box[axis + 2] < start - SHARED_BORDER_PX)
+        growing = [other for other in growing if other.box[axis + 2] >= start - SHARED_BORDER_PX]
+        for place, other in enumerate(growing):
+            if abs(other.box[axis + 2] - start) <= SHARED_BORDER_PX and _same_extent(other.box, panel.box, 1 - axis):
+                growing[place] = Panel(union([other.box, panel.box]), other.fill)
+                break
+        else:
+            growing.append(panel)
+    yield from growing
+
+
+def _same_extent(a: Box, b: Box, axis: int) -> bool:
+    return max(abs(a[axis] - b[axis]), abs(a[axis + 2] - b[axis + 2])) <= SHARED_BORDER_PX
+
+
+def _sides_on_edge(box: Box, page: tuple[int, int]) -> int:
+    return sum(distance <= SHARED_BORDER_PX for distance in (box[0], box[1], page[0] - box[2], page[1] - box[3]))
+
+
+def _pane_kind(box: Box, page: tuple[int, int], size: float) -> RegionKind | None:
+    page_width, page_height = page
+    at_side = min(box[0], page_width - box[2]) <= 2 * size
+    if width(box) <= SIDEBAR_WIDTH * page_width and height(box) >= SIDEBAR_HEIGHT * page_height:
+        return "sidebar" if at_side else None
+    if width(box) >= BAR_WIDTH * page_width and height(box) <= min(TALLEST_BAR * size, BAR_HEIGHT * page_height):
+        if at_side and box[1] <= 1.5 * size:
+            return "header"
+        if at_side and page_height - box[3] <= SHARED_BORDER_PX:
+            return "footer"
+    return None
+
+
+def _is_stripe(box: Box, rows: list[list[Line]], size: float) -> bool:
+    """A table's row with a fill of its own, and a cell that wraps."""
+    if height(box) > TALLEST_ROW * size or width(box) < 4 * height(box):
+        return False
+    return max(line.box[0] for row in rows for line in row) > min(row[0].box[2] for row in rows)
+
+
+def _is_menu(box: Box, rows: list[list[Line]], rules: Rules, panels: Sequence[Panel], size: float) -> bool:
+    """A narrow list of choices that covers part of the page, or hangs from a control."""
+    starts = sorted(row[0].box[0] for row in rows)
+    pitches = sorted(below[0].box[1] - above[0].box[1] for above, below in pairwise(rows))
+    heights = sorted(height(row[0].box) for row in rows)
+    is_list = (
+        width(box) <= WIDEST_MENU * size
+        and starts[-1] - starts[0] <= 2.5 * size
+        and max(map(len, rows)) <= 2
+        and heights[-1] <= 1.6 * heights[0]
+        and pitches[0] >= 1.45 * size
+        and pitches[len(pitches) // 2] <= 1.2 * pitches[0]
+        and height(box) <= (len(rows) + 1.5) * pitches[len(pitches) // 2]
+    )
+    if not is_list:
+        return False
+    reach = SHARED_BORDER_PX + size / 2
+    covers = any(
+        (abs(rule.end - box[0]) <= reach or abs(rule.start - box[2]) <= reach) and rule.end - rule.start > 2 * size
+        for rule in rules.across.between(box[1] + size, box[3] - size)
+    )
+    hangs = any(
+        -SHARED_BORDER_PX <= box[1] - control.box[3] <= 0.8 * size
+        and height(control.box) <= 4 * size
+        and width(control.box) < width(box) - SHARED_BORDER_PX
+        and min(abs(control.box[0] - box[0]), abs(control.box[2] - box[2])) <= SHARED_BORDER_PX
+        for control in panels
+    )
+    return covers or hangs
+
+
+def _without_doubles(regions: list[Region], size: float) -> list[Region]:
+    """A frame and the face inside it are one region."""
+    near, kept = Neighbours(regions), dict[int, Region]()
+    for region in regions:
+        twins = [
+            other
+            for other in near.touching(region.box)
+            if id(other) in kept and share_inside(other.box, grow(region.box, round(size / 2))) == 1
+        ]
+        if region.kind == "message" or not any(iou(other.box, region.box) > 0.7 for other in twins):
+            kept[id(region)] = region
+    return list(kept.values())

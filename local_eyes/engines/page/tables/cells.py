@@ -1,0 +1,94 @@
+"""Puts each line of a table in its column."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from statistics import median
+
+from local_eyes.engines.imaging.geometry import Box, centre, height, union
+from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.tables.rules import Rules
+from local_eyes.engines.page.tables.wording import is_figure, is_value
+
+# In text heights: a line may reach this far into the next column without spanning it.
+OVERHANG = 0.5
+
+
+@dataclass
+class TextRow:
+    """The lines on one baseline. A row of the table takes several when a cell wraps."""
+
+    cells: dict[int, list[Line]] = field(default_factory=dict)
+    spans: dict[int, int] = field(default_factory=dict)  # from a first column to the last
+
+    @cached_property
+    def box(self) -> Box:
+        return union(line.box for lines in self.cells.values() for line in lines)
+
+    @cached_property
+    def middle(self) -> float:
+        return median(centre(lines[0].box)[1] for lines in self.cells.values())
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        return {column: " ".join(line.text for line in lines) for column, lines in self.cells.items()}
+
+    @cached_property
+    def figures(self) -> set[int]:
+        return {column for column, text in self.texts.items() if is_figure(text)}
+
+    @cached_property
+    def values(self) -> set[int]:
+        return {column for column in self.figures if column and is_value(self.texts[column])}
+
+
+def split_at(line: Line, places: Sequence[float], *, figures_only: bool = False) -> Iterator[Line]:
+    """The line in pieces, parted at the space that lies on each of the places."""
+    for x in places:
+        words = line.words() if " " in line.text else []
+        gaps = [((a.box[2] + b.box[0]) / 2, index) for index, (a, b) in enumerate(pairwise(words))]
+        if not gaps:
+            break
+        gap, index = min(gaps, key=lambda gap: abs(gap[0] - x))
+        fits = not figures_only or (is_figure(words[index].text) and is_figure(words[index + 1].text))
+        if fits and abs(gap - x) <= height(line.box):
+            rest = line.text.split(maxsplit=index + 1)[-1]
+            yield line.part(0, len(line.text[: -len(rest)].rstrip()))
+            line = line.part(len(line.text) - len(rest), len(line.text))
+    yield line
+
+
+def in_columns(row: list[Line], cuts: Sequence[float], ruled: set[float], rules: Rules, reach: float) -> TextRow:
+    """A line that spans goes to its first column. `reach` is the distance to the next row."""
+    placed, taken = TextRow(), -1
+    lines = [piece for line in row for piece in split_at(line, _cuts_through(line, cuts), figures_only=True)]
+    for line in lines:
+        left, _, right, bottom = line.box
+        middle = centre(line.box)[1]
+        # A short rule under a heading shows how many columns it heads.
+        for rule in rules.across.crossing(middle, bottom + reach, centre(line.box)[0])[:1]:
+            alone = not any(other is not line and rule.start < centre(other.box)[0] < rule.end for other in lines)
+            if alone and not ruled and cuts and rule.start > cuts[0] - 2 * height(line.box) and not is_value(line.text):
+                left, right = min(left, rule.start + 2 * height(line.box)), max(right, rule.end - 2 * height(line.box))
+        slack = min(OVERHANG * height(line.box), (right - left) / 2)
+        first, last = bisect_left(cuts, left + slack), bisect_left(cuts, right - slack)
+
+        def is_open(cut: float, middle: float = middle) -> bool:
+            return cut in ruled and not rules.down.crossing(cut - rules.slack - 1, cut + rules.slack + 1, middle)
+
+        if rules.down.crossing(left - 1e9, left + slack, middle):
+            while first > taken + 1 and is_open(cuts[first - 1]):
+                first -= 1
+        if first <= taken < last:
+            first = taken + 1
+        placed.cells.setdefault(first, []).append(line)
+        if last > first:
+            placed.spans[first] = last
+        taken = max(first, last)
+    return placed
+
+
+def _cuts_through(line: Line, cuts: Sequence[float]) -> Sequence[float]:
+    return cuts[bisect_right(cuts, line.box[0]) : bisect_left(cuts, line.box[2])]

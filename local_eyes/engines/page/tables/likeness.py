@@ -1,0 +1,69 @@
+"""Whether text that happens to line up is a table, and not a form, a list, a chart's labels or columns of prose."""
+
+from itertools import pairwise
+from statistics import mean
+
+from local_eyes.engines.imaging.geometry import width
+from local_eyes.engines.page.model import Table
+from local_eyes.engines.page.rows import text_height
+from local_eyes.engines.page.tables.rules import Rules
+from local_eyes.engines.page.tables.wording import has_leader, is_figure, is_value
+
+FEWEST_ROWS = 3
+FILLED_SHARE = 0.4
+# This share of a table's lines start, end or are centred where another does.
+ALIGNED_SHARE = 0.75
+# In text heights.
+ALIGNED = 0.35
+PROSE_CHARS = 40
+
+
+def looks_like_a_table(table: Table, rules: Rules) -> bool:
+    columns = len(table.rows[0])
+    full = [row for row in table.rows if sum(map(bool, row)) > 1]
+    if columns < 2 or len(full) < 2 or 2 * len(full) < len(table.rows):
+        return False
+    size = text_height(table.lines)
+    around = rules.across.between(table.box[1] - 2 * size, table.box[3] + 2 * size)
+    ruled = sum(
+        rule.end - rule.start >= 0.9 * width(table.box) and rule.start <= table.box[0] + size for rule in around
+    )
+    head, *body = table.rows
+    headed = not any(map(is_value, head[1:])) and sum(map(bool, head)) >= columns - 1
+    figures = sum(is_figure(cell) for row in body for cell in row[1:])
+    if len(full) < FEWEST_ROWS and not (headed and columns > 2 and ruled > 1):
+        return False
+    if columns == 2 and not _is_table_of_two(table, headed, ruled):
+        return False
+    cells = [cell for row in full for cell in row if cell]
+    if len(cells) < FILLED_SHARE * columns * len(full) and not (headed and all(head[1:])):
+        return False
+    if not any(char.isalpha() for cell in cells for char in cell) and len(cells) < 0.9 * columns * len(full):
+        return False
+    if not ruled and not figures and mean(map(len, cells)) > PROSE_CHARS:
+        return False
+    return _aligned_share(table, size) >= ALIGNED_SHARE or (ruled > 1 and 2 * figures > len(cells))
+
+
+def _is_table_of_two(table: Table, headed: bool, ruled: int) -> bool:
+    """Labels and their values are a table only under a header."""
+    if not headed or any(has_leader(line.text) for line in table.lines):
+        return False
+    head, *body = table.rows
+    if 2 * sum(row[0].endswith(":") for row in table.rows) > len(table.rows):
+        return False
+    figures = sum(is_figure(row[1]) for row in body)
+    return (figures >= 0.8 * len(body) and not is_figure(head[1])) or (ruled > 1 and all(head))
+
+
+def _aligned_share(table: Table, size: float) -> float:
+    slack = ALIGNED * size
+    aligned: set[int] = set()
+    lines = table.lines
+    for weights in ((1, 0), (0, 1), (0.5, 0.5)):
+        edges = sorted((weights[0] * line.box[0] + weights[1] * line.box[2], n) for n, line in enumerate(lines))
+        for (x, one), (next_x, other) in pairwise(edges):
+            if next_x - x <= slack:
+                aligned.update((one, other))
+    header = sum(map(bool, table.rows[0]))
+    return sum(n >= header for n in aligned) / max(1, len(lines) - header)

@@ -1,0 +1,135 @@
+"""Which baselines of a table are one row, as they are when a cell wraps."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from local_eyes.engines.imaging.geometry import Box, centre, width
+from local_eyes.engines.page.tables.cells import TextRow
+from local_eyes.engines.page.tables.rules import Rule, Rules
+from local_eyes.engines.page.tables.wording import carries_on
+
+Record = list[TextRow]
+
+# In text heights, from one baseline to the next: the loosest that wrapped lines are set, and lines that overlap.
+WRAPPED_PITCH, OVERLAPPING_PITCH = 2.0, 0.9
+# Wrapped lines are closer than this share of the distance between rows.
+TIGHTER = 0.82
+# With this many ruled bands, the rules part the rows and not just the head from the body.
+FEWEST_RULED_ROWS = 4
+MOST_HEADER_LINES = 8
+FULL_RULE_SHARE = 0.85
+
+
+def find_records(rows: list[TextRow], rules: Rules, box: Box, text_height: float) -> tuple[list[Record], int]:
+    """The table's rows, and how many of them are its header."""
+    dividers = [_dividers(above, below, rules) for above, below in pairwise(rows)]
+    bands: list[Record] = [[rows[0]]]
+    for row, found in zip(rows[1:], dividers, strict=True):
+        bands.append([row]) if found else bands[-1].append(row)
+    head = _header_lines(rows, dividers, box)
+    body_bands = 1 + sum(map(bool, dividers[head:]))
+    ruled = body_bands + 1 >= FEWEST_RULED_ROWS or (body_bands > 1 and bool(rules.down.between(box[0], box[2])))
+    usual = _row_pitch(rows[head:])
+    records: list[Record] = []
+    header_rows = seen = 0
+    for band in bands:
+        in_head = max(0, head - seen)
+        seen += len(band)
+        records += _header_records(band[:in_head])
+        header_rows = len(records) if in_head else header_rows
+        if body := band[in_head:]:
+            records += [body] if ruled and not _holds_several(body) else _unruled_records(body, usual, text_height)
+    return records, header_rows or int(not rows[0].values)
+
+
+def _dividers(above: TextRow, below: TextRow, rules: Rules) -> list[Rule]:
+    """The rules between two baselines that pass some of their text, and do more than underline it."""
+    lines = [line for row in (above, below) for cell in row.cells.values() for line in cell]
+    return [
+        rule
+        for rule in rules.across.between(above.middle, below.middle)
+        if any(rule.start <= line.box[0] + rules.slack and line.box[2] - rules.slack <= rule.end for line in lines)
+        and not any(abs(line.box[0] - rule.start) + abs(line.box[2] - rule.end) <= 2 * rules.slack for line in lines)
+        and not any(
+            line.box[1] + rules.slack < rule.place < line.box[3] - 2 * rules.slack
+            for line in lines
+            if rule.start < centre(line.box)[0] < rule.end
+        )
+    ]
+
+
+def _header_lines(rows: list[TextRow], dividers: list[list[Rule]], box: Box) -> int:
+    """How many baselines the header takes: those above the first full rule, or else above the first values."""
+    first_values = next((index for index, row in enumerate(rows) if row.values), len(rows))
+    for index, found in enumerate(dividers[:MOST_HEADER_LINES]):
+        if sum(rule.end - rule.start for rule in found) >= FULL_RULE_SHARE * width(box):
+            if sum(len(row.values) > 1 and 0 in row.cells for row in rows[: index + 1]) <= 1:
+                return index + 1
+            break
+    if first_values > MOST_HEADER_LINES or 2 * sum(bool(row.values) for row in rows[first_values:]) < len(rows):
+        return 0
+    # A line in the first column alone opens the body.
+    while first_values > 1 and set(rows[first_values - 1].cells) == {0}:
+        first_values -= 1
+    return first_values if first_values < 2 or any(0 not in row.cells for row in rows[:first_values]) else 1
+
+
+def _header_records(rows: list[TextRow]) -> list[Record]:
+    """A heading that spans has a row of its own; the other lines are names that wrap."""
+    records: list[Record] = []
+    for row in rows:
+        spans = [span for above in records[-1] for span in above.spans.items()] if records else []
+        if not records or any(sum(first <= column <= last for column in row.cells) > 1 for first, last in spans):
+            records.append([])
+        records[-1].append(row)
+    return records
+
+
+def _holds_several(band: Record) -> bool:
+    """Figures do not wrap, so a band with figures under figures is several rows."""
+    named = [row for row in band if 0 in row.cells]
+    stacked = Counter(column for row in named for column in row.figures if column)
+    counts = [count for count in stacked.values() if count > 1]
+    return len(counts) > 1 or max(counts, default=0) > 2
+
+
+def _row_pitch(rows: list[TextRow]) -> float:
+    """The usual distance from one row's last baseline to the next row's first."""
+    fullest = max((len(row.cells) for row in rows), default=0)
+    pitches = sorted(below.middle - above.middle for above, below in pairwise(rows) if 2 * len(below.cells) > fullest)
+    everywhere = sorted(below.middle - above.middle for above, below in pairwise(rows))
+    if len(pitches) < 2 or pitches[-1] < 0.6 * everywhere[-1]:
+        pitches = everywhere
+    return pitches[len(pitches) * 7 // 10] if pitches else 0
+
+
+def _unruled_records(rows: list[TextRow], usual: float, text_height: float) -> Iterator[Record]:
+    record = [rows[0]]
+    for row in rows[1:]:
+        if not _continues(record, row, usual, text_height):
+            yield record
+            record = []
+        record.append(row)
+    yield record
+
+
+def _continues(record: Record, row: TextRow, usual: float, text_height: float) -> bool:
+    above = record[-1]
+    pitch = row.middle - above.middle
+    if pitch > WRAPPED_PITCH * text_height:
+        return False
+    if pitch < OVERLAPPING_PITCH * text_height and not set(row.cells) & set(above.cells):
+        return True
+    stacked_figures = sum(len(row.figures & earlier.figures) for earlier in record)
+    if pitch < TIGHTER * usual:
+        return not stacked_figures or (stacked_figures == 1 and len(row.cells) < len(record[0].cells))
+    if stacked_figures:
+        return False
+    filled = {column: text for earlier in record for column, text in earlier.texts.items()}
+    under = [(filled[column], text) for column, text in row.texts.items() if column in filled]
+    if len(row.cells) == len(filled) == len(under):
+        return len(under) == 1 and carries_on(*under[0])
+    if 0 not in row.cells:
+        return len(under) == len(row.cells) and not row.figures if under else set(filled) == {0}
+    return bool(under) and all(carries_on(*pair) for pair in under) and not filled.get(0, "").endswith(":")

@@ -1,0 +1,54 @@
+"""What a cell's own words say about its place in a table."""
+
+import re
+
+from local_eyes.engines.page.lines import Line
+
+_FIGURE = re.compile(r"[-–−+<>≤≥~(\[$€£¥₹ ]*\.?\d[\d\s.,:/%‰–−+×*†‡)\]$€£⁰-⁹¹²³-]*(?:[a-zA-Z]{1,2}\)?)?|[-–—✓✗☑☐+.…]+")
+_YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W*")
+_CAPTION = re.compile(
+    r"(?:(?:table|tabelle|tableau|tabla|figure|fig\.|exhibit|chart) ?[A-Z]{0,3}[-.]?\d|(?:sources?|notes?) ?:)", re.I
+)
+# What stands apart from the words after it, yet is no cell: a bullet, a note's number, a currency.
+BULLET = re.compile(r"[•◦▪■●○·‣⁃∙►▸➢➤\uf000-\uf0ff]")
+_CURRENCY = re.compile(r"[$€£¥₹]")
+_LEADER = re.compile(r"(?: ?[.…·]){4,} ?")
+_UNFINISHED = re.compile(r"(?:[,/&-]|\b(?:and|or|of|the|for|in|to|with|by|on|from))$")
+
+
+def is_figure(text: str) -> bool:
+    """A number, date, tick or dash: what never wraps."""
+    return bool(_FIGURE.fullmatch(text))
+
+
+def is_value(text: str) -> bool:
+    """A figure that is unlikely to head a column."""
+    return is_figure(text) and not _YEAR.fullmatch(text)
+
+
+def is_caption(text: str) -> bool:
+    return bool(_CAPTION.match(text))
+
+
+def carries_on(before: str, after: str) -> bool:
+    return after[0].islower() or after[0] == "(" or bool(_UNFINISHED.search(before))
+
+
+def has_leader(text: str) -> bool:
+    return bool(_LEADER.search(text))
+
+
+def without_leader(text: str) -> str:
+    return _LEADER.sub(" ", text).strip()
+
+
+def phrases(row: list[Line]) -> list[Line]:
+    """The row, with each bullet and currency sign joined to what it leads."""
+    joined: list[Line] = []
+    for line in row:
+        lead = joined[-1].text if joined else ""
+        if BULLET.fullmatch(lead) or (_CURRENCY.fullmatch(lead) and is_figure(line.text)):
+            joined[-1] = Line.joined([joined[-1], line])
+        else:
+            joined.append(line)
+    return joined

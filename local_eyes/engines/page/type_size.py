@@ -1,0 +1,27 @@
+"""The size of a line's type, as stated or as told from its ink."""
+
+from collections.abc import Sequence
+
+from local_eyes.engines.imaging.geometry import height
+from local_eyes.engines.page.lines import Line
+
+_SHORT = frozenset("acegmnopqrsuvwxyz .,:-_=+")
+_HANGING = frozenset("gjpqy@()[]|")
+
+
+def font_size(line: Line) -> float:
+    """The em in pixels. From ink it is that of the font whose letters would rise and hang to fill the box."""
+    if line.font_size:
+        return line.font_size
+    letters = set(line.text)
+    hangs = bool(letters & _HANGING) or max(letters, default="") > "\u2e80"
+    return height(line.box) / ((0.58 if letters <= _SHORT else 0.78) + 0.2 * hangs)
+
+
+def body_line(lines: Sequence[Line]) -> Line:
+    """A line in the type that most characters have."""
+    remaining = sum(len(line.text) for line in lines) / 2
+    for line in sorted(lines, key=lambda line: (font_size(line), line.bold)):
+        if (remaining := remaining - len(line.text)) <= 0:
+            break
+    return line
