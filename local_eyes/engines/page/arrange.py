@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from local_eyes.engines.imaging.geometry import Box, centre, height, share_inside, union, width
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.page.code import code_nodes, code_panes
-from local_eyes.engines.page.drawing import Drawing
+from local_eyes.engines.page.drawing import NOTHING_DRAWN, Drawing
 from local_eyes.engines.page.figures import Chart, Diagram
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FLOATING, Node, Region, Table
@@ -22,7 +22,6 @@ from local_eyes.engines.page.tables.rules import Rules
 from local_eyes.engines.page.tree import nest, relocated
 from local_eyes.engines.page.type_size import body_line, font_size
 
-NOTHING_DRAWN = Drawing()
 # Text is a form, not a table, when this share of it is written in boxes of its own.
 BOXED_SHARE = 0.3
 

@@ -19,3 +19,6 @@ class Drawing:
     rules: tuple[Box, ...] = ()  # thin boxes: ruled lines, and the edges of filled areas
     panels: tuple[Panel, ...] = ()  # the largest first
     size: tuple[int, int] = (0, 0)  # of the page
+
+
+NOTHING_DRAWN = Drawing()

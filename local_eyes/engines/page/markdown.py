@@ -10,7 +10,7 @@ from local_eyes.engines.page.rows import unwrapped
 DEEPEST_HEADING = 6
 LIST_INDENT = "    "
 
-_INLINE = re.compile(r"[`*]|\\(?=[^\w\s])|(?<!\w)_|_(?!\w)|<(?=[a-zA-Z/!?])|\](?=[(\[:])|&(?=#?\w+;)")
+_INLINE = re.compile(r"[`*]|\\(?=[^\w\s])|(?<!\w)_(?!\()|_(?![\w(])|<(?=[a-zA-Z/!?])|\](?=[(\[:])|&(?=#?\w+;)")
 _OPENING = re.compile(r"^( *\d*)((?<!\d)(?:#+(?= |$)|[>|]|[-+](?= )|[-=]{3}|~~~)|(?<=\d)[.)](?= ))", re.MULTILINE)
 _NUMBERED = re.compile(r"\d+[.)]")
 

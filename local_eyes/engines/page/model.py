@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from local_eyes.engines.imaging.geometry import Box
+from local_eyes.engines.page.drawing import NOTHING_DRAWN, Drawing
 from local_eyes.engines.page.figures import Chart, Diagram
 
 if TYPE_CHECKING:
@@ -150,6 +151,7 @@ class Page:
     size: tuple[int, int] = (0, 0)
     state: PageState = "normal"
     doubts: tuple["Doubt", ...] = ()
+    drawing: Drawing = NOTHING_DRAWN
     regions: tuple[Region, ...] = ()  # outer before inner
     tables: tuple[Table, ...] = ()
     charts: tuple[Chart, ...] = ()

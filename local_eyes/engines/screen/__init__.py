@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from local_eyes.engines.checks import layout
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr import read_lines
+from local_eyes.engines.ocr import read_text
 from local_eyes.engines.page.model import Page
 from local_eyes.engines.screen.detector import look_ahead
 from local_eyes.engines.screen.elements import read_elements
@@ -15,7 +15,9 @@ from local_eyes.engines.screen.texts import off_borders
 def read_screen(pixels: Pixels, *, style: bool = False) -> Page:
     look_ahead(pixels)
     # Text that cannot be read is often text printed over other text.
-    lines = read_lines(pixels, keep_unreadable=True)
+    lines, doubts = read_text(pixels)
     screen = with_structure(pixels, read_elements(pixels, lines))
     lines = off_borders(pixels, lines, screen.elements, screen.density)
-    return replace(screen, layout_issues=tuple(layout.find_layout_issues(pixels, screen.elements, lines)))
+    return replace(
+        screen, doubts=tuple(doubts), layout_issues=tuple(layout.find_layout_issues(pixels, screen.elements, lines))
+    )

@@ -52,12 +52,13 @@ def with_structure(pixels: Pixels, page: Page) -> Page:
         if own and isinstance(own[0], Table):
             yield from _row_by_row(own[0], [*elements, *inner], leftwards)
         else:
-            items = [*elements, *inner] if region and region.kind != "other" else _with_form(elements, inner, leftwards)
+            is_framed = region and region.kind != "other"
+            items: list[Element | Region] = [*elements, *inner] if is_framed else _with_form(elements, inner, leftwards)
             yield from in_reading_order(items, leftwards)
 
     tree = nest(regions, _without_bubbles(page, regions), fill)
     veiled = any(isinstance(node, Region) and node.kind == "dialog" for node in tree)
-    return with_tree(replace(page, size=drawing.size), tuple(_numbered(tree, None, veiled, count(1))))
+    return with_tree(replace(page, size=drawing.size, drawing=drawing), tuple(_numbered(tree, None, veiled, count(1))))
 
 
 def _is_face(region: Region, controls: Neighbours[Element]) -> bool:
