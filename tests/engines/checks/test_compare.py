@@ -90,7 +90,7 @@ def test_a_message_replaced_by_another_is_one_fixed_and_one_introduced():
 def test_an_error_pushed_out_of_view_is_not_fixed():
     result = compared(sign_up(error=INVALID), sign_up(error=INVALID, banner=318))
     assert result.fixed == []
-    assert [one.message for one in result.out_of_view] == [INVALID]
+    assert [one.message for one in result.unsettled] == [INVALID]
     assert [change.kind for change in result.changes] == ["added"]
 
 

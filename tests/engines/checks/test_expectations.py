@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from local_eyes.engines.checks.compare import compare
 from local_eyes.engines.checks.compare.expectations import check, parse
+from local_eyes.engines.checks.compare.model import Shot
 from local_eyes.engines.checks.compare.verdicts import Evidence
+from local_eyes.engines.page.lines import UNREAD
 from local_eyes.errors import LocalEyesError
 from tests.drawn_pages import DrawnPage, sign_up
 
@@ -96,3 +100,33 @@ def test_an_unknown_form_is_refused_with_the_known_ones(text):
         parse(text)
     assert refused.value.code == "bad_argument"
     assert "text present: WORDS" in refused.value.fix
+
+
+@pytest.mark.parametrize(
+    ("expectation", "result", "evidence"),
+    [
+        ("text present: Eight letter", "fail", 'only as a part of "Eight letters or more"'),
+        ("text absent: Eight letter", "unknown", 'only as a part of "Eight letters or more"'),
+        ("text absent: Eight leters or more", "unknown", 'closest text is "Eight letters or more"'),
+        ("control is: account = enabled", "unknown", 'There are: "Create account"'),
+        ("field has value: EMAIL * = sam@example.org", "pass", "holds"),
+    ],
+)
+def test_only_whole_words_and_labels_count(mended, expectation, result, evidence):
+    ((got, said),) = verdicts(mended, mended, expectation)
+    assert (got, evidence in said) == (result, True)
+
+
+def test_a_problem_that_was_missed_but_looks_the_same_remains(broken):
+    lines = tuple(line for line in broken.screen.lines if "valid" not in line.text)
+    elements = tuple(element for element in broken.screen.elements if "valid" not in element.label)
+    blind = Shot(broken.pixels, replace(broken.screen, errors=(), layout_issues=(), lines=lines, elements=elements))
+    assert compare(broken, blind).remaining == broken.problems
+    assert results(broken, blind, *ABSENCES[:4]) == ["fail", "fail", "fail", "unknown"]
+
+
+def test_writing_that_could_not_be_read_may_be_the_words(mended):
+    lines = tuple(replace(line, text=UNREAD) if "Eight" in line.text else line for line in mended.screen.lines)
+    elements = tuple(element for element in mended.screen.elements if "Eight" not in element.label)
+    unread = Shot(mended.pixels, replace(mended.screen, lines=lines, elements=elements))
+    assert results(unread, unread, "text absent: Too short", "text present: Too short") == ["unknown"] * 2

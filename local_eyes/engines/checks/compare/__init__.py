@@ -7,7 +7,7 @@ from local_eyes.engines.checks.compare.density import zoom_between, zoomed
 from local_eyes.engines.checks.compare.matching import match
 from local_eyes.engines.checks.compare.model import Comparison, Shot
 from local_eyes.engines.checks.compare.moves import with_moves
-from local_eyes.engines.checks.compare.problems import take_stock
+from local_eyes.engines.checks.compare.problems import follow_problems
 
 
 def compare(before: Shot, after: Shot) -> Comparison:
@@ -28,8 +28,8 @@ def compare(before: Shot, after: Shot) -> Comparison:
     if zoom == 1:
         changes += area_changes(matching, changes)
 
-    ledger = take_stock(matching)
-    fixed, introduced = ledger.gone, ledger.introduced
+    outcomes = follow_problems(matching)
+    fixed, introduced = outcomes.gone, outcomes.introduced
     was_crashed, crash = crash_message(before), condition.crash
     crashed_anew = crash is not None and (was_crashed is None or was_crashed.message != crash.message)
     if crash and crashed_anew and not any(crash.message in error.message for error in after.screen.errors):
@@ -40,12 +40,21 @@ def compare(before: Shot, after: Shot) -> Comparison:
     if not comparable and not recovered:
         fixed = []
         notes.append(f"{condition.reason} Nothing counts as fixed.")
-    elif ledger.out_of_view:
+    elif outcomes.unsettled:
         notes.append(
-            f"{len(ledger.out_of_view)} of the earlier problems lay where the later picture does not reach or "
-            "cannot be read, so they do not count as fixed. Capture the whole page."
+            f"{len(outcomes.unsettled)} of the earlier problems lay where the later picture does not reach, or "
+            "is too poor to show a change, so they do not count as fixed. Capture the whole page, as a PNG."
         )
     changes.sort(key=lambda change: (change.box[1], change.box[0]))
     return Comparison(
-        changes, fixed, introduced, ledger.remaining, ledger.out_of_view, matching.out_of_view, condition, notes
+        changes,
+        fixed,
+        introduced,
+        outcomes.remaining,
+        outcomes.unsettled,
+        matching.out_of_view,
+        condition,
+        notes,
+        matching.fidelity,
+        zoom,
     )

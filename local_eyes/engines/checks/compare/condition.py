@@ -45,6 +45,8 @@ def condition_of(matching: Matching) -> Condition:
     before, after = matching.forward.source, matching.forward.target
     if is_blank(after):
         return Condition("blank", "The later picture is blank, or still loading.")
+    if not matching.fidelity.is_legible:
+        return Condition("illegible", "Much of the later picture's text cannot be read. Capture it sharper or larger.")
     lost = set(matching.removed).intersection(before.content)
     lost.update(
         pair.before

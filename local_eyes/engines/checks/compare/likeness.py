@@ -28,7 +28,7 @@ def opposite(by: Shift) -> Shift:
     return -by[0], -by[1]
 
 
-def _seen_in_both(one: Shot, other: Shot, box: Box, by: Shift) -> Box | None:
+def seen_in_both(one: Shot, other: Shot, box: Box, by: Shift) -> Box | None:
     """The part of `box` that both shots show, if that is a fair part of it."""
     seen = intersection(intersection(box, one.frame), shift(other.frame, *opposite(by)))
     return seen if area(seen) > _MIN_SEEN * area(box) else None
@@ -40,7 +40,7 @@ def soften(patch: Pixels) -> Pixels:
 
 def same_shape(one: Shot, other: Shot, box: Box, by: Shift) -> bool:
     """Whether `box` of one shot is found again in the other, moved `by`."""
-    seen = _seen_in_both(one, other, grow(box, 2), by)
+    seen = seen_in_both(one, other, grow(box, 2), by)
     if seen is None:
         return False
     first, second = crop(one.grey, seen), crop(other.grey, shift(seen, *by))
@@ -58,7 +58,7 @@ def same_shape(one: Shot, other: Shot, box: Box, by: Shift) -> bool:
 
 
 def same_mean_colour(one: Shot, other: Shot, box: Box, by: Shift) -> bool:
-    seen = _seen_in_both(one, other, grow(box, 4), by)
+    seen = seen_in_both(one, other, grow(box, 4), by)
     if seen is None:
         return True
     first, second = crop(one.pixels, seen), crop(other.pixels, shift(seen, *by))

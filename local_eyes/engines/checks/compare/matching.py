@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from math import dist
 
+from local_eyes.engines.checks.compare.fidelity import Fidelity
 from local_eyes.engines.checks.compare.flow import Flow
 from local_eyes.engines.checks.compare.likeness import best_shift, opposite, same_shape
 from local_eyes.engines.checks.compare.model import Pair, Shift, Shot
@@ -29,6 +30,9 @@ class Matching:
     """Elements of the earlier shot that were pushed or scrolled out of the later one."""
     forward: Flow
     backward: Flow
+    fidelity: Fidelity
+    hindsight: Fidelity
+    """The same from the later shot to the earlier."""
 
 
 def _family(element: Element) -> str:
@@ -127,11 +131,15 @@ def match(before: Shot, after: Shot) -> Matching:
         matcher.join_in_place(lambda old, new: _family(old) == _family(new) and _same_role(before, after, old, new))
     forward, backward = matcher.forward(), matcher.backward()
     # What was found in one shot only, yet looks the same in both, was missed and not changed.
-    gone = [element for element in matcher.old if not forward.is_unchanged(element.box)]
-    come = [element for element in matcher.new if not backward.is_unchanged(element.box)]
+    fidelity, hindsight = (
+        Fidelity(forward, matcher.pairs),
+        Fidelity(backward, [one.reversed() for one in matcher.pairs]),
+    )
+    gone = [element for element in matcher.old if fidelity.fate(element.box) == "changed"]
+    come = [element for element in matcher.new if hindsight.fate(element.box) == "changed"]
     hidden, revealed = _beyond_the_view(forward, gone), _beyond_the_view(backward, come)
     removed, added = [one for one in gone if one not in hidden], [one for one in come if one not in revealed]
-    return Matching(matcher.pairs, removed, added, list(hidden), forward, backward)
+    return Matching(matcher.pairs, removed, added, list(hidden), forward, backward, fidelity, hindsight)
 
 
 def _same_role(before: Shot, after: Shot, old: Element, new: Element) -> bool:

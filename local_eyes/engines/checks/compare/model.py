@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import cv2
 import numpy as np
@@ -11,6 +11,9 @@ from local_eyes.engines.checks.layout.scene import usual_text_height
 from local_eyes.engines.imaging.geometry import Box, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.model import Element, LayoutIssue, Page, ScreenError
+
+if TYPE_CHECKING:
+    from local_eyes.engines.checks.compare.fidelity import Fidelity
 
 ChangeKind = Literal["added", "removed", "text", "value", "state", "moved", "resized", "colour", "other"]
 Problem = ScreenError | LayoutIssue
@@ -59,6 +62,9 @@ class Pair:
     same_shape: bool
     """Its pixels are the same but for noise and hue, so anything read differently was misread."""
 
+    def reversed(self) -> "Pair":
+        return Pair(self.after, self.before, (-self.shift[0], -self.shift[1]), self.same_shape)
+
 
 @dataclass(frozen=True)
 class Change:
@@ -76,7 +82,7 @@ class Change:
 class Condition:
     """Whether the later shot shows a page on which a fault's absence means anything."""
 
-    state: Literal["same page", "other page", "unproven", "blank", "crashed"]
+    state: Literal["same page", "other page", "unproven", "blank", "crashed", "illegible"]
     reason: str = ""
     crash: ScreenError | None = None
 
@@ -87,9 +93,11 @@ class Comparison:
     fixed: list[Problem]
     introduced: list[Problem]
     remaining: list[Problem]
-    out_of_view: list[Problem]
-    """Problems of the earlier shot whose place the later one does not show."""
+    unsettled: list[Problem]
+    """Problems of the earlier shot whose place the later one does not show, or not well enough."""
     unseen: list[Element]
-    """Likewise its elements."""
+    """Its elements that are out of view."""
     condition: Condition
     notes: list[str]
+    fidelity: "Fidelity"
+    zoom: float

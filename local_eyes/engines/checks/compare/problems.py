@@ -1,24 +1,29 @@
 """Which errors and layout issues are the same in both shots, and which went or came."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from local_eyes.engines.checks.compare.fidelity import Fate, Fidelity
 from local_eyes.engines.checks.compare.flow import Flow
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Problem
-from local_eyes.engines.imaging.geometry import same_place, share_inside, shift
+from local_eyes.engines.imaging.geometry import Box, intersection, same_place, share_inside, shift
+from local_eyes.engines.page.lines import UNREAD
 from local_eyes.engines.page.model import Element, LayoutIssue, ScreenError
+
+_OF_POSITION = ("overflow", "overlap", "misaligned", "uneven_spacing")
 
 
 @dataclass(frozen=True)
-class Ledger:
+class Outcomes:
     gone: list[Problem]
-    out_of_view: list[Problem]
+    unsettled: list[Problem]
     introduced: list[Problem]
     remaining: list[Problem]
 
 
-def take_stock(matching: Matching) -> Ledger:
+def follow_problems(matching: Matching) -> Outcomes:
+    """A problem is gone only if its place has changed, is in view and could be read."""
     forward, backward = matching.forward, matching.backward
     old, new = forward.source.problems, forward.target.problems
     remaining: list[Problem] = []
@@ -26,6 +31,12 @@ def take_stock(matching: Matching) -> Ledger:
         lambda one, other: _same_kind(one, other) and _went_to(matching, one, other),
         # A message that moved far is still that message, unless it is now about another field.
         lambda one, other: _same_kind(one, other) and _same_field(one, other),
+        # The same pixels may be read otherwise.
+        lambda one, other: (
+            type(one) is type(other)
+            and _went_to(matching, one, other)
+            and _fate(matching.fidelity, forward, one) != "changed"
+        ),
     ]
     for same in tests:
         for problem in list(new):
@@ -34,16 +45,27 @@ def take_stock(matching: Matching) -> Ledger:
                 old.remove(twin)
                 new.remove(problem)
                 remaining.append(problem)
-    old = [problem for problem in old if not _looks_the_same(forward, problem)]
-    hidden = [problem for problem in old if _is_hidden(forward, problem, matching.removed)]
-    # What looks as it did, or has only come into view, was there all along.
-    already = [one for one in new if _looks_the_same(backward, one) or _is_hidden(backward, one, matching.added)]
-    return Ledger(
-        gone=[problem for problem in old if problem not in hidden],
-        out_of_view=hidden,
-        introduced=[problem for problem in new if problem not in already],
-        remaining=remaining + already,
-    )
+    gone, unsettled, introduced = [], [], []
+    for problem in old:
+        fate = _fate(matching.fidelity, forward, problem)
+        unshown = isinstance(problem, LayoutIssue) and not matching.fidelity.shows_layout
+        if fate == "same":
+            remaining.append(replace(problem, box=intersection(_place(forward, problem), forward.target.frame)))
+        elif fate == "alike" or unshown or _is_hidden(forward, problem, matching.removed):
+            unsettled.append(problem)
+        else:
+            gone.append(problem)
+    for problem in new:
+        # What looks as it did, or has only come into view, was there all along.
+        is_old = _fate(matching.hindsight, backward, problem) != "changed" or _is_hidden(
+            backward, problem, matching.added
+        )
+        (remaining if is_old else introduced).append(problem)
+    return Outcomes(gone, unsettled, introduced, remaining)
+
+
+def _place(flow: Flow, problem: Problem) -> Box:
+    return shift(problem.box, *flow.shifts(problem.box)[0])
 
 
 def _same_kind(one: Problem, other: Problem) -> bool:
@@ -68,23 +90,22 @@ def _went_to(matching: Matching, one: Problem, other: Problem) -> bool:
     )
 
 
-def _looks_the_same(flow: Flow, problem: Problem) -> bool:
-    """Then it was found in one shot and missed in the other."""
-    if isinstance(problem, ScreenError) or problem.kind not in ("overflow", "overlap"):
-        return flow.is_unchanged(problem.box)
+def _fate(fidelity: Fidelity, flow: Flow, problem: Problem) -> Fate:
+    if isinstance(problem, ScreenError) or problem.kind not in _OF_POSITION:
+        return fidelity.fate(problem.box)
     # These depend on what is around them. Each side is judged alone, so that a faint edge is not lost in the noise.
     x0, y0, x1, y1 = problem.box
     near, far = 4, 4 + flow.source.text_height // 2
     sides = [(x0, y0 - far, x1, y0 - near), (x0, y1 + near, x1, y1 + far)]
     sides += [(x0 - far, y0, x0 - near, y1), (x1 + near, y0, x1 + far, y1)]
-    return flow.is_unchanged(problem.box, *(side for side in sides if share_inside(side, flow.source.frame) == 1))
+    return fidelity.fate(problem.box, *(side for side in sides if share_inside(side, flow.source.frame) == 1))
 
 
 def _is_hidden(flow: Flow, problem: Problem, really_gone: list[Element]) -> bool:
     """Whether the other shot cannot show it: its place there is out of view, or cannot be read."""
     if isinstance(problem, ScreenError) or problem.kind == "low_contrast":
-        place = shift(problem.box, *flow.shifts(problem.box)[0])
-        overprints = (issue.box for issue in flow.target.screen.layout_issues if issue.kind == "overlap")
-        if any(share_inside(place, box) > 0.5 for box in overprints):
+        overprints = [issue.box for issue in flow.target.screen.layout_issues if issue.kind == "overlap"]
+        unread = [line.box for line in flow.target.screen.lines if UNREAD in line.text]
+        if any(share_inside(_place(flow, problem), box) > 0.5 for box in overprints + unread):
             return True
     return flow.leaves_view(problem.box) and not any(share_inside(one.box, problem.box) > 0.5 for one in really_gone)

@@ -1,26 +1,30 @@
 """Whether the later shot bears out each kind of expectation, and the evidence."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Literal
 
 from local_eyes.engines.checks.compare.model import Comparison, Problem
+from local_eyes.engines.checks.compare.phrases import as_shapes, holds_whole, near_miss, part_of, plain
 from local_eyes.engines.checks.layout.naming import name, quoted
+from local_eyes.engines.imaging.geometry import Box, height, share_inside, width
+from local_eyes.engines.page.lines import UNREAD, Line
 from local_eyes.engines.page.model import CONTROLS, FIELDS, Element, Page, ScreenError
 
 Result = Literal["pass", "fail", "unknown"]
 Verdict = tuple[Result, str]
 
-# Below this confidence, text that is nearly what was expected may be a misreading of it.
+# Below this confidence, text that is nearly what was expected may be a misreading of it,
 _SURE = 0.9
-# Of their characters, two texts that are nearly the same share this much.
-_CLOSE = 0.75
+# and below this, a line may say anything.
+_GUESSED = 0.7
+# No font's characters are narrower, on average, than this share of the line's height.
+_NARROWEST = 0.35
 _MAX_CITED = 4
 _MAX_LABELS_OFFERED = 12
-_LOOK_ALIKES = str.maketrans("I1|O", "lll0", " ")
+# What a form adds to a field's name.
+_LABEL_TRIMMINGS = re.compile(r"^[*\s]+|(?:[*:.?…\s]|\((?:optional|required)\))+$")
 
 
 @dataclass(frozen=True)
@@ -29,14 +33,25 @@ class Evidence:
     after: Page
     comparison: Comparison
 
+    def still_shown(self, phrase: str) -> Box | None:
+        """Where the earlier shot had these words, if that place has not changed in the later one."""
+        first, last = phrase.split()[0], phrase.split()[-1]
+        lines = [line for line in self.before.lines if holds_whole(plain(line.text), phrase)]
+        if not lines and _holds(self.before, phrase):  # they wrap
+            lines = [line for line in self.before.lines if _shares_words(plain(line.text), phrase, first, last)]
+        boxes = (_scaled(line.box, self.comparison.zoom) for line in lines)
+        return next((box for box in boxes if self.comparison.fidelity.fate(box) != "changed"), None)
 
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).translate(str.maketrans("‘’“”", "''\"\"")).split())
+
+def _shares_words(text: str, phrase: str, first: str, last: str) -> bool:
+    """Whether a line holds the start, the middle or the end of a phrase that wraps, and at least half of it."""
+    parts = (text[text.find(first) :], text[: text.rfind(last) + len(last)], text)
+    return any(part in phrase and 2 * len(part) >= len(phrase) for part in parts)
 
 
-def _blurred(text: str) -> str:
-    """Text without the differences that a font may not show."""
-    return _plain(text).translate(_LOOK_ALIKES)
+def _scaled(box: Box, zoom: float) -> Box:
+    x0, y0, x1, y1 = (round(edge * zoom) for edge in box)
+    return x0, y0, x1, y1
 
 
 def _passages(screen: Page) -> list[str]:
@@ -44,53 +59,83 @@ def _passages(screen: Page) -> list[str]:
     held = [element.value for element in screen.elements if element.value]
     page = " ".join(element.label for element in screen.elements if element.label)
     texts = [*(line.text for line in screen.lines), *held, *(error.message for error in screen.errors), page]
-    return [_plain(text) for text in texts]
+    return [plain(text) for text in texts]
+
+
+def _holds(screen: Page, phrase: str) -> bool:
+    return any(holds_whole(passage, phrase) for passage in _passages(screen))
+
+
+def _cite(line: Line) -> str:
+    return f"{quoted(line.text)} at {list(line.box)}"
+
+
+def _look_for(evidence: Evidence, phrase: str) -> tuple[Literal["there", "maybe", "other", "absent"], str]:
+    """`other`: something like the phrase was surely read, and is not it."""
+    screen = evidence.after
+    lines = [(plain(line.text), line) for line in screen.lines]
+    if line := next((line for text, line in lines if holds_whole(text, phrase)), None):
+        return "there", f"{quoted(line.text)} is at {list(line.box)}."
+    if _holds(screen, phrase):
+        return "there", f"{quoted(phrase)} is there, over more than one line."
+    if box := evidence.still_shown(phrase):
+        return "maybe", f"It was not read, but its place, {list(box)}, looks as it did in the earlier picture."
+    for text, line in lines:
+        if part_of(text, phrase):
+            # Where no spaces part the words, a short phrase may be one all the same.
+            sure = part_of(text, phrase) != phrase
+            return ("other" if sure else "maybe"), f"It is there only as a part of {_cite(line)}."
+    for passage in _passages(screen):
+        if as_shapes(phrase) in as_shapes(passage) and phrase not in passage:
+            return "maybe", f"The page has {quoted(passage)}, which differs only in spaces or look-alike characters."
+    if close := near_miss(" \n ".join(_passages(screen)), phrase):
+        line = next((line for text, line in lines if close in text), None)
+        if line and (
+            line.confidence < _SURE or any(share_inside(doubt.box, line.box) > 0.5 for doubt in screen.doubts)
+        ):
+            return "maybe", f"{_cite(line)} is close, and was hard to read."
+        capitals = ", with other capitals" * (close.lower() == phrase.lower())
+        return "other", f"Not found. The closest text is {_cite(line) if line else quoted(close)}{capitals}."
+    for line in screen.lines:
+        if (UNREAD in line.text or line.confidence < _GUESSED) and _has_room(line, phrase):
+            return "maybe", f"Not found, but the writing at {list(line.box)} could not be read."
+    return "absent", f"Not found in the {len(screen.lines)} lines of text."
+
+
+def _has_room(line: Line, phrase: str) -> bool:
+    """For half of it, since it may wrap."""
+    return width(line.box) > height(line.box) * max(2, _NARROWEST * len(phrase) / 2)
 
 
 def text_present(evidence: Evidence, wanted: str) -> Verdict:
-    wanted, screen = _plain(wanted), evidence.after
-    for line in screen.lines:
-        if wanted in _plain(line.text):
-            return "pass", f"{quoted(line.text)} is at {list(line.box)}."
-    passages = _passages(screen)
-    if any(wanted in passage for passage in passages):
-        return "pass", f"{quoted(wanted)} is there, over more than one line."
-    for passage in passages:
-        if _blurred(wanted) in _blurred(passage):
-            return "unknown", f"The page has {quoted(passage)}, which differs only in spaces or look-alike characters."
-    by_text = {line.text.casefold(): line for line in screen.lines}
-    for close in get_close_matches(wanted.casefold(), by_text, n=1, cutoff=_CLOSE):
-        line = by_text[close]
-        if line.confidence < _SURE:
-            return "unknown", f"{quoted(line.text)} at {list(line.box)} is close, and was hard to read."
-        return "fail", f"Not found. The closest text is {quoted(line.text)} at {list(line.box)}."
-    return "fail", f"Not found in the {len(screen.lines)} lines of text."
+    found, said = _look_for(evidence, plain(wanted))
+    return ("pass" if found == "there" else "unknown" if found == "maybe" else "fail"), said
 
 
 def text_absent(evidence: Evidence, unwanted: str) -> Verdict:
-    result, found = text_present(evidence, unwanted)
-    if result != "fail":
-        return ("fail" if result == "pass" else "unknown"), found
-    unwanted = _plain(unwanted)
-    was_there = any(unwanted in passage for passage in _passages(evidence.before))
-    if not was_there and any(unwanted.casefold() in passage.casefold() for passage in _passages(evidence.after)):
-        return "unknown", "The page has these words, with other capitals."
-    if any(unwanted in _plain(element.label) for element in evidence.comparison.unseen):
+    unwanted = plain(unwanted)
+    found, said = _look_for(evidence, unwanted)
+    if found != "absent":
+        return ("fail" if found == "there" else "unknown"), said
+    if any(unwanted in plain(element.label) for element in evidence.comparison.unseen):
         return "unknown", "It lay where the later picture does not reach."
-    return "pass", found + (" It was in the earlier picture." if was_there else " Nor was it in the earlier picture.")
+    was_there = _holds(evidence.before, unwanted)
+    return "pass", said + (" It was in the earlier picture." if was_there else " Nor was it in the earlier picture.")
 
 
 def _judge_control(candidates: list[Element], label: str, judge: Callable[[Element], Verdict]) -> Verdict:
-    def key(words: str | None) -> str:
-        return _plain(words or "").strip("*: ").casefold()
+    """Only a whole label counts: "Send email" is the opposite of "Do not send email"."""
 
-    named = [control for control in candidates if key(label) in (key(control.label), key(control.placeholder))]
-    named = named or [
-        control for control in candidates if re.search(rf"\b{re.escape(key(label))}\b", key(control.label))
+    def key(words: str | None) -> str:
+        return _LABEL_TRIMMINGS.sub("", plain(words or "").casefold())
+
+    named = [
+        control for control in candidates if key(label) in filter(None, (key(control.label), key(control.placeholder)))
     ]
     if not named:
-        labels = ", ".join(quoted(control.label) for control in candidates[:_MAX_LABELS_OFFERED] if control.label)
-        return "unknown", f"Nothing labelled {quoted(label)} was found." + (f" There are: {labels}." if labels else "")
+        offered = sorted(candidates, key=lambda control: key(label) not in key(control.label))[:_MAX_LABELS_OFFERED]
+        labels = ", ".join(quoted(control.label) for control in offered if control.label)
+        return "unknown", f"Nothing has the whole label {quoted(label)}." + (f" There are: {labels}." if labels else "")
     verdicts = [judge(control) for control in named]
     if len({result for result, _ in verdicts}) > 1:
         return "unknown", f"{len(named)} controls fit that label. " + " ".join(
@@ -104,10 +149,12 @@ def field_has_value(evidence: Evidence, label: str, wanted: str) -> Verdict:
         where = f"The {name(field)} at {list(field.box)}"
         if field.value is None:
             return "unknown", f"{where} is masked."
+        if UNREAD in field.value:
+            return "unknown", f"{where} holds writing that could not be read."
         holds = f"{where} holds {quoted(field.value)}" if field.value else f"{where} is empty"
-        if _plain(field.value) == _plain(wanted):
+        if plain(field.value) == plain(wanted):
             return "pass", f"{holds}."
-        if _blurred(field.value) == _blurred(wanted):
+        if as_shapes(field.value) == as_shapes(wanted):
             return "unknown", f"{holds}, which differs only in spaces or look-alike characters."
         return "fail", f"{holds}."
 
@@ -135,7 +182,9 @@ def _none_of(problems: Sequence[Problem], unseen: Sequence[Problem], clear: str)
     if problems:
         return "fail", f"{len(problems)} found: {cited(problems)}"
     return (
-        ("unknown", f"The later picture does not reach where this was: {cited(unseen)}") if unseen else ("pass", clear)
+        ("unknown", f"The later picture does not show, or not well enough, where this was: {cited(unseen)}")
+        if unseen
+        else ("pass", clear)
     )
 
 
@@ -144,7 +193,10 @@ def no_errors(evidence: Evidence) -> Verdict:
     if comparison.condition.crash:
         return "fail", comparison.condition.reason
     still = [one for one in (*comparison.introduced, *comparison.remaining) if isinstance(one, ScreenError)]
-    unseen = [one for one in comparison.out_of_view if isinstance(one, ScreenError)]
+    unseen = [one for one in comparison.unsettled if isinstance(one, ScreenError)]
+    marked = next((element for element in evidence.after.elements if "invalid" in element.state), None)
+    if marked and not still:
+        return "unknown", f"No message was found, but the {name(marked)} at {list(marked.box)} is marked invalid."
     return _none_of(still, unseen, f"No error message among {len(evidence.after.elements)} elements.")
 
 
@@ -155,8 +207,10 @@ def no_layout_issues(evidence: Evidence, kind: str = "") -> Verdict:
         return [one for one in problems if not isinstance(one, ScreenError) and kind in ("", one.kind)]
 
     comparison = evidence.comparison
+    if not comparison.fidelity.shows_layout and not of_kind([*comparison.introduced, *comparison.remaining]):
+        return "unknown", "The later picture is no true screenshot, so a layout fault may not show in it."
     clear = f"No {kind or 'layout'} issue among {len(evidence.after.elements)} elements."
-    return _none_of(of_kind([*comparison.introduced, *comparison.remaining]), of_kind(comparison.out_of_view), clear)
+    return _none_of(of_kind([*comparison.introduced, *comparison.remaining]), of_kind(comparison.unsettled), clear)
 
 
 def nothing_introduced(evidence: Evidence) -> Verdict:
@@ -167,4 +221,6 @@ def no_changes(evidence: Evidence) -> Verdict:
     changes = evidence.comparison.changes
     if changes:
         return "fail", f"{len(changes)} found, first: {changes[0].description}"
+    if evidence.comparison.zoom != 1 or evidence.comparison.unseen:
+        return "unknown", "None was found, but the pictures differ in scale or in what they have in view."
     return "pass", "The pictures show the same, apart from noise."
