@@ -1,13 +1,12 @@
 """What is drawn around a picture's text: straight edges, and the rectangles that they close."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from statistics import median
 
 import cv2
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, union, width
+from local_eyes.engines.imaging.geometry import Box, area, contains, grow, height, intersection, scaled, union, width
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.drawing import Drawing, Panel
 
@@ -17,16 +16,22 @@ FAINTEST_EDGE = 3
 EDGE_OVER_NOISE = 4
 # In text heights: longer than any stroke of a letter.
 SHORTEST_RULE_ACROSS, SHORTEST_RULE_DOWN = 2.0, 1.4
-# Pixels. A rule is broken this far where another crosses it.
-CROSSING_PX = 5
+THICKEST_RULE_PX = 5
+# A scanned rule may drift this share of its length.
+LEAN = 0.02
+# Text is this tall on a screen at its CSS size.
+PLAIN_TEXT_HEIGHT_PX = 10
 # A pill fills this share of its box, and a shape with a bite out of it less.
 RECTANGULAR_SHARE = 0.8
+# A frame around several faces fills more: else something sticks out of it.
+FRAME_SHARE = 0.96
 BORDER_PX = 2
 # Under a veil, the brightest text or paper has at most this share of the brightness that it has in the dialog.
 VEILED_BRIGHTNESS = 0.82
 FEWEST_VEILED_LINES = 3
 # In text heights: a browser's own bars, which no veil of the page covers.
 BROWSER_BARS = 11
+MOST_DIALOGS_TRIED = 40
 
 
 def find_drawing(pixels: Pixels, text: Sequence[Box]) -> Drawing:
@@ -34,41 +39,47 @@ def find_drawing(pixels: Pixels, text: Sequence[Box]) -> Drawing:
     size = pixels.shape[1], len(pixels)
     if len(text) < 2:
         return Drawing(size=size)
-    text_height = median(map(height, text))
     grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
+    # A dense screen shows no more lines than one at its CSS size.
+    step = max(1, int(median(map(height, text)) // PLAIN_TEXT_HEIGHT_PX))
+    if step > 1:
+        whole = grey[: len(grey) // step * step, : size[0] // step * step]
+        grey = np.asarray(cv2.resize(whole, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA), np.uint8)
+    text = [(x0 // step, y0 // step, -(-x1 // step), -(-y1 // step)) for x0, y0, x1, y1 in text]
+    text_height = median(map(height, text))
     across, down = _edges(grey)
-    uprights = _rules(down, (1, round(SHORTEST_RULE_DOWN * text_height)), text)
+    uprights = _rules(down, (1, round(SHORTEST_RULE_DOWN * text_height) | 1))
     for x0, y0, x1, y1 in text:
         across[max(0, y0 - 1) : y1, x0:x1] = down[y0:y1, max(0, x0 - 1) : x1] = 0
-    rules = uprights + _rules(across, (round(SHORTEST_RULE_ACROSS * text_height), 1), text)
+    # Only large type has strokes as long as a rule.
+    large = [grow(box, 2) for box in text if height(box) + 2 >= SHORTEST_RULE_DOWN * text_height]
+    rules = [rule for rule in uprights if not any(contains(line, rule) for line in large)]
+    rules += _rules(across, (round(SHORTEST_RULE_ACROSS * text_height) | 1, 1))
     boxes = _rectangles(across | down, text_height)
-    panels = [Panel(box, _fill(pixels, box)) for box in boxes]
-    return Drawing(tuple(rules), tuple(_with_dialog(grey, panels, text, text_height)), size)
+    dialog = _dialog(grey, boxes, text, text_height)
+    panels = [Panel(scaled(box, step), _fill(pixels, scaled(box, step)), box == dialog) for box in boxes]
+    return Drawing(tuple(scaled(rule, step) for rule in rules), tuple(panels), size)
 
 
 def _edges(grey: Pixels) -> tuple[Pixels, Pixels]:
     """Masks of the pixels that differ from the one below, and from the one to the right."""
     extended = cv2.copyMakeBorder(grey, 0, 1, 0, 1, cv2.BORDER_REPLICATE)
     steps = cv2.absdiff(extended[1:, :-1], grey), cv2.absdiff(extended[:-1, 1:], grey)
-    sample = steps[0][::7, ::7].ravel()
-    faint = sample[sample < 8 * FAINTEST_EDGE]
-    noise = float(np.quantile(faint, 0.8)) if faint.size else 0
-    least = max(FAINTEST_EDGE, round(EDGE_OVER_NOISE * noise))
-    across, down = ((step >= least).view(np.uint8) for step in steps)
+    faint = np.bincount(steps[0][::7, ::7].ravel(), minlength=256)[: 8 * FAINTEST_EDGE].cumsum()
+    least = max(FAINTEST_EDGE, EDGE_OVER_NOISE * int(np.searchsorted(faint, 0.8 * faint[-1])))
+    across, down = (np.asarray(cv2.threshold(s, least - 1, 1, cv2.THRESH_BINARY, s)[1], np.uint8) for s in steps)
     return across, down
 
 
-def _rules(edges: Pixels, shortest: tuple[int, int], text: Sequence[Box]) -> list[Box]:
-    kernel = np.ones((shortest[1] | 1, shortest[0] | 1), np.uint8)
-    straight = cv2.morphologyEx(edges, cv2.MORPH_OPEN, kernel)
-    bridge = (1, CROSSING_PX) if shortest[1] == 1 else (CROSSING_PX, 1)
-    straight = cv2.morphologyEx(straight, cv2.MORPH_CLOSE, np.ones(bridge, np.uint8))
+def _rules(edges: Pixels, shortest: tuple[int, int]) -> list[Box]:
+    straight = cv2.erode(edges, np.ones(shortest[::-1], np.uint8))
     contours, _ = cv2.findContours(straight, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    boxes = [(x, y, x + w, y + h) for x, y, w, h in map(cv2.boundingRect, contours)]
-    thin = [box for box in boxes if min(width(box), height(box)) <= CROSSING_PX + max(width(box), height(box)) / 50]
-    # Only large type has strokes this long.
-    large = [grow(box, 2) for box in text if height(box) + 2 >= max(shortest)]
-    return [box for box in thin if not any(share_inside(box, line) == 1 for line in large)]
+    dx, dy = shortest[0] // 2, shortest[1] // 2
+    return [
+        (max(0, x - dx), max(0, y - dy), x + w + dx, y + h + dy)
+        for x, y, w, h in map(cv2.boundingRect, contours)
+        if (h if dx else w) <= THICKEST_RULE_PX + LEAN * max(w, h)
+    ]
 
 
 def _rectangles(edges: Pixels, text_height: float) -> list[Box]:
@@ -87,10 +98,11 @@ def _rectangles(edges: Pixels, text_height: float) -> list[Box]:
             faces.setdefault(frame, []).append(box)
     whole, found = (0, 0, edges.shape[1], len(edges)), []
     for frame, boxes in faces.items():
-        if outlines.get(frame, whole) != whole:
+        is_frame = outlines.get(frame, whole) != whole
+        if is_frame and (len(boxes) == 1 or cv2.contourArea(contours[frame]) > FRAME_SHARE * area(outlines[frame])):
             # A shadow may widen the frame, so it is kept close to its faces.
             found.append(intersection(outlines[frame], grow(union(boxes), BORDER_PX)))
-        if len(boxes) > 1 or outlines.get(frame, whole) == whole:
+        if len(boxes) > 1 or not is_frame:
             found += [box for box in boxes if box != whole]
     return sorted(set(found), key=lambda box: (-area(box), box))
 
@@ -102,21 +114,18 @@ def _fill(pixels: Pixels, box: Box) -> tuple[int, int, int]:
     return red, green, blue
 
 
-def _with_dialog(grey: Pixels, panels: list[Panel], text: Sequence[Box], text_height: float) -> Iterator[Panel]:
-    """The largest panel outside which all is dimmed is marked as modal."""
+def _dialog(grey: Pixels, panels: list[Box], text: Sequence[Box], text_height: float) -> Box | None:
+    """The largest panel outside which all is dimmed."""
     boxes = np.array(text)
     brightest = np.array([grey[y0:y1, x0:x1].max(initial=0) for x0, y0, x1, y1 in text])
     x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
     below_bars = y > BROWSER_BARS * text_height
-    for place, panel in enumerate(panels):
-        left, top, right, bottom = panel.box
-        inside = (left < x) & (x < right) & (top < y) & (y < bottom)
+    for left, top, right, bottom in panels[:MOST_DIALOGS_TRIED]:
+        level = (top < y) & (y < bottom)
+        inside = (left < x) & (x < right) & level
         outside = brightest[~inside & below_bars]
         floats = top > 0 or right == grey.shape[1]
-        if floats and inside.sum() > 1 and len(outside) >= FEWEST_VEILED_LINES:
-            beside = ~inside & (top < y) & (y < bottom)
-            if beside.any() and outside.max() < VEILED_BRIGHTNESS * np.median(brightest[inside]):
-                yield replace(panel, modal=True)
-                yield from panels[place + 1 :]
-                return
-        yield panel
+        is_over_text = floats and inside.sum() > 1 and len(outside) >= FEWEST_VEILED_LINES
+        if is_over_text and outside.max() < VEILED_BRIGHTNESS * np.median(brightest[inside]):
+            return left, top, right, bottom
+    return None

@@ -14,7 +14,8 @@ def height(box: Box) -> int:
 
 
 def area(box: Box) -> int:
-    return max(0, width(box)) * max(0, height(box))
+    x0, y0, x1, y1 = box
+    return (x1 - x0) * (y1 - y0) if x1 > x0 and y1 > y0 else 0
 
 
 def centre(box: Box) -> tuple[float, float]:
@@ -37,6 +38,14 @@ def intersection(a: Box, b: Box) -> Box:
 def union(boxes: Iterable[Box]) -> Box:
     x0, y0, x1, y1 = zip(*boxes, strict=True)
     return min(x0), min(y0), max(x1), max(y1)
+
+
+def contains(outer: Box, box: Box) -> bool:
+    return outer[0] <= box[0] and outer[1] <= box[1] and box[2] <= outer[2] and box[3] <= outer[3]
+
+
+def scaled(box: Box, times: int) -> Box:
+    return box[0] * times, box[1] * times, box[2] * times, box[3] * times
 
 
 def share_inside(box: Box, outer: Box) -> float:

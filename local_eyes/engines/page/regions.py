@@ -19,6 +19,7 @@ TALLEST_ROW, TALLEST_BAR, WIDEST_MENU = 7, 11, 30
 # Shares of the page.
 BAR_WIDTH, BAR_HEIGHT = 0.55, 0.25
 SIDEBAR_WIDTH, SIDEBAR_HEIGHT = 0.36, 0.55
+INSET_SIDEBAR_HEIGHT = 0.85
 MAIN_AREA = 0.5
 SAME_PANEL_IOU = 0.9
 
@@ -44,10 +45,10 @@ def find_regions(drawing: Drawing, lines: Sequence[Line], rules: Rules, size: fl
         elif len(rows) > 1 and not _is_stripe(panel.box, rows, size):
             if _is_menu(panel.box, rows, rules, drawing.panels, size):
                 regions.append(Region("menu", panel.box))
-            elif not _sides_on_edge(panel.box, drawing.size) > 1:
-                regions.append(Region("card", panel.box))
-            elif area(panel.box) < MAIN_AREA * drawing.size[0] * drawing.size[1]:
-                regions.append(Region("other", panel.box))
+            elif not _is_main(panel.box, drawing.size):
+                regions.append(Region("other" if _sides_on_edge(panel.box, drawing.size) > 1 else "card", panel.box))
+    if drawing.panels and not any(region.kind == "sidebar" for region in regions):
+        regions += _ruled_off_sidebars(rules, near, regions, drawing.size, size)
     return _without_doubles(regions, size)
 
 
@@ -95,13 +96,36 @@ def _pane_kind(box: Box, page: tuple[int, int], size: float) -> RegionKind | Non
     page_width, page_height = page
     at_side = min(box[0], page_width - box[2]) <= 2 * size
     if width(box) <= SIDEBAR_WIDTH * page_width and height(box) >= SIDEBAR_HEIGHT * page_height:
-        return "sidebar" if at_side else None
+        is_flush = min(box[0], page_width - box[2]) <= SHARED_BORDER_PX
+        return "sidebar" if is_flush or (at_side and height(box) >= INSET_SIDEBAR_HEIGHT * page_height) else None
     if width(box) >= BAR_WIDTH * page_width and height(box) <= min(TALLEST_BAR * size, BAR_HEIGHT * page_height):
         if at_side and box[1] <= 1.5 * size:
             return "header"
         if at_side and page_height - box[3] <= SHARED_BORDER_PX:
             return "footer"
     return None
+
+
+def _is_main(box: Box, page: tuple[int, int]) -> bool:
+    """What is left of the window beside its bars groups nothing."""
+    return _sides_on_edge(box, page) > 0 and area(box) >= MAIN_AREA * page[0] * page[1]
+
+
+def _ruled_off_sidebars(
+    rules: Rules, near: Neighbours[Line], regions: Sequence[Region], page: tuple[int, int], size: float
+) -> list[Region]:
+    """A sidebar whose own items cut it into pieces still has one edge down the page."""
+    for rule in rules.down.between(4 * size, SIDEBAR_WIDTH * page[0]):
+        box = (0, rule.start, round(rule.place), rule.end)
+        if height(box) >= SIDEBAR_HEIGHT * page[1] and page[1] - rule.end <= size:
+            rows = in_rows(near.touching(box))
+            through = [
+                r for r in rules.across.crossing(rule.start, rule.end, rule.place + size) if r.start < box[2] - size
+            ]
+            is_table = 2 * len(through) >= len(rows)
+            framed = any(0 < share_inside(other.box, box) < 0.9 for other in regions if other.kind == "card")
+            return [Region("sidebar", box)] if len(rows) > 2 and not is_table and not framed else []
+    return []
 
 
 def _is_stripe(box: Box, rows: list[list[Line]], size: float) -> bool:

@@ -8,7 +8,7 @@ from itertools import count, pairwise
 import numpy as np
 
 from local_eyes.engines.imaging.drawing import find_drawing
-from local_eyes.engines.imaging.geometry import Box, area, centre, grow, height, intersection, iou, share_inside, union
+from local_eyes.engines.imaging.geometry import Box, area, centre, height, intersection, iou, share_inside, union
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.arrange import arrange
@@ -24,8 +24,8 @@ CONTROL_IOU = 0.7
 # A table with a field or button in this share of its cells is a form or a keypad.
 CONTROLLED_SHARE = 0.4
 FEWEST_FORM_FIELDS = 2
-# In heights of its last field: how far under a form its buttons may stand.
-BUTTONS_REACH = 4
+# In heights of its first control: the most space between two rows of a form.
+FORM_GAP = 4
 FEWEST_LIST_ROWS = 3
 LONGEST_LABEL_CHARS = 60
 # Levels a channel by which a selected row's fill differs from every other row's.
@@ -154,19 +154,20 @@ def _cell_by_cell(row: list[Element | Region], leftwards: bool) -> list[Element 
 
 def _with_form(elements: list[Element], inner: list[Region], leftwards: bool) -> list[Element | Region]:
     """Fields that stand under one another with no frame around them are a form too."""
-    fields = [element for element in elements if element.type in FIELDS]
-    if len(in_rows(fields)) < FEWEST_FORM_FIELDS:
-        return [*elements, *inner]
-    box = union(field.box for field in fields)
-    reach = BUTTONS_REACH * min(height(field.box) for field in fields)
-    for element in sorted(elements, key=lambda element: element.box[1]):
-        if element.type in CONTROLS and area(intersection(element.box, (*box[:3], box[3] + reach))):
-            box = union([box, element.box])
-    if any(area(intersection(box, region.box)) for region in inner):
-        return [*elements, *inner]
-    held = [element for element in elements if share_inside(element.box, grow(box, 2)) > 0.5]
-    form = Region("form", union(e.box for e in held), children=tuple(in_reading_order(held, leftwards)))
-    return [*(element for element in elements if share_inside(element.box, grow(box, 2)) <= 0.5), *inner, form]
+    groups: list[list[Element]] = []
+    for control in sorted((e for e in elements if e.type in CONTROLS), key=lambda element: element.box[1]):
+        if not groups or control.box[1] - max(e.box[3] for e in groups[-1]) > FORM_GAP * height(groups[-1][0].box):
+            groups.append([])
+        groups[-1].append(control)
+    for group in groups:
+        box = union(control.box for control in group)
+        fields = [control for control in group if control.type in FIELDS]
+        if len(in_rows(fields)) >= FEWEST_FORM_FIELDS and not any(area(intersection(box, r.box)) for r in inner):
+            held = [element for element in elements if share_inside(element.box, box) > 0.5]
+            elements = [element for element in elements if share_inside(element.box, box) <= 0.5]
+            children = tuple(in_reading_order(held, leftwards))
+            inner = [*inner, Region("form", union(element.box for element in held), children=children)]
+    return [*elements, *inner]
 
 
 def _numbered(nodes: Sequence[Node], parent: Region | None, veiled: bool, ids: Iterator[int]) -> Iterator[Node]:

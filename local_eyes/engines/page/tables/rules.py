@@ -88,7 +88,7 @@ def _levels(pieces: list[Rule], slack: float) -> Iterator[list[Rule]]:
 def _joined(level: list[Rule], slack: float) -> Iterator[Rule]:
     first, *rest = sorted(level, key=lambda rule: rule.start)
     for piece in rest:
-        if piece.start > first.end + slack:
+        if piece.start > first.end + slack + 2:
             yield first
             first = piece
         elif piece.end > first.end:
