@@ -91,7 +91,7 @@ class _Filler:
             tables, lines = ruled_tables(lines, self._lattices_in(region, inner), self._rules)
             blocks += map(self._facing, tables)
         items: list[Line | Node] = [*lines, *blocks]
-        for rows in stretches(items, self._setting.leftwards):
+        for rows in stretches(items, self._setting.leftwards, self._rules):
             text = [sorted((i for i in row if isinstance(i, Line)), key=lambda line: line.box[0]) for row in rows]
             if text[0]:
                 yield from self._tables_and_paragraphs(text, may_hold_tables)

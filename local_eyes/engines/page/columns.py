@@ -1,7 +1,7 @@
 """Reading order: columns one after the other, while the rows of a table or a form stay rows."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from statistics import median
@@ -162,14 +162,15 @@ def _parts_columns(bands: list[list[Unit]], gutter: Gutter, others: list[Gutter]
     return not (near and _rows_run_across([], gutter, (left, near)))
 
 
-def _split(units: list[Unit]) -> list[list[Unit]] | None:
+def _split(units: list[Unit], is_bridged: Callable[[Box], bool]) -> list[list[Unit]] | None:
     """What lies above, left of, right of and below the tallest gutter that parts two columns."""
     bands = bands_of(units)
     narrowest = NARROWEST_GUTTER * median(unit.text_height for unit in units)
     boxes = [union(unit.box for unit in band) for band in bands]
     gutters = sorted(_gutters(bands, narrowest), key=lambda g: (boxes[g.first][1] - boxes[g.end - 1][3], g.left))
     for gutter in gutters[: GUTTERS_TRIED + len(bands) // 4]:
-        if _parts_columns(bands, gutter, gutters):
+        white = (gutter.left, boxes[gutter.first][1], gutter.right, boxes[gutter.end - 1][3])
+        if not is_bridged(white) and _parts_columns(bands, gutter, gutters):
             shorter = _below_table(bands, gutter)
             if shorter == gutter or _is_prose(_nearest(_sides(bands, gutter)[0], gutter)):
                 shorter = gutter
@@ -180,12 +181,12 @@ def _split(units: list[Unit]) -> list[list[Unit]] | None:
     return None
 
 
-def columns_of(units: list[Unit]) -> list[list[Unit]]:
-    """Regions in reading order, each of which is read row by row."""
+def columns_of(units: list[Unit], is_bridged: Callable[[Box], bool]) -> list[list[Unit]]:
+    """Regions in reading order, each of which is read row by row. `is_bridged` tells white space inside a table."""
     regions, waiting = [], [units]
     while waiting:
         region = waiting.pop()
-        if _line_count(region) >= 2 * FEWEST_LINES and (parts := _split(region)):
+        if _line_count(region) >= 2 * FEWEST_LINES and (parts := _split(region, is_bridged)):
             waiting += reversed(parts)
         elif region:
             regions.append(region)

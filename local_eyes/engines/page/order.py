@@ -1,7 +1,7 @@
 """The one reading order: what floats on top, then columns in turn, each of them row by row."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TypeVar
 
 from local_eyes.engines.imaging.geometry import Box, grow, height, width
@@ -9,6 +9,7 @@ from local_eyes.engines.page.columns import Unit, columns_of
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FLOATING, Element, Node, Region
 from local_eyes.engines.page.rows import in_rows, text_height
+from local_eyes.engines.page.tables.rules import Rules
 
 Item = TypeVar("Item", bound=Line | Node)
 
@@ -16,7 +17,7 @@ Item = TypeVar("Item", bound=Line | Node)
 PLAIN_TEXT_HEIGHT = 12
 
 
-def stretches(items: Sequence[Item], leftwards: bool = False) -> Iterator[list[list[Item]]]:
+def stretches(items: Sequence[Item], leftwards: bool, rules: Rules | None = None) -> Iterator[list[list[Item]]]:
     """Rows in reading order, in stretches that hold either lines and controls or blocks."""
     loose = [item for item in items if isinstance(item, Line | Element)]
     size = text_height(loose) if loose else PLAIN_TEXT_HEIGHT
@@ -26,11 +27,18 @@ def stretches(items: Sequence[Item], leftwards: bool = False) -> Iterator[list[l
             yield [[item]]
         else:
             units.append(_unit(item, index, size, leftwards))
+
+    def is_bridged(gutter: Box) -> bool:
+        """A table's rules run across the white space between its columns, from its top to its bottom."""
+        left, top, right, bottom = _mirrored(gutter) if leftwards else gutter
+        across = rules.across.between(top - size, bottom + size) if rules else []
+        places = [top, *(rule.place for rule in across if rule.start < left and rule.end > right), bottom]
+        return len(places) > 3 and max(below - above for above, below in pairwise(places)) < 0.4 * (bottom - top)
+
     is_chat = any(isinstance(item, Region) and item.kind == "message" for item in items)
-    for column in [units] if is_chat else columns_of(units):
+    for column in [units] if is_chat else columns_of(units, is_bridged):
         for _, group in groupby(sorted(column, key=lambda unit: unit.box[1]), key=lambda unit: unit.is_block):
-            rows = [[items[unit.index] for unit in row] for row in in_rows(group)]
-            yield rows
+            yield [[items[unit.index] for unit in row] for row in in_rows(group)]
 
 
 def in_reading_order(items: Sequence[Item], leftwards: bool = False) -> list[Item]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from local_eyes.engines.imaging.geometry import Box, area, grow, height, iou, share_inside, union, width
+from local_eyes.engines.imaging.geometry import Box, area, height, iou, share_inside, union, width
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.page.chat import find_chat
 from local_eyes.engines.page.drawing import Drawing, Panel
@@ -21,7 +21,7 @@ BAR_WIDTH, BAR_HEIGHT = 0.55, 0.25
 SIDEBAR_WIDTH, SIDEBAR_HEIGHT = 0.36, 0.55
 INSET_SIDEBAR_HEIGHT = 0.85
 MAIN_AREA = 0.5
-SAME_PANEL_IOU = 0.9
+SAME_REGION_IOU = 0.8
 
 
 def find_regions(drawing: Drawing, lines: Sequence[Line], rules: Rules, size: float) -> list[Region]:
@@ -38,7 +38,7 @@ def find_regions(drawing: Drawing, lines: Sequence[Line], rules: Rules, size: fl
         rows = in_rows(inside)
         if panel.modal:
             regions.append(Region("dialog", panel.box))
-        elif any(iou(panel.box, box) > SAME_PANEL_IOU for box in messages):
+        elif any(iou(panel.box, box) > SAME_REGION_IOU for box in messages):
             continue
         elif kind := _pane_kind(panel.box, drawing.size, size):
             regions.append(Region(kind, panel.box))
@@ -48,8 +48,8 @@ def find_regions(drawing: Drawing, lines: Sequence[Line], rules: Rules, size: fl
             elif not _is_main(panel.box, drawing.size):
                 regions.append(Region("other" if _sides_on_edge(panel.box, drawing.size) > 1 else "card", panel.box))
     if drawing.panels and not any(region.kind == "sidebar" for region in regions):
-        regions += _ruled_off_sidebars(rules, near, regions, drawing.size, size)
-    return _without_doubles(regions, size)
+        regions[:0] = _ruled_off_sidebars(rules, near, regions, drawing.size, size)
+    return _without_doubles(regions)
 
 
 def _whole_panels(drawing: Drawing, size: float) -> list[Panel]:
@@ -64,7 +64,15 @@ def _whole_panels(drawing: Drawing, size: float) -> list[Panel]:
 
     panels = [panel for panel in drawing.panels if not panel.modal]
     panels = [*_joined([p for p in panels if is_cell(p)], 0), *(p for p in panels if not is_cell(p))]
-    panels = [*_joined([p for p in panels if is_section(p)], 1), *(p for p in panels if not is_section(p))]
+    rows = Neighbours(panel for panel in panels if is_cell(panel) and width(panel.box) > WIDEST_MENU * size)
+
+    def is_table_body(stack: Panel) -> bool:
+        """Its header may lie outside it, so it must not fence its rows off."""
+        own = [row.box for row in rows.touching(stack.box) if _same_extent(row.box, stack.box, 0)]
+        return len(own) > 2 and sum(map(height, own)) > 0.9 * height(stack.box) and stack not in drawing.panels
+
+    stacks = [stack for stack in _joined([p for p in panels if is_section(p)], 1) if not is_table_body(stack)]
+    panels = [*stacks, *(p for p in panels if not is_section(p))]
     return [panel for panel in drawing.panels if panel.modal] + sorted(panels, key=lambda panel: -area(panel.box))
 
 
@@ -157,24 +165,20 @@ def _is_menu(box: Box, rows: list[list[Line]], rules: Rules, panels: Sequence[Pa
         for rule in rules.across.between(box[1] + size, box[3] - size)
     )
     hangs = any(
-        -SHARED_BORDER_PX <= box[1] - control.box[3] <= 0.8 * size
+        -SHARED_BORDER_PX <= box[1] - control.box[3] <= 1.2 * size
         and height(control.box) <= 4 * size
         and width(control.box) < width(box) - SHARED_BORDER_PX
-        and min(abs(control.box[0] - box[0]), abs(control.box[2] - box[2])) <= SHARED_BORDER_PX
+        and min(abs(control.box[0] - box[0]), abs(control.box[2] - box[2])) <= 1.2 * size
         for control in panels
     )
     return covers or hangs
 
 
-def _without_doubles(regions: list[Region], size: float) -> list[Region]:
+def _without_doubles(regions: list[Region]) -> list[Region]:
     """A frame and the face inside it are one region."""
     near, kept = Neighbours(regions), dict[int, Region]()
     for region in regions:
-        twins = [
-            other
-            for other in near.touching(region.box)
-            if id(other) in kept and share_inside(other.box, grow(region.box, round(size / 2))) == 1
-        ]
-        if region.kind == "message" or not any(iou(other.box, region.box) > 0.7 for other in twins):
+        twins = [other for other in near.touching(region.box) if id(other) in kept]
+        if region.kind == "message" or not any(iou(other.box, region.box) > SAME_REGION_IOU for other in twins):
             kept[id(region)] = region
     return list(kept.values())

@@ -12,6 +12,7 @@ from local_eyes.engines.imaging.geometry import Box, area, centre, height, inter
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.arrange import arrange
+from local_eyes.engines.page.drawing import Panel
 from local_eyes.engines.page.figures import Chart, Diagram
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element, Node, Page, Region, Table
@@ -37,8 +38,12 @@ def with_structure(pixels: Pixels, page: Page) -> Page:
     controls = Neighbours(element for element in page.elements if element.type in CONTROLS)
     ticks = [Line("☑" if "checked" in e.state else "☐", e.box) for e in page.elements if e.type == "checkbox"]
     figures: list[Chart | Diagram] = [*page.charts, *filter(None, [page.diagram])]
+    # A menu may hang from an icon as well as from a button.
+    anchors = [Panel(element.box, (0, 0, 0)) for element in page.elements if element.type == "icon"]
     regions = []
-    for node in walk(arrange([*page.lines, *ticks], drawing, figures=figures)):
+    for node in walk(
+        arrange([*page.lines, *ticks], replace(drawing, panels=(*drawing.panels, *anchors)), figures=figures)
+    ):
         if isinstance(node, Region) and not _is_frame_of_table(node) and not _is_face(node, controls):
             regions.append(replace(node, children=tuple(c for c in node.children if isinstance(c, Chart | Diagram))))
         elif isinstance(node, Table) and not _is_of_controls(node, controls):
