@@ -1,7 +1,7 @@
 import json
 import subprocess
 
-import httpx
+import httpx2
 import pytest
 from mcp import Client
 
@@ -15,8 +15,8 @@ async def test_loopback_serves_clients_and_refuses_web_pages(note):
     with http_server() as (_, url):
         async with Client(url) as client:
             assert (await call_mcp(client, "extract_text", path=note))["text"].strip() == "Hello world"
-        assert httpx.post(url, json=PING, headers={"Origin": "https://page.invalid"}).status_code == 403
-        assert httpx.post(url, json=PING, headers={"Host": "rebound.invalid"}).status_code == 421
+        assert httpx2.post(url, json=PING, headers={"Origin": "https://page.invalid"}).status_code == 403
+        assert httpx2.post(url, json=PING, headers={"Host": "rebound.invalid"}).status_code == 421
 
 
 @pytest.mark.parametrize("name", ["LOCAL_EYES_TOKEN", "LOCAL_EYES_ROOT"])
@@ -32,4 +32,4 @@ def test_a_token_is_checked(monkeypatch):
     message = PING | {"method": "initialize", "params": hello}
     with http_server() as (_, url):
         offers = [{}, {"Authorization": "Bearer wrong"}, {"Authorization": "Bearer a-long-secret"}]
-        assert [httpx.post(url, json=message, headers=offer).status_code for offer in offers] == [401, 401, 200]
+        assert [httpx2.post(url, json=message, headers=offer).status_code for offer in offers] == [401, 401, 200]

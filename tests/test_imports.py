@@ -21,7 +21,7 @@ LAYERS = [
     {"env_file"},
     {"errors"},
 ]
-HEAVY = {"numpy", "PIL", "cv2", "openvino", "ctranslate2", "pypdfium2", "mcp", "ollama", "openai", "httpx", "rich"}
+HEAVY = {"numpy", "PIL", "cv2", "openvino", "ctranslate2", "pypdfium2", "mcp", "openai", "httpx2", "rich"}
 
 
 def imported_parts(file):

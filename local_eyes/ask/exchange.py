@@ -7,10 +7,9 @@ from time import sleep
 
 from local_eyes.backends import failures
 from local_eyes.backends.contract import THINKING_TOKENS, Model, Request, SchemaRefusedError, Stop
+from local_eyes.backends.retries import wait_before_retry
 from local_eyes.errors import LocalEyesError
 
-BACKOFF_S = (1.0, 3.0, 9.0)  # Waits before each further try, when the server suggests none.
-MAX_TOTAL_WAIT_S = 30.0  # Leaves time for the reply inside a client's usual 60 s.
 MIN_REPEATS = 12  # A receipt may list the same row a few times; a dozen in a row is a loop.
 MIN_LOOP_CHARS = 240
 MAX_PERIOD_CHARS = 300
@@ -31,7 +30,8 @@ class Reply:
 
 def exchange(model: Model, request: Request, patience: int = 1) -> Reply:
     """`patience` multiplies how much repetition passes for real content."""
-    waits, waited, refusal = iter(BACKOFF_S), 0.0, ""
+    waits: list[float] = []
+    refusal = ""
     while True:
         try:
             return replace(_collect(model, request, patience), schema_refusal=refusal)
@@ -41,12 +41,9 @@ def exchange(model: Model, request: Request, patience: int = 1) -> Reply:
                 raise LocalEyesError("model_unavailable", message, "Use another model.") from None
             request, refusal = replace(request, enforce=False), str(error)
         except LocalEyesError as error:
-            backoff = next(waits, None)
-            if error.code != "rate_limited" or backoff is None:
+            if (wait := wait_before_retry(error, waits)) is None:
                 raise
-            wait = error.details.get("retry_after", backoff)
-            if (waited := waited + wait) > MAX_TOTAL_WAIT_S:
-                raise
+            waits.append(wait)
             sleep(wait)
 
 

@@ -6,7 +6,17 @@ from typing import Any
 
 from local_eyes.backends import failures
 from local_eyes.backends.address import service_address
-from local_eyes.backends.contract import THINKING_TOKENS, Model, Picture, Piece, Request, SchemaRefusedError, Stop
+from local_eyes.backends.contract import (
+    THINKING_TOKENS,
+    Model,
+    Picture,
+    Piece,
+    Request,
+    Schema,
+    SchemaRefusedError,
+    Stop,
+)
+from local_eyes.backends.dialects import has_type, rewrite
 from local_eyes.settings import Settings
 
 DEFAULT_URL = "https://api.anthropic.com"
@@ -18,7 +28,7 @@ _STOPS: dict[str, Stop] = {
     "model_context_window_exceeded": "truncated",
 }
 # An error inside a stream comes under HTTP 200, with only its type to go by.
-_STATUS_OF_ERROR = {"overloaded_error": 529, "rate_limit_error": 429}
+_STATUS_OF_ERROR = {"overloaded_error": 529, "rate_limit_error": 429, "api_error": 500}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +48,7 @@ class AnthropicModel(Model):
         }
         if request.enforce:
             try:
-                schema = anthropic.transform_schema(request.schema)
+                schema = anthropic.transform_schema(rewrite(request.schema, _refuse_open_object))
             except (ValueError, TypeError) as error:
                 raise SchemaRefusedError(str(error)) from None
             options["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
@@ -60,11 +70,20 @@ class AnthropicModel(Model):
             except anthropic.APIStatusError as error:
                 found = error.body.get("error") if isinstance(error.body, dict) else None
                 detail = found if isinstance(found, dict) else {}
-                status = _STATUS_OF_ERROR.get(detail.get("type", ""), error.status_code)
+                status = error.status_code
+                status = _STATUS_OF_ERROR.get(detail.get("type", ""), status) if status == 200 else status
                 retry_after = error.response.headers.get("retry-after")
                 raise failures.refused(self, status, detail.get("message", error.message), retry_after) from None
             except anthropic.APIError as error:
                 raise lost(self, error) from None
+
+
+def _refuse_open_object(node: Schema) -> Schema:
+    """The service closes every object, so a map with names of the model's choosing could only come back empty."""
+    extra = node.get("additionalProperties", not node.get("properties"))
+    if has_type(node, "object") and (extra is not False or node.get("patternProperties")):
+        raise ValueError("it has an object with open names")
+    return node
 
 
 def _part(part: str | Picture) -> dict[str, Any]:

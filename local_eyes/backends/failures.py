@@ -5,11 +5,14 @@ import re
 from pydantic import SecretStr
 
 from local_eyes.backends.contract import Model, SchemaRefusedError
+from local_eyes.backends.retries import QuotaSpentError, ServerFaultError
 from local_eyes.errors import LocalEyesError
 from local_eyes.settings import Settings
 
 MAX_QUOTE_CHARS = 300  # Enough for a server's message, too little for its error page.
 BUSY_STATUSES = (429, 503, 529)
+FAULT_STATUSES = (500, 502, 504)
+PAYMENT_REQUIRED = 402
 WITHOUT_A_MODEL = "read_ui, extract_text and the other measuring tools work with use_model=false."
 
 _OVERFLOW = re.compile(
@@ -19,7 +22,8 @@ _OVERFLOW = re.compile(
 )
 _ABOUT_SCHEMA = re.compile(
     r"schema|response.format|output.config|grammar|json mode|developer instruction|vocabulary required"
-    r"|requested parameters",
+    # The last is all that Gemini says of a schema that is too complex for it.
+    r"|requested parameters|^request contains an invalid argument",
     re.IGNORECASE,
 )
 
@@ -48,6 +52,12 @@ def refused(model: Model, status: int, said: object, retry_after: str | None = N
         # These messages often hold part of the key, so they are left out.
         message = f"{model.url} refused the credentials (HTTP {status})."
         return LocalEyesError("model_unavailable", message, f"Check {prefix}_API_KEY and its access to {model.name}.")
+    if status == PAYMENT_REQUIRED or (status == 400 and "credit balance" in text):
+        return LocalEyesError(
+            "model_unavailable",
+            f"The account at {model.url} has no credit left: {text}.",
+            f"Calling again will not help. Ask the user to add credit, or use another backend. {WITHOUT_A_MODEL}",
+        )
     if status in BUSY_STATUSES:
         seconds = re.fullmatch(r"(\d+(?:\.\d+)?)s?", retry_after or "")
         return LocalEyesError(
@@ -62,7 +72,16 @@ def refused(model: Model, status: int, said: object, retry_after: str | None = N
         return SchemaRefusedError(text)
     fix = f"Set {prefix}_MODEL to a vision model that it serves." if status == 404 else "Call again."
     message = f"{model.name} at {model.url} failed{f' (HTTP {status})' if status >= 300 else ''}: {text}."
-    return LocalEyesError("model_unavailable", message, f"{fix} {WITHOUT_A_MODEL}")
+    kind = ServerFaultError if status in FAULT_STATUSES else LocalEyesError
+    return kind("model_unavailable", message, f"{fix} {WITHOUT_A_MODEL}")
+
+
+def daily_quota_spent(model: Model) -> LocalEyesError:
+    return QuotaSpentError(
+        "rate_limited",
+        f"Today's quota for {model.name} is used up.",
+        f"Call again tomorrow, or use another model or backend. {WITHOUT_A_MODEL}",
+    )
 
 
 def overflow(model: Model, detail: str) -> LocalEyesError:

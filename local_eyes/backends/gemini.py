@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from local_eyes.backends import failures
 from local_eyes.backends.address import service_address
-from local_eyes.backends.contract import THINKING_TOKENS, Model, Piece, Request, Schema, Stop
+from local_eyes.backends.contract import HOSTED_CONTEXT_TOKENS, THINKING_TOKENS, Model, Piece, Request, Schema, Stop
 from local_eyes.backends.dialects import bare_reference, rewrite, without
 from local_eyes.settings import Settings
 
@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 
 DEFAULT_URL = "https://generativelanguage.googleapis.com"
 API_VERSION = "v1beta"  # The SDK's default, v1, lacks the "-latest" aliases, and Google's Gemma examples avoid it.
+# Gemini unrolls a bounded list, and refuses the schema when that gets large (googleapis/python-genai#2170).
+MAX_ENFORCED_ITEMS = 12
+# Gemma may take 16,000 tokens a minute, so a larger request never passes. This allows about 14,000 bytes of material,
+# which fit even when each is a token, as in a table of figures.
+GEMMA_CONTEXT_TOKENS = 11_000
 
 # Every other reason (SAFETY, RECITATION and a dozen more) means that the reply was withheld.
 _STOPS: dict[str, Stop] = {"STOP": "done", "MAX_TOKENS": "truncated"}
@@ -54,8 +59,12 @@ class GeminiModel(Model):
                 ):
                     yield from _pieces(chunk)
             except errors.APIError as error:
-                said = error.message or error.status
-                raise failures.refused(self, error.code or 200, said, _retry_delay(error.details)) from None
+                details = _details(error.details)
+                # A spent daily quota suggests a wait of seconds, as the minute's does.
+                if any("PerDay" in item.get("quotaId", "") for part in details for item in part.get("violations", [])):
+                    raise failures.daily_quota_spent(self) from None
+                delay = next((part["retryDelay"] for part in details if "retryDelay" in part), None)
+                raise failures.refused(self, error.code or 200, error.message or error.status, delay) from None
 
     def _config(self, request: Request) -> "types.GenerateContentConfig":
         from google.genai import types
@@ -77,6 +86,8 @@ class GeminiModel(Model):
 def _dialect(node: Schema) -> Schema:
     if "const" in node:
         node["enum"] = [node["const"]]
+    if node.get("maxItems", 0) > MAX_ENFORCED_ITEMS:
+        del node["maxItems"]
     return bare_reference(without(node, "const", "default", "minLength", "maxLength", "pattern"))
 
 
@@ -90,10 +101,9 @@ def _pieces(chunk: "types.GenerateContentResponse") -> Iterator[Piece]:
             yield Piece(stop=_STOPS.get(reason.value, "blocked"), reason=reason.value)
 
 
-def _retry_delay(body: Any) -> str | None:
+def _details(body: Any) -> list[dict[str, Any]]:
     error = body.get("error") if isinstance(body, dict) else None
-    details = error.get("details", []) if isinstance(error, dict) else []
-    return next((item["retryDelay"] for item in details if "retryDelay" in item), None)
+    return error.get("details", []) if isinstance(error, dict) else []
 
 
 def find_models(settings: Settings) -> Iterator[Model]:
@@ -103,4 +113,5 @@ def find_models(settings: Settings) -> Iterator[Model]:
         name=settings.gemini_model,
         key=failures.required_key(settings.gemini_api_key, "GEMINI_API_KEY"),
         address=service_address(settings.gemini_base_url, "GEMINI_BASE_URL", DEFAULT_URL),
+        context_tokens=GEMMA_CONTEXT_TOKENS if "gemma" in settings.gemini_model else HOSTED_CONTEXT_TOKENS,
     )

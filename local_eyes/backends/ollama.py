@@ -3,20 +3,19 @@
 import re
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from itertools import chain
+from typing import Any
 from urllib.parse import urlsplit
+
+from pydantic import BaseModel, Field
 
 from local_eyes.backends import failures
 from local_eyes.backends.address import check_address
 from local_eyes.backends.contract import Address, Model, Piece, Request, Stop
 from local_eyes.backends.dialects import for_grammar, rewrite
-from local_eyes.backends.probe import CONNECT_S, StatusError, probe, probe_optional
+from local_eyes.backends.probe import StatusError, probe, probe_optional
 from local_eyes.errors import LocalEyesError
 from local_eyes.settings import Settings
-
-if TYPE_CHECKING:
-    import ollama
 
 PREFERRED_MODEL = "gemma4:e4b"
 DEFAULT_PORT = 11434
@@ -62,8 +61,7 @@ class OllamaModel(Model):
         return min(max(MIN_CONTEXT_TOKENS, 1 << (needed - 1).bit_length()), self.max_context_tokens)
 
     def _chat(self, request: Request, context: int) -> Generator[Piece, None, None]:
-        import httpx
-        import ollama
+        from local_eyes.backends.transport import connection
 
         text = "\n".join(part if isinstance(part, str) else "[img]" for part in request.parts)
         body = {
@@ -77,36 +75,54 @@ class OllamaModel(Model):
             "stream": True,
             "think": False,
             "truncate": False,
-            "shift": False,
-        }
-        client = _client(self.url, self.settings.model_timeout)
-        try:
-            # `Client.chat` cannot send `truncate` and `shift`, without which an overflow is silent.
-            for part in client._request(ollama.ChatResponse, "POST", "/api/chat", json=body, stream=True):
+        } | ({"shift": False} if _shifts_by_request(self.server_version) else {})
+        # Ollama's own client cannot send `truncate`, without which an overflow is silent.
+        with connection(self, {}, direct=True) as http, http.stream("POST", f"{self.url}/api/chat", json=body) as sent:
+            if not sent.is_success:
+                raise failures.refused(self, sent.status_code, _complaint(sent.read().decode(errors="replace")))
+            # Not `iter_lines`, which also breaks at U+2028 and U+0085 inside the model's words.
+            for line in _lines(sent.iter_bytes()):
+                part = _Part.model_validate_json(line)
+                if part.error:
+                    raise failures.refused(self, sent.status_code, part.error)
                 stop: Stop | None = ("truncated" if part.done_reason == "length" else "done") if part.done else None
-                yield Piece(part.message.content or "", part.message.thinking or "", stop, part.done_reason or "")
+                yield Piece(part.message.content or "", part.message.thinking or "", stop, part.done_reason)
                 if stop:
                     return
-        except ollama.ResponseError as error:
-            raise failures.refused(self, error.status_code, error.error) from None
-        except httpx.ReadTimeout:
-            raise failures.stalled(self) from None
-        except (httpx.HTTPError, ValueError) as error:
-            raise failures.broke_off(self, error) from None
         # Ollama ends the stream in good order, but with no `done`, when one token repeats about 30 times.
         yield Piece(stop="repeating")
 
 
-@lru_cache(maxsize=4)
-def _client(url: str, timeout: float) -> "ollama.Client":
-    import httpx
-    import ollama
+class _Message(BaseModel, defer_build=True):
+    content: str | None = None
+    thinking: str | None = None
 
-    client = ollama.Client(
-        url, timeout=httpx.Timeout(timeout, connect=CONNECT_S), trust_env=False, follow_redirects=False
-    )
-    client._client.headers.pop("authorization", None)  # The SDK adds OLLAMA_API_KEY, a key to Ollama's cloud.
-    return client
+
+class _Part(BaseModel, defer_build=True):
+    message: _Message = Field(default_factory=_Message)
+    done: bool = False
+    done_reason: str = ""
+    error: str = ""
+
+
+def _lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    rest = b""
+    for chunk in chain(chunks, [b"\n"]):
+        *whole, rest = (rest + chunk).split(b"\n")
+        yield from filter(bytes.strip, whole)
+
+
+def _complaint(body: str) -> str:
+    try:
+        return _Part.model_validate_json(body).error or body
+    except ValueError:
+        return body  # a proxy's page
+
+
+def _shifts_by_request(version: str | None) -> bool:
+    """From 0.30, a `shift` other than the loaded model's reloads it, and other clients leave it on."""
+    numbers = tuple(map(int, re.findall(r"\d+", version or "")[:2]))
+    return (0, 0) < numbers < (0, 30)  # a build from source calls itself 0.0.0
 
 
 def server_url(host: str) -> str:

@@ -66,7 +66,9 @@ class ChatModel(Model):
                     yield from map(_piece, chunk.choices or [])
             except openai.APIStatusError as error:
                 said, retry_after = _message(error.body) or error.message, error.response.headers.get("retry-after")
-                raise failures.refused(self, error.status_code, said, retry_after) from None
+                # OpenAI reports an empty account as a rate limit.
+                status = failures.PAYMENT_REQUIRED if error.code == "insufficient_quota" else error.status_code
+                raise failures.refused(self, status, said, retry_after) from None
             except openai.APIConnectionError as error:
                 raise lost(self, error) from None
             except openai.APIError as error:

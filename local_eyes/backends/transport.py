@@ -1,4 +1,4 @@
-"""The connection under the Gemini, OpenAI and Anthropic SDKs. Import it only when a request is about to be sent."""
+"""The connection to a model, under an SDK or bare. Import it only when a request is about to be sent."""
 
 import re
 import time
@@ -10,6 +10,7 @@ import httpx2
 from local_eyes.backends import failures
 from local_eyes.backends.contract import Model
 from local_eyes.backends.probe import CONNECT_S
+from local_eyes.errors import LocalEyesError
 
 # The SDKs add headers from the environment, meant for their own service, to whichever server they are pointed at.
 _KEPT_HEADERS = {"accept", "anthropic-version", "content-length", "content-type", "user-agent", "x-goog-api-client"}
@@ -17,7 +18,7 @@ _HEARTBEAT = re.compile(rb'^(?::.*|event: ?ping|data: ?\{"type": ?"ping"\})\r?$'
 
 
 @contextmanager
-def connection(model: Model, credentials: dict[str, str]) -> Iterator[httpx2.Client]:
+def connection(model: Model, credentials: dict[str, str], *, direct: bool = False) -> Iterator[httpx2.Client]:
     """A client for one request, so that leaving hangs up whatever the SDK does. Names network failures."""
 
     def clean(request: httpx2.Request) -> None:
@@ -29,12 +30,18 @@ def connection(model: Model, credentials: dict[str, str]) -> Iterator[httpx2.Cli
             response.stream = _StallWatch(response.stream, model.settings.model_timeout)
 
     try:
-        with httpx2.Client(
+        client = httpx2.Client(
             timeout=httpx2.Timeout(model.settings.model_timeout, connect=CONNECT_S),
             # A public host is always reached by TLS, which a proxy only relays. Others must never see a proxy.
-            trust_env=model.address.public,
+            trust_env=model.address.public and not direct,
             event_hooks={"request": [clean], "response": [watch]},
-        ) as client:
+        )
+    except (ValueError, httpx2.InvalidURL):
+        # The value is not repeated: it may hold a password.
+        fix = "Write HTTPS_PROXY, HTTP_PROXY and ALL_PROXY as http://HOST:PORT or socks5://HOST:PORT, or unset them."
+        raise LocalEyesError("bad_setting", "A proxy variable holds no usable address.", fix) from None
+    try:
+        with client:
             yield client
     except (httpx2.HTTPError, ValueError) as error:
         raise lost(model, error) from None

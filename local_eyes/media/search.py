@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import httpx
+import httpx2
 
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.fetch.downloader import Downloader, body, refusal
@@ -71,9 +71,9 @@ def _ask(base_url: str, parameters: dict[str, str]) -> dict[str, Any]:
             content = b"".join(body(sent, MAX_REPLY_BYTES)) if sent.is_success else b""
     except LocalEyesError as error:
         raise _failed(error.message, "Start SearXNG, or correct SEARXNG_BASE_URL.") from None
-    if sent.status_code == httpx.codes.FORBIDDEN:
+    if sent.status_code == httpx2.codes.FORBIDDEN:
         raise _failed("SearXNG answered 403, as it does when JSON output is switched off.", _SWITCH_JSON_ON)
-    if sent.status_code == httpx.codes.TOO_MANY_REQUESTS:
+    if sent.status_code == httpx2.codes.TOO_MANY_REQUESTS:
         raise _failed(
             "SearXNG's limiter refused the search.",
             "Try again later, or set `server.limiter: false` in the settings.yml of your own SearXNG.",
@@ -110,11 +110,11 @@ def _hits_in(result: dict[str, Any]) -> Iterator[Hit]:
         yield Hit("document" if _DOCUMENT_PATH.search(page.path) else "article", title, str(page), snippet)
 
 
-def _is_icon(url: httpx.URL, longest_side: int, engine: str) -> bool:
+def _is_icon(url: httpx2.URL, longest_side: int, engine: str) -> bool:
     return bool(_ICON_PATH.search(url.path) or _ICON_ENGINE.search(engine) or 0 < longest_side <= ICON_PIXELS)
 
 
-def _link(value: Any) -> httpx.URL | None:
+def _link(value: Any) -> httpx2.URL | None:
     """Only what fetch_media could open: a result must never turn into a local path."""
     if not isinstance(value, str) or len(value) > MAX_URL_CHARS:
         return None

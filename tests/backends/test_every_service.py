@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from local_eyes.ask import ask_json
 from tests.asking import CAT, GOOD, ask_verdict, failure, model_at
 from tests.stand_ins import Anthropic, Gemini, Ollama, OpenAI, OpenRouter, Refusal, Reply
 
@@ -25,7 +26,7 @@ def model(server):
     return model_at(server, sight_test=False)
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def waits(monkeypatch):
     monkeypatch.setattr("local_eyes.ask.exchange.sleep", (slept := []).append)
     return slept
@@ -62,8 +63,9 @@ def test_a_repeating_model_is_hung_up_on(server, model):
 
 @pytest.mark.parametrize(("fault", "words"), [("die", "before"), ("error", "the runner crashed")])
 def test_a_failure_in_mid_reply_is_clear_and_the_next_call_works(server, model, fault, words):
-    server.queue(Reply(fault=fault), GOOD)
+    server.respond = lambda _: Reply(fault=fault)
     assert words in failure("model_unavailable", ask_verdict, model).message
+    server.queue(GOOD)
     assert ask_verdict(model).reply == CAT
 
 
@@ -137,7 +139,7 @@ def test_an_overflow_is_named(server, model):
 @pytest.mark.parametrize("status", [400, 401, 500])
 def test_the_key_is_sent_but_never_shown(server, model, status, caplog):
     caplog.set_level(logging.DEBUG)
-    server.queue(Refusal(status, f"{'-' * 285} {server.key} \x1b[2J"))
+    server.respond = lambda _: Refusal(status, f"{'-' * 285} {server.key} \x1b[2J")
     error = failure("model_unavailable", ask_verdict, model)
     assert any(server.key in value for value in server.requests[0].headers.values())
     shown = "".join(traceback.format_exception(error)) + repr(model) + caplog.text
@@ -165,3 +167,37 @@ def test_the_environment_redirects_nothing_and_adds_nothing(server, monkeypatch)
         ask_verdict(model_at(server))
         assert elsewhere.paths == []
     assert "foreign" not in str(server.requests[0].headers)
+
+
+@pytest.mark.parametrize("status", [500, 502])
+def test_a_passing_fault_is_retried_but_not_for_ever(server, model, waits, status):
+    server.queue(Refusal(status, "try again"), GOOD)
+    assert ask_verdict(model).reply == CAT
+    server.respond = lambda _: Refusal(status, "down")
+    failure("model_unavailable", ask_verdict, model)
+    assert waits == [1, 1, 3]
+
+
+@pytest.mark.parametrize(
+    ("server", "refusal"),
+    [
+        (OpenAI, Refusal(429, "You exceeded your current quota", code="insufficient_quota")),
+        (OpenRouter, Refusal(402, "Insufficient credits")),
+        (Anthropic, Refusal(400, "Your credit balance is too low to access the API")),
+    ],
+    indirect=["server"],
+)
+def test_an_empty_account_is_not_retried(server, model, waits, refusal):
+    server.queue(refusal)
+    assert "add credit" in failure("model_unavailable", ask_verdict, model).fix
+    assert waits == []
+
+
+@hosted
+def test_an_object_with_open_names_can_be_filled(server, model):
+    prices = {"type": "object", "additionalProperties": {"type": "number"}}
+    server.queue('{"prices": {"tea": 2}}')
+    answer = ask_json(model, {"type": "object", "properties": {"prices": prices}}, dict, "List the prices.")
+    assert answer.reply == {"prices": {"tea": 2}}
+    enforced = server.requests[0].schema
+    assert enforced is None or enforced["properties"]["prices"] == prices

@@ -101,3 +101,17 @@ def test_ollamas_own_stop_for_repetition_gets_the_retry(ollama):
     ollama.queue(Reply(fault="quit"), GOOD)
     assert ask_verdict(model_at(ollama)).attempts == 2
     assert ollama.requests[1].body["options"]["temperature"] > ollama.requests[0].body["options"]["temperature"]
+
+
+@pytest.mark.parametrize("version", ["0.30.0-rc1", "0.32.15", "1.0.0", "0.0.0"])
+def test_newer_servers_get_no_shift_which_would_reload_the_agents_model(ollama, version):
+    ollama.version = version
+    ask_verdict(model_at(ollama))
+    assert [(chat.body["truncate"], "shift" in chat.body) for chat in ollama.sight_tests + ollama.requests] == [
+        (False, False)
+    ] * 2
+
+
+def test_unicode_line_separators_in_a_reply_stay_text(ollama):
+    ollama.queue('{"label": "a\u0085b\u2028c", "count": 2}')
+    assert ask_verdict(model_at(ollama)).reply.label == "a\u0085b\u2028c"

@@ -24,6 +24,9 @@ class Gemini(StandIn):
         delay = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": f"{refusal.retry_after}s"}
         status = {400: "INVALID_ARGUMENT", 429: "RESOURCE_EXHAUSTED"}.get(refusal.status, "UNKNOWN")
         details = [] if refusal.retry_after is None else [delay]
+        if refusal.code:
+            quota = {"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": [{"quotaId": refusal.code}]}
+            details.insert(0, quota)
         return {"error": {"code": refusal.status, "message": refusal.message, "status": status, "details": details}}
 
     def text_event(self, text, **more):

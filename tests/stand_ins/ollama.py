@@ -49,7 +49,7 @@ class Ollama(StandIn):
         return Chat(body, text, images, body.get("format"))
 
     def frame(self, event):
-        return json.dumps(event) + "\n"
+        return json.dumps(event, ensure_ascii=False) + "\n"
 
     def error_body(self, refusal):
         return {"error": refusal.message}

@@ -29,7 +29,7 @@ class OpenAI(StandIn):
         return Chat(body, text, [b64decode(url.partition(";base64,")[2]) for url in urls], schema)
 
     def error_body(self, refusal):
-        return {"error": {"message": refusal.message, "type": "error", "code": refusal.status}}
+        return {"error": {"message": refusal.message, "type": "error", "code": refusal.code or refusal.status}}
 
     def opening(self):
         return [_chunk({"role": "assistant", "content": None})]

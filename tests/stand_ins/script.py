@@ -55,6 +55,7 @@ class Refusal:
     status: int
     message: str = "refused"
     retry_after: float | None = None
+    code: str | None = None  # The service's own name for the error, or for the quota.
 
 
 def example(schema, root=None):

@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
-import httpx
+import httpx2
 from huggingface_hub import constants, hf_hub_url
 
 ATTEMPTS = 4
@@ -34,11 +34,13 @@ def download(repository: str, revision: str, target: Path, sha256: str | None, r
             part.unlink(missing_ok=True)  # nothing could prove that two pieces belong together
         try:
             _append_rest(url, part, report)
-        except (httpx.ReadError, httpx.ReadTimeout, httpx.RemoteProtocolError) as error:
+        except (httpx2.ReadError, httpx2.ReadTimeout, httpx2.RemoteProtocolError) as error:
             cause = f"the connection broke: {error}"
             continue
-        except httpx.HTTPError as error:
-            raise DownloadError(f"{httpx.URL(url).host} cannot be reached: {error}") from None
+        except httpx2.HTTPError as error:
+            raise DownloadError(f"{httpx2.URL(url).host} cannot be reached: {error}") from None
+        except (ValueError, httpx2.InvalidURL):
+            raise DownloadError("HF_ENDPOINT or a proxy variable holds no usable address") from None
         if not sha256 or _digest(part) == sha256:
             part.replace(target)
             return
@@ -49,14 +51,14 @@ def download(repository: str, revision: str, target: Path, sha256: str | None, r
 
 def _append_rest(url: str, part: Path, report: Report) -> None:
     have = part.stat().st_size if part.exists() else 0
-    timeout = httpx.Timeout(STALL_SECONDS, connect=CONNECT_SECONDS)
+    timeout = httpx2.Timeout(STALL_SECONDS, connect=CONNECT_SECONDS)
     headers = {"Range": f"bytes={have}-"} if have else {}
-    with httpx.stream("GET", url, headers=headers, timeout=timeout, follow_redirects=True) as response:
-        if have and response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
+    with httpx2.stream("GET", url, headers=headers, timeout=timeout, follow_redirects=True) as response:
+        if have and response.status_code == httpx2.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
             return
         if not response.is_success:
             raise DownloadError(f"{response.url.host} answered {response.status_code} {response.reason_phrase}")
-        with part.open("ab" if response.status_code == httpx.codes.PARTIAL_CONTENT else "wb") as file:
+        with part.open("ab" if response.status_code == httpx2.codes.PARTIAL_CONTENT else "wb") as file:
             for block in response.iter_bytes(REPORT_EVERY_BYTES):
                 file.write(block)
                 report(file.tell())

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from http.cookiejar import CookieJar
 from typing import Self
 
-import httpx
+import httpx2
 
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.fetch.guard import GuardedTransport
@@ -29,10 +29,10 @@ class Downloader:
     """Uses no proxy and no stored credentials. `trusted_host` is one that the user configured, and may be private."""
 
     def __init__(self, allow_private: bool, trusted_host: str | None = None, cookies: CookieJar | None = None) -> None:
-        self._client = httpx.Client(
+        self._client = httpx2.Client(
             transport=GuardedTransport(allow_private, trusted_host),
             trust_env=False,
-            timeout=httpx.Timeout(STALL_SECONDS, connect=CONNECT_SECONDS),
+            timeout=httpx2.Timeout(STALL_SECONDS, connect=CONNECT_SECONDS),
             headers=_HEADERS,
             cookies=cookies,
         )
@@ -44,14 +44,14 @@ class Downloader:
         self._client.close()
 
     def send(
-        self, url: httpx.URL, method: str = "GET", headers: Mapping[str, str] | None = None, content: bytes = b""
-    ) -> httpx.Response:
+        self, url: httpx2.URL, method: str = "GET", headers: Mapping[str, str] | None = None, content: bytes = b""
+    ) -> httpx2.Response:
         """The response after redirects, whatever its status. Read it with `body`."""
-        fields = httpx.Headers(headers)
+        fields = httpx2.Headers(headers)
         # `body` can bound gzip. A range must count the file's own bytes.
         fields["Accept-Encoding"] = "identity" if "Range" in fields else "gzip"
         request = self._client.build_request(method, url, headers=fields, content=content or None)
-        # httpx would read each redirect's body, however long.
+        # httpx2 would read each redirect's body, however long.
         for _ in range(MAX_REDIRECTS + 1):
             with _explained(web_url(request.url)):
                 response = self._client.send(request, stream=True)
@@ -66,12 +66,12 @@ class Downloader:
         )
 
 
-def declared_size(response: httpx.Response) -> int | None:
+def declared_size(response: httpx2.Response) -> int | None:
     length = response.headers.get("Content-Length", "")
     return int(length) if length.isdecimal() else None
 
 
-def body(response: httpx.Response, limit: int) -> Iterator[bytes]:
+def body(response: httpx2.Response, limit: int) -> Iterator[bytes]:
     """The content, which may pass `limit` neither as sent nor unpacked."""
     label = label_of(response.url)
     try:
@@ -85,16 +85,16 @@ def body(response: httpx.Response, limit: int) -> Iterator[bytes]:
             if encoding in ("gzip", "x-gzip", "deflate"):
                 chunks = capped(_unpacked(chunks), label, limit)
             elif encoding in ("br", "zstd") or "," in encoding:
-                raise httpx.DecodingError("it is compressed in a way that was not asked for")
+                raise httpx2.DecodingError("it is compressed in a way that was not asked for")
             yield from chunks
     finally:
         response.close()
 
 
-def refusal(response: httpx.Response) -> LocalEyesError:
+def refusal(response: httpx2.Response) -> LocalEyesError:
     """The error for a status that is no success."""
     status = response.status_code
-    message = f"{label_of(response.url)} answered {status} {httpx.codes.get_reason_phrase(status)}".rstrip() + "."
+    message = f"{label_of(response.url)} answered {status} {httpx2.codes.get_reason_phrase(status)}".rstrip() + "."
     if status in (404, 410):
         return LocalEyesError("not_found", message, "Check the URL; the file may have moved or the link expired.")
     if status in (401, 403):
@@ -109,13 +109,13 @@ def _kept_moving(chunks: Iterator[bytes]) -> Iterator[bytes]:
         size += len(chunk)
         if (seconds := time.monotonic() - since) > STALL_SECONDS:
             if size < seconds * MIN_BYTES_PER_SECOND:
-                raise httpx.ReadTimeout("too slow")
+                raise httpx2.ReadTimeout("too slow")
             since, size = time.monotonic(), 0
         yield chunk
 
 
 def _unpacked(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """In small steps: httpx unpacks a chunk whole, and one chunk can hold a thousand times its size."""
+    """In small steps: httpx2 unpacks a chunk whole, and one chunk can hold a thousand times its size."""
     unpacker = None
     for chunk in chunks:
         while chunk:
@@ -126,25 +126,25 @@ def _unpacked(chunks: Iterator[bytes]) -> Iterator[bytes]:
     if unpacker:
         yield unpacker.flush()
         if not unpacker.eof:
-            raise httpx.DecodingError("the compressed content ends early")
+            raise httpx2.DecodingError("the compressed content ends early")
 
 
 @contextmanager
-def _explained(url: httpx.URL) -> Iterator[None]:
+def _explained(url: httpx2.URL) -> Iterator[None]:
     label = label_of(url)
     try:
         yield
-    except httpx.ConnectTimeout:
+    except httpx2.ConnectTimeout:
         message = f"{label} did not accept a connection within {CONNECT_SECONDS:g} s."
         raise LocalEyesError("download_failed", message, f"Proxies are not used. {_RETRY}") from None
-    except httpx.TimeoutException:
+    except httpx2.TimeoutException:
         message = f"{label} stalled: next to nothing came for {STALL_SECONDS:g} s."
         raise LocalEyesError("download_failed", message, _RETRY) from None
-    except httpx.ConnectError as error:
+    except httpx2.ConnectError as error:
         fix = "Check the URL and that the server is up."
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
             fix = "Check the host's name. For a private certificate authority, set SSL_CERT_FILE to its certificate."
         raise LocalEyesError("download_failed", f"{label} cannot be reached: {error}.", fix) from None
-    except (httpx.HTTPError, httpx.InvalidURL, zlib.error, UnicodeError) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, zlib.error, UnicodeError) as error:
         message = f"The download of {label} broke: {str(error).rstrip('.')[:200] or 'the connection was lost'}."
         raise LocalEyesError("download_failed", message, _RETRY) from None

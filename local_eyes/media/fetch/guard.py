@@ -5,7 +5,7 @@ from functools import cached_property
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from ssl import SSLContext
 
-import httpx
+import httpx2
 
 from local_eyes.errors import LocalEyesError
 
@@ -39,7 +39,7 @@ def resolve(host: str) -> list[str]:
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
-class GuardedTransport(httpx.BaseTransport):
+class GuardedTransport(httpx2.BaseTransport):
     """Resolves each request's host, checks the addresses, and connects to one of those very addresses.
 
     The name is never resolved a second time, when the answer could differ. It still goes into the Host header, and the
@@ -50,15 +50,15 @@ class GuardedTransport(httpx.BaseTransport):
         self._allow_private = allow_private
         self._trusted_host = trusted_host
         # A pool knows a connection by its address alone, and one verified for a name must not serve another.
-        self._pools: dict[str, httpx.HTTPTransport] = {}
+        self._pools: dict[str, httpx2.HTTPTransport] = {}
 
-    def handle_request(self, request: httpx.Request) -> httpx.Response:
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         host = request.url.raw_host.decode()
         *others, last = self._checked_addresses(host)
         for address in others:
             try:
                 return self._send(request, host, address)
-            except (httpx.ConnectError, httpx.ConnectTimeout):
+            except (httpx2.ConnectError, httpx2.ConnectTimeout):
                 continue
         return self._send(request, host, last)
 
@@ -78,10 +78,10 @@ class GuardedTransport(httpx.BaseTransport):
         other_family = [address for address in addresses if (":" in address) != (":" in addresses[0])]
         return list(dict.fromkeys([addresses[0], *other_family[:1], *addresses]))[:_MAX_ADDRESSES]
 
-    def _send(self, request: httpx.Request, host: str, address: str) -> httpx.Response:
+    def _send(self, request: httpx2.Request, host: str, address: str) -> httpx2.Response:
         if host not in self._pools:
-            self._pools[host] = httpx.HTTPTransport(verify=self._tls)
-        pinned = httpx.Request(
+            self._pools[host] = httpx2.HTTPTransport(verify=self._tls)
+        pinned = httpx2.Request(
             request.method,
             request.url.copy_with(host=address),
             headers=request.headers,
@@ -92,4 +92,4 @@ class GuardedTransport(httpx.BaseTransport):
 
     @cached_property
     def _tls(self) -> SSLContext:
-        return httpx.create_ssl_context()
+        return httpx2.create_ssl_context()

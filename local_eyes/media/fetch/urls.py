@@ -2,7 +2,7 @@
 
 import re
 
-import httpx
+import httpx2
 
 from local_eyes.errors import LocalEyesError
 
@@ -13,12 +13,12 @@ _SECRET_NAME = re.compile(r"sig|token|key|secret|auth|pass|pwd|credential|sessio
 _SHORTEST_TOKEN_CHARS = 16
 
 
-def web_url(text: str | httpx.URL) -> httpx.URL:
+def web_url(text: str | httpx2.URL) -> httpx2.URL:
     try:
-        url = httpx.URL(text.strip() if isinstance(text, str) else text)
+        url = httpx2.URL(text.strip() if isinstance(text, str) else text)
         usable = bool(url.host) and 0 < (url.port or 1) <= _MAX_PORT
-    except (httpx.InvalidURL, ValueError):
-        url, usable = httpx.URL("http:"), False
+    except (httpx2.InvalidURL, ValueError):
+        url, usable = httpx2.URL("http:"), False
     if url.scheme not in ("http", "https", ""):
         raise LocalEyesError(
             "not_allowed",
@@ -31,7 +31,7 @@ def web_url(text: str | httpx.URL) -> httpx.URL:
     return url
 
 
-def label_of(url: httpx.URL) -> str:
+def label_of(url: httpx2.URL) -> str:
     """The URL for results and errors: no user, password or fragment, and no query value that could be a credential."""
     path, _, query = url.raw_path.decode().partition("?")
     shown = f"?{'&'.join(map(_without_secret, query.split('&')))}" if query else ""

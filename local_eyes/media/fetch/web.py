@@ -7,7 +7,7 @@ from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
-import httpx
+import httpx2
 
 from local_eyes.errors import LocalEyesError
 from local_eyes.extras import import_extra
@@ -69,7 +69,7 @@ def is_page(media: Media) -> bool:
         return bool(_PAGE.match(file.read(_PAGE_PROBE_BYTES)))
 
 
-def _reported(response: httpx.Response, limit: int, progress: Progress) -> Iterator[bytes]:
+def _reported(response: httpx2.Response, limit: int, progress: Progress) -> Iterator[bytes]:
     size = declared_size(response)
     for chunk in body(response, limit):
         progress(response.num_bytes_downloaded, size)

@@ -1,9 +1,11 @@
 """Summarising and answering over a whole document: notes on each part, then notes on the notes."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
+from cachetools import LRUCache
 from pydantic import BaseModel, Field
 
 from local_eyes.ask.budget import item_size
@@ -75,21 +77,27 @@ class Digest:
     answer: Claim | None
 
 
+# The notes so far on documents whose digest failed midway, so that calling again spends no quota on them.
+_unfinished: LRUCache[int, list[Notes]] = LRUCache(maxsize=4)
+_lock = threading.Lock()
+
+
 def digest(call: Call, texts: Mapping[int, str], question: str | None) -> Digest:
-    room = room_for_text(call.require_model(), question or "")
+    model = call.require_model()
+    room = room_for_text(model, question or "")
     parts = split_document(texts, room)
+    task = hash((model.url, model.identity, room, question, *texts.items()))
+    with _lock:
+        # A copy, as another thread may be at the same task.
+        taken = _unfinished[task] = list(_unfinished.get(task, []))
     summaries, titles, points, findings = [], [], [], []
     for done, part in enumerate(parts):
         call.progress(done, len(parts), "summarising")
-        facts: dict[str, Any] = {"pages": as_facts(part)}
-        ground = Measured(part.values(), question).ground
-        notes: Notes
-        if question:
-            notes = call.ask(NotesAndAnswer, _READ + _ANSWER, facts=facts | {"question": question})
-            if notes.answer and notes.answer.strip():
-                findings.append(_claim(ground(notes.answer), notes.quotes, part))
-        else:
-            notes = call.ask(Notes, _READ, facts=facts)
+        if done == len(taken):
+            taken.append(_take_notes(call, part, question))
+        notes, ground = taken[done], Measured(part.values(), question).ground
+        if isinstance(notes, NotesAndAnswer) and notes.answer and notes.answer.strip():
+            findings.append(_claim(ground(notes.answer), notes.quotes, part))
         summaries.append(ground(notes.summary))
         titles.append((notes.title, min(part)))
         points.append([_claim(ground(item.point), [item.quote], part) for item in notes.key_points if item.point])
@@ -108,12 +116,22 @@ def digest(call: Call, texts: Mapping[int, str], question: str | None) -> Digest
 
     # A part that does not hold the answer tempts a model to make one up. It cannot make up a quotation.
     findings = [claim for claim in findings if claim.citations] or findings
-    return Digest(
+    found = Digest(
         _reduce(summaries, item_size, room, join_summaries),
         titles,
         _spread(points),
         _reduce(findings, _size, room, join_findings) if findings else None,
     )
+    with _lock:
+        _unfinished.pop(task, None)
+    return found
+
+
+def _take_notes(call: Call, part: Portion, question: str | None) -> Notes:
+    facts: dict[str, Any] = {"pages": as_facts(part)}
+    if question:
+        return call.ask(NotesAndAnswer, _READ + _ANSWER, facts=facts | {"question": question})
+    return call.ask(Notes, _READ, facts=facts)
 
 
 def _claim(text: str, quotes: Sequence[str], pages: Portion) -> Claim:

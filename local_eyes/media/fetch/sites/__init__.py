@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import httpx
+import httpx2
 
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.fetch.saving import Progress
@@ -17,7 +17,7 @@ from local_eyes.media.source import Media, open_file
 
 
 def fetch_video(
-    urls: Sequence[httpx.URL], allow_private: bool, scratch: Path, progress: Progress, sound_only: bool
+    urls: Sequence[httpx2.URL], allow_private: bool, scratch: Path, progress: Progress, sound_only: bool
 ) -> Media | None:
     """The video of the first URL that yt-dlp knows; None when it knows none."""
     url = next(filter(is_known, urls), None)

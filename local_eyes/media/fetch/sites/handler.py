@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-import httpx
+import httpx2
 from yt_dlp.networking import Request, RequestHandler, Response  # type: ignore[import-untyped]
 from yt_dlp.networking.exceptions import HTTPError, RequestError, TransportError  # type: ignore[import-untyped]
 
@@ -48,7 +48,7 @@ class GuardedRH(RequestHandler):  # type: ignore[misc]
             raise HTTPError(response)
         return response
 
-    def _counted(self, sent: httpx.Response) -> Iterator[bytes]:
+    def _counted(self, sent: httpx2.Response) -> Iterator[bytes]:
         """The limit is for the whole video, which may come in thousands of fragments."""
         try:
             for chunk in body(sent, MAX_DOWNLOAD_BYTES):
@@ -67,7 +67,7 @@ class GuardedRH(RequestHandler):  # type: ignore[misc]
 
 
 class _Body(io.RawIOBase):
-    def __init__(self, chunks: Iterator[bytes], response: httpx.Response) -> None:
+    def __init__(self, chunks: Iterator[bytes], response: httpx2.Response) -> None:
         self._chunks = filter(None, chunks)
         self._response = response
         self._rest = memoryview(b"")

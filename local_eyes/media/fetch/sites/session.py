@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-import httpx
+import httpx2
 from yt_dlp import YoutubeDL  # type: ignore[import-untyped]
 from yt_dlp.downloader import DashSegmentsFD, HlsFD, HttpFD  # type: ignore[import-untyped]
 from yt_dlp.extractor import gen_extractor_classes  # type: ignore[import-untyped]
@@ -53,7 +53,7 @@ _UPDATE = (
 )
 
 
-def is_known(url: httpx.URL) -> bool:
+def is_known(url: httpx2.URL) -> bool:
     text = str(url)
     matching = (extractor.IE_NAME for extractor in gen_extractor_classes() if extractor.suitable(text))
     return not re.fullmatch(_EXCLUDED_EXTRACTORS, next(matching, "generic").lower())
@@ -84,7 +84,7 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self._resources.close()
 
-    def describe(self, url: httpx.URL) -> Info:
+    def describe(self, url: httpx2.URL) -> Info:
         return self._library.extract_info(str(url), download=False) or {}
 
     def resolve(self, entry: Info) -> Info:
