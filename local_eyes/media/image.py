@@ -1,4 +1,4 @@
-"""From an image file's bytes to upright, opaque, 8-bit RGB pixels."""
+"""From an image file's bytes to upright, opaque, 8-bit sRGB pixels."""
 
 import warnings
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from local_eyes.engines.imaging import geometry
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
 from local_eyes.extras import import_extra
+from local_eyes.media.colour_space import from_code_points, from_profile
 from local_eyes.media.source import MAX_IMAGE_BYTES, MAX_PIXELS, Media, check_size
 
 # Naming them keeps Pillow away from formats such as EPS, which run other programs.
@@ -90,9 +91,10 @@ def flatten(image: Image.Image) -> Image.Image:
     """Decode the current frame as a viewer would show it."""
     if image.width * image.height > MAX_PIXELS:
         raise _too_many_pixels()
-    image = ImageOps.exif_transpose(image)
+    image = ImageOps.exif_transpose(from_code_points(image))
     if image.mode.startswith(("I", "F")):
         image = _to_eight_bits(image)
+    image = from_profile(image)
     if image.has_transparency_data:
         return _compose(image.convert("RGBA"))
     return image if image.mode == "RGB" else image.convert("RGB")

@@ -15,6 +15,8 @@ SQUARE = 8
 EDGE_STEP = 30
 THUMBNAIL_SIDE = 400
 QUIET_ZONE = 4 * SQUARE
+# ZXing stops at this many.
+MAX_CODES_A_SCAN = 255
 
 
 def _busy_areas(shade: Pixels, text: list[Box]) -> list[Box]:
@@ -34,12 +36,27 @@ def _busy_areas(shade: Pixels, text: list[Box]) -> list[Box]:
 
 def _decode(shade: Pixels, left: int, top: int, scale: float) -> list[Code]:
     codes = []
-    for found in zxingcpp.read_barcodes(np.ascontiguousarray(shade)):
-        at = found.position
-        corners = (at.top_left, at.top_right, at.bottom_right, at.bottom_left)
-        points = [(left + round(corner.x * scale), top + round(corner.y * scale)) for corner in corners]
-        codes.append(Code(str(found.format), found.text, union((x, y, x + 1, y + 1) for x, y in points)))
-    return codes
+    remaining = np.ascontiguousarray(shade)
+    while True:
+        batch = zxingcpp.read_barcodes(remaining)
+        outlines = [_corners(found) for found in batch]
+        for found, corners in zip(batch, outlines, strict=True):
+            points = [(left + round(x * scale), top + round(y * scale)) for x, y in corners]
+            codes.append(Code(str(found.format), found.text, union((x, y, x + 1, y + 1) for x, y in points)))
+        if len(batch) < MAX_CODES_A_SCAN:
+            return codes
+        # Painted over, these make room for the rest.
+        painted, lightest = remaining.copy(), int(remaining.max())
+        for corners in outlines:
+            cv2.fillConvexPoly(painted, np.array(corners), (lightest,))
+        if np.array_equal(painted, remaining):
+            return codes
+        remaining = painted
+
+
+def _corners(found: zxingcpp.Barcode) -> list[tuple[int, int]]:
+    at = found.position
+    return [(corner.x, corner.y) for corner in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
 
 
 def find_codes(shade: Pixels, text: list[Box]) -> list[Code]:

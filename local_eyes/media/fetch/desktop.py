@@ -38,5 +38,5 @@ def no_display(what: str) -> LocalEyesError:
 def save_capture(image: "Image", path: Path) -> Path:
     image.save(path, "PNG", compress_level=1)
     if path.stat().st_size > MAX_IMAGE_BYTES:  # large screens with a photo for wallpaper
-        image.convert("RGB").save(path, "JPEG", quality=95, subsampling=0)
+        image.convert("RGB").save(path, "JPEG", quality=95, subsampling=0, icc_profile=image.info.get("icc_profile"))
     return path
