@@ -2,9 +2,11 @@
 
 import colorsys
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, grow, height, width
 from local_eyes.engines.imaging.pixels import Pixels
@@ -34,8 +36,8 @@ class Print:
         return sum(abs(ink - paper) for ink, paper in zip(self.ink, self.paper, strict=True)) / 3
 
 
-def _colour(channels: Pixels) -> Colour:
-    red, green, blue = channels.tolist()
+def as_colour(channels: NDArray[Any]) -> Colour:
+    red, green, blue = (min(255, max(0, round(level))) for level in channels.tolist())
     return red, green, blue
 
 
@@ -46,7 +48,7 @@ def print_of(pixels: Pixels, box: Box, pure: float = PURE_INK_SHARE) -> Print:
     # The outer rows may touch a neighbour's border.
     patch = patch[len(patch) // 5 : len(patch) - len(patch) // 5]
     distance = distance_from(patch, paper)
-    return Print(_colour(patch[distance >= pure * distance.max()].mean(0).astype(np.uint8)), _colour(paper))
+    return Print(as_colour(patch[distance >= pure * distance.max()].mean(0).astype(np.uint8)), as_colour(paper))
 
 
 def has_warm_pixel(pixels: Pixels, box: Box) -> bool:
@@ -76,7 +78,7 @@ def has_red_border(pixels: Pixels, box: Box, density: float) -> bool:
     strip = crop(pixels, (box[0] + inset, box[3] - reach, box[2] - inset, box[3] + reach))
     if not strip.size:
         return False
-    red = [has_hue(_colour(row), RED_HUES) for row in strip.mean(1).astype(np.uint8)]
+    red = [has_hue(as_colour(row), RED_HUES) for row in strip.mean(1).astype(np.uint8)]
     return any(red) and not red[0] and not red[-1]
 
 

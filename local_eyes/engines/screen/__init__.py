@@ -9,6 +9,7 @@ from local_eyes.engines.page.model import Page
 from local_eyes.engines.screen.detector import look_ahead
 from local_eyes.engines.screen.elements import read_elements
 from local_eyes.engines.screen.structure import with_structure
+from local_eyes.engines.screen.styles import with_styles
 from local_eyes.engines.screen.texts import off_borders
 
 
@@ -18,6 +19,7 @@ def read_screen(pixels: Pixels, *, style: bool = False) -> Page:
     lines, doubts = read_text(pixels)
     screen = with_structure(pixels, read_elements(pixels, lines))
     lines = off_borders(pixels, lines, screen.elements, screen.density)
+    screen = with_styles(pixels, screen) if style else screen
     return replace(
         screen, doubts=tuple(doubts), layout_issues=tuple(layout.find_layout_issues(pixels, screen.elements, lines))
     )

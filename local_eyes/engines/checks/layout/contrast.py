@@ -17,12 +17,13 @@ from local_eyes.engines.checks.layout.scene import Scene
 from local_eyes.engines.imaging.colours import Colour, chroma
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, share_inside, union, width
 from local_eyes.engines.imaging.palette import hex_color
+from local_eyes.engines.imaging.true_ink import true_ink
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, LayoutIssue
 
-# WCAG wants 3:1 of even the largest text. Thin strokes never reach their full colour and so measure up to a fifth
-# too low; under this ratio the text fails whatever its size and weight.
+# WCAG wants 3:1 of even the largest text. Many sound designs fall just short, with white on a bright brand colour, and
+# a shrunken screenshot pales thin strokes; under this ratio the text is hard to read whatever its size and weight.
 MIN_RATIO = 2.5
 # Below this there is no ink at all, and the box was not text.
 _NO_INK_RATIO = 1.04
@@ -52,15 +53,11 @@ class Tone:
 
 
 def _measure(pixels: NDArray[np.uint8], box: Box) -> Tone:
-    """The contrast of the text in `box`: its strongest pixel against the usual colour around it."""
-    patch = crop(pixels, grow(box, 1))
-    light = _luminance(patch)
-    rim = np.concatenate([light[0], light[-1]])
-    row, column = divmod(int(rim.argpartition(len(rim) // 2)[len(rim) // 2]), light.shape[1])
-    paper = float(light[-row, column])
-    darkest, lightest, *places = cv2.minMaxLoc(light)
-    ratio, (x, y) = max(zip((paper / darkest, lightest / paper), places, strict=True))
-    return Tone(ratio, tuple(patch[y, x].tolist()), tuple(patch[-row, column].tolist()))
+    """The contrast of the text in `box`, between the colours that its style sheet had."""
+    if (ink := true_ink(pixels, box)) is None:
+        return Tone(1, (0, 0, 0), (0, 0, 0))
+    light = _luminance(np.array([[ink.colour, ink.paper]], np.uint8))
+    return Tone(float(light.max() / light.min()), ink.colour, ink.paper)
 
 
 def _luminance(patch: NDArray[np.uint8]) -> NDArray[np.float32]:
