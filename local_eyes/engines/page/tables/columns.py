@@ -9,6 +9,7 @@ import numpy as np
 from local_eyes.engines.imaging.geometry import Box, centre
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.tables.rules import Rules
+from local_eyes.engines.page.tables.wording import is_figure
 
 # Between ruled columns, white space parts two more only when this many rows, and this share of all, have it.
 FEWEST_ROWS_BETWEEN_RULES, SHARE_BETWEEN_RULES = 3, 0.4
@@ -28,7 +29,13 @@ def ruled_cuts(rows: Sequence[list[Line]], rules: Rules, box: Box) -> list[float
 def with_unruled_cuts(rows: Sequence[list[Line]], ruled: Sequence[float], box: Box) -> list[float]:
     """The fewest cuts that part all neighbours in a row, leaving out gaps that more rows cover than share."""
     left = box[0]
-    gaps = [(a.box[2], b.box[0]) for row in rows for a, b in pairwise(row) if a.box[2] < b.box[0]]
+    # Between rules, words are also pulled apart by justified text.
+    gaps = [
+        (a.box[2], b.box[0])
+        for row in rows
+        for a, b in pairwise(row)
+        if a.box[2] < b.box[0] and (len(ruled) < 2 or is_figure(a.text) or is_figure(b.text))
+    ]
     covering = _depth([line.box[::2] for row in rows for line in row], box)
     sharing = _depth(gaps, box)
     fewest = max(FEWEST_ROWS_BETWEEN_RULES, SHARE_BETWEEN_RULES * len(rows)) if ruled else 1

@@ -1,5 +1,6 @@
 """Whether text that happens to line up is a table, and not a form, a list, a chart's labels or columns of prose."""
 
+import re
 from itertools import pairwise
 from statistics import mean
 
@@ -17,11 +18,13 @@ ALIGNED_SHARE = 0.75
 ALIGNED = 0.35
 PROSE_CHARS = 40
 
+_TICK = re.compile(r"[$€£]?(-?\d+(?:\.\d+)?)%?")
+
 
 def looks_like_a_table(table: Table, rules: Rules) -> bool:
     columns = len(table.rows[0])
     full = [row for row in table.rows if sum(map(bool, row)) > 1]
-    if columns < 2 or len(full) < 2 or 2 * len(full) < len(table.rows):
+    if columns < 2 or len(full) < 2 or 2 * len(full) < len(table.rows) or is_chart(table):
         return False
     size = text_height(table.lines)
     around = rules.across.between(table.box[1] - 2 * size, table.box[3] + 2 * size)
@@ -38,11 +41,22 @@ def looks_like_a_table(table: Table, rules: Rules) -> bool:
     cells = [cell for row in full for cell in row if cell]
     if len(cells) < FILLED_SHARE * columns * len(full) and not (headed and all(head[1:])):
         return False
-    if not any(char.isalpha() for cell in cells for char in cell) and len(cells) < 0.9 * columns * len(full):
-        return False
     if not ruled and not figures and mean(map(len, cells)) > PROSE_CHARS:
         return False
     return _aligned_share(table, size) >= ALIGNED_SHARE or (ruled > 1 and 2 * figures > len(cells))
+
+
+def is_chart(table: Table) -> bool:
+    """Scattered labels beside an axis, whose figures fall in even steps, or scattered figures alone."""
+    cells = [cell for row in table.rows for cell in row]
+    wordless = not any(char.isalpha() for cell in cells for char in cell)
+    if sum(map(bool, cells)) >= (0.9 if wordless else 0.75) * len(cells) and len(table.lines) < 1.5 * len(cells):
+        return False
+    leftmost = [line for line in table.lines if line.box[0] < table.box[0] + 0.2 * width(table.box)]
+    ticks = [float(found[1]) for line in leftmost if (found := _TICK.fullmatch(line.text.replace(",", "")))]
+    steps = [round(above - below, 6) for above, below in pairwise(ticks)]
+    is_axis = any(a == b == c > 0 for a, b, c in zip(steps, steps[1:], steps[2:], strict=False))
+    return wordless or (is_axis and not all(1900 < tick < 2100 for tick in ticks))
 
 
 def _is_table_of_two(table: Table, headed: bool, ruled: int) -> bool:

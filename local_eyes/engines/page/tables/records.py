@@ -18,6 +18,7 @@ TIGHTER = 0.82
 # With this many ruled bands, the rules part the rows and not just the head from the body.
 FEWEST_RULED_ROWS = 4
 MOST_HEADER_LINES = 8
+BLANK_LINE = 1.0
 FULL_RULE_SHARE = 0.85
 
 
@@ -39,7 +40,11 @@ def find_records(rows: list[TextRow], rules: Rules, box: Box, text_height: float
         records += _header_records(band[:in_head])
         header_rows = len(records) if in_head else header_rows
         if body := band[in_head:]:
-            records += [body] if ruled and not _holds_several(body) else _unruled_records(body, usual, text_height)
+            records += (
+                [body]
+                if ruled and not _holds_several(body, text_height)
+                else _unruled_records(body, usual, text_height)
+            )
     return records, header_rows or int(not rows[0].values)
 
 
@@ -64,7 +69,9 @@ def _header_lines(rows: list[TextRow], dividers: list[list[Rule]], box: Box) -> 
     first_values = next((index for index, row in enumerate(rows) if row.values), len(rows))
     for index, found in enumerate(dividers[:MOST_HEADER_LINES]):
         if sum(rule.end - rule.start for rule in found) >= FULL_RULE_SHARE * width(box):
-            if sum(len(row.values) > 1 and 0 in row.cells for row in rows[: index + 1]) <= 1:
+            # Figures may head columns, but under a line of names they are the first of many ruled rows.
+            filled = sum(len(row.values) > 1 and 0 in row.cells for row in rows[: index + 1])
+            if not filled or (filled == 1 and not (index and all(dividers[index : index + 2]))):
                 return index + 1
             break
     if first_values > MOST_HEADER_LINES or 2 * sum(bool(row.values) for row in rows[first_values:]) < len(rows):
@@ -86,8 +93,12 @@ def _header_records(rows: list[TextRow]) -> list[Record]:
     return records
 
 
-def _holds_several(band: Record) -> bool:
-    """Figures do not wrap, so a band with figures under figures is several rows."""
+def _holds_several(band: Record, text_height: float) -> bool:
+    """Figures do not wrap, so a band with figures under figures is several rows. So is one with a blank line."""
+    for above, below in pairwise(band):
+        is_afresh = 0 in below.cells and len(below.cells) > 1 and 0 in band[0].cells and not below.figures
+        if is_afresh and below.box[1] - above.box[3] > BLANK_LINE * text_height:
+            return True
     named = [row for row in band if 0 in row.cells]
     stacked = Counter(column for row in named for column in row.figures if column)
     counts = [count for count in stacked.values() if count > 1]
@@ -106,12 +117,20 @@ def _row_pitch(rows: list[TextRow]) -> float:
 
 def _unruled_records(rows: list[TextRow], usual: float, text_height: float) -> Iterator[Record]:
     record = [rows[0]]
-    for row in rows[1:]:
-        if not _continues(record, row, usual, text_height):
+    for row, following in zip(rows[1:], [*rows[2:], None], strict=False):
+        # The first line of a cell that is centred on the next row's figures.
+        opens = (
+            following and _overlap(row, following, text_height) and any(following.figures & r.figures for r in record)
+        )
+        if opens or not _continues(record, row, usual, text_height):
             yield record
             record = []
         record.append(row)
     yield record
+
+
+def _overlap(above: TextRow, below: TextRow, text_height: float) -> bool:
+    return below.middle - above.middle < OVERLAPPING_PITCH * text_height and not set(above.cells) & set(below.cells)
 
 
 def _continues(record: Record, row: TextRow, usual: float, text_height: float) -> bool:
@@ -119,7 +138,7 @@ def _continues(record: Record, row: TextRow, usual: float, text_height: float) -
     pitch = row.middle - above.middle
     if pitch > WRAPPED_PITCH * text_height:
         return False
-    if pitch < OVERLAPPING_PITCH * text_height and not set(row.cells) & set(above.cells):
+    if _overlap(above, row, text_height):
         return True
     stacked_figures = sum(len(row.figures & earlier.figures) for earlier in record)
     if pitch < TIGHTER * usual:

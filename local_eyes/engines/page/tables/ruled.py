@@ -9,6 +9,7 @@ from local_eyes.engines.page.model import Table
 from local_eyes.engines.page.rows import in_rows
 from local_eyes.engines.page.tables.columns import ruled_cuts
 from local_eyes.engines.page.tables.grid import build_table
+from local_eyes.engines.page.tables.likeness import is_chart
 from local_eyes.engines.page.tables.rules import Rules
 from local_eyes.engines.page.tables.wording import is_caption
 
@@ -69,5 +70,6 @@ def _is_table(table: Table, baselines: int) -> bool:
     return (
         sum(count > 1 for count in filled) >= 2
         and sum(filled) >= min(FILLED_SHARE * columns, 2.5) * len(filled)
+        and not is_chart(table)
         and baselines <= MOST_CELL_LINES * len(filled)
     )
