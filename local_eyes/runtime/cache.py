@@ -1,12 +1,12 @@
 """Finished results: bounded in memory, and on disk when asked."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
+from cachetools import LRUCache
 from pydantic import BaseModel, ConfigDict
 
 from local_eyes.engines import ENGINES_VERSION
@@ -55,7 +55,7 @@ def file_name(key: str, by_model: bool) -> str:
 
 class Cache:
     def __init__(self) -> None:
-        self._memory: OrderedDict[str, str] = OrderedDict()
+        self._memory: LRUCache[str, str] = LRUCache(_MEMORY_CHARS, getsizeof=len)
         self._lock = threading.Lock()
 
     def get(self, request: Request, key: str, by_model: bool) -> Entry | None:
@@ -74,18 +74,17 @@ class Cache:
     def put(self, request: Request, entry: Entry) -> None:
         """Raises OSError when the disk refuses; the entry is then in memory only."""
         name, text = file_name(entry.key, bool(entry.author)), entry.model_dump_json() + "\n"
-        with self._lock:
-            self._memory[name] = text
-            self._memory.move_to_end(name)
-            excess = sum(map(len, self._memory.values())) - _MEMORY_CHARS
-            while excess > 0:
-                excess -= len(self._memory.popitem(last=False)[1])
+        if len(text) <= self._memory.maxsize:
+            with self._lock:
+                self._memory[name] = text
         if request.settings.cache:
             write_atomically(request.settings.cache_dir / name, text)
 
     def _texts(self, name: str, request: Request) -> Iterator[str | bytes]:
         own: Path = request.settings.cache_dir / name
-        if text := self._memory.get(name):
+        with self._lock:
+            text = self._memory.get(name)
+        if text:
             with suppress(OSError):
                 if request.settings.cache and not own.is_file():
                     write_atomically(own, text)

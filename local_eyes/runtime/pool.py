@@ -16,6 +16,8 @@ from local_eyes.tool import Lane
 
 # One worker already uses every core; others only keep a slow file or model from blocking its lane.
 _WORKERS: dict[Lane, int] = {"brief": 2, "picture": 3, "document": 2, "recording": 2}
+# Long enough for a follow-up question about the same file, which the worker still remembers.
+REST_SECONDS = 90.0
 
 
 class Pool:
@@ -58,9 +60,11 @@ class Pool:
             self.changed.notify_all()
 
     def retire_idle(self, seconds: float) -> None:
-        """End the workers that have been idle this long, which frees their engines."""
+        """End the workers that have been idle this long. All but one picture worker go sooner: that frees most."""
         with self.changed:
-            self._retire(lambda worker: time.monotonic() - worker.idle_since >= seconds)
+            warm = max(self._idle["picture"], key=lambda worker: worker.idle_since, default=None)
+            sooner, now = min(seconds, REST_SECONDS), time.monotonic()
+            self._retire(lambda worker: now - worker.idle_since >= (seconds if worker is warm else sooner))
 
     def _retire(self, is_due: Callable[[Worker], bool]) -> None:
         for idle in self._idle.values():

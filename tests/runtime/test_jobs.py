@@ -262,3 +262,14 @@ def test_standard_input_works_under_a_deadline(note, monkeypatch):
     monkeypatch.setenv("LOCAL_EYES_DEADLINE", str(PATIENCE_SECONDS))
     with note.open("rb") as piped:
         assert "Hello world" in run_cli("extract_text", "-", stdin=piped).stdout
+
+
+def test_at_rest_only_one_picture_worker_stays(note, runner, monkeypatch):
+    finish(runner, "extract_text", path=note)
+    warm = workers()
+    finish(runner, "probe_media", paths=[note])
+    runner.sweep()
+    assert len(workers()) == 2
+    monkeypatch.setattr("local_eyes.runtime.pool.REST_SECONDS", 0)
+    runner.sweep()
+    assert workers() == warm
