@@ -11,7 +11,6 @@ from local_eyes.settings import CHECKOUT
 # extra: (a module that it brings, what it is for)
 EXTRAS = {
     "heic": ("pillow_heif", "HEIC pictures"),
-    "office": ("docx", "DOCX, PPTX and XLSX files"),
     "sherpa": ("sherpa_onnx", "the sensevoice and paraformer speech models"),
     "sites": ("yt_dlp", "pages of video sites"),
 }

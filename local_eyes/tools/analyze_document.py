@@ -9,7 +9,7 @@ from local_eyes.arguments import DocumentSource, Question, UseModel
 from local_eyes.call import Call
 from local_eyes.results import Part, Result
 from local_eyes.tool import tool
-from local_eyes.tools.documents.pages import Pages, Password, read_pages
+from local_eyes.tools.documents.pages import Pages, Password, name_pages, read_pages, stated_page_count
 
 MAX_TITLE_CHARS = 300
 NO_ANSWER = "The model found no answer to this question in the pages that were read."
@@ -57,22 +57,26 @@ def analyze_document(
     For the words themselves, extract_text is cheaper."""
     from local_eyes.media.documents import open_document
     from local_eyes.media.documents.headings import HeadingFinder
-    from local_eyes.tools.documents.parts import name_pages
+    from local_eyes.tools.documents.briefing import page_for_model
     from local_eyes.tools.documents.unread import UnreadReader
 
     texts: dict[int, str] = {}
-    unread, by_model = [], []
+    unread, by_model, reviewed = [], [], []
+    word_count = 0
     finder, reader = HeadingFinder(), UnreadReader(call)
     with open_document(call.media(path), password) as document:
         if question:
             call.require_model()
-        yield DocumentAnalysis(page_count=document.page_count)
+        yield DocumentAnalysis(page_count=stated_page_count(document))
         headings = document.outline()
         for sheet in read_pages(call, document, pages):
             if not headings:
                 finder.add(sheet)
             page = reader.complete(sheet)
-            texts[sheet.number] = page.sheet.text
+            texts[sheet.number] = page_for_model(page.sheet)
+            word_count += len(page.sheet.text.split())
+            if any(note.kind in ("comment", "insertion", "deletion") for note in sheet.notes):
+                reviewed.append(sheet.number)
             if page.by_model:
                 by_model.append(sheet.number)
             if page.sheet.unreadable:
@@ -81,6 +85,8 @@ def analyze_document(
                 yield DocumentAnalysis(ocr_pages=[sheet.number])
     if unread:
         call.warn(f"Some writing could not be read, on pages {name_pages(unread)}. extract_text says where.")
+    if reviewed:
+        call.warn(f"There are comments or pending changes, on pages {name_pages(reviewed)}. extract_text lists them.")
     if by_model:
         call.warn(f"Some writing could be read only by the model, on pages {name_pages(by_model)}.")
     sections = [
@@ -88,7 +94,7 @@ def analyze_document(
         for heading in headings or finder.headings()
         if heading.page in texts
     ]
-    yield DocumentAnalysis(sections=sections, word_count=sum(len(text.split()) for text in texts.values()))
+    yield DocumentAnalysis(sections=sections, word_count=word_count)
 
     texts = {number: text for number, text in texts.items() if text.strip()}
     if not texts:

@@ -59,8 +59,9 @@ def extract_data(
     """Fill your JSON Schema from a receipt, invoice, form or table (picture or document), with the line that
     backs each value. Needs a model; extract_text is cheaper."""
     from local_eyes.media.documents import open_document
-    from local_eyes.media.documents.rows import rows_of
+    from local_eyes.media.documents.rows import Row, rows_of
     from local_eyes.media.documents.turns import turned_upright
+    from local_eyes.tools.documents.briefing import note_for_model, page_for_model
     from local_eyes.tools.extraction.conform import leaves, pointer
     from local_eyes.tools.extraction.evidence import Evidence
     from local_eyes.tools.extraction.fill import fill
@@ -71,8 +72,8 @@ def extract_data(
         is_short = len(choose_pages(pages, document.page_count)) <= MAX_PICTURED_PAGES
         call.require_model()
         for sheet in read_pages(call, document, pages):
-            texts[sheet.number] = sheet.text
-            rows += rows_of(sheet)
+            texts[sheet.number] = page_for_model(sheet)
+            rows += rows_of(sheet) + [Row(note_for_model(note), sheet.number) for note in sheet.notes]
             if is_short and sheet.picture:
                 pictures[sheet.number] = turned_upright(sheet.picture(), sheet.turn)
             elif sheet.unreadable:

@@ -1,25 +1,30 @@
 """The words in a picture or a document, as they stand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from local_eyes.arguments import DocumentSource, Region, UseModel
 from local_eyes.call import Call
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.results import Part, Result
 from local_eyes.tool import tool
-from local_eyes.tools.documents.pages import Pages, Password, read_pages
+from local_eyes.tools.documents.pages import Pages, Password, name_pages, read_pages, stated_page_count
 
 if TYPE_CHECKING:
     from local_eyes.media.documents.model import Sheet
-    from local_eyes.tools.documents.unread import Completed
+    from local_eyes.tools.documents.search import Place
+    from local_eyes.tools.documents.unread import Completed, UnreadReader
 
 MAX_LANGUAGE_CHARS = 40
 LANGUAGE_SAMPLE_CHARS = 5000
 # A line or a message is one item of a list, and must fit on a page of the result. `text` always has it whole.
 MAX_ITEM_CHARS = 2000
+MAX_ABOUT_CHARS = 400
+MAX_FIND_CHARS = 200
+# Places that have the words, but not together. The closest are given.
+MAX_SCATTERED_MATCHES = 15
 
 _FIXES = {
     "unreadable": "Handwriting or a script that the OCR lacks. A vision model can read it: see `status`, "
@@ -56,6 +61,20 @@ class Barcode(Part):
     page: int
 
 
+class DocumentNote(Part):
+    kind: Literal["comment", "insertion", "deletion", "highlight", "link", "attachment"]
+    text: str = Field(description="The comment, the inserted, deleted or highlighted words, the address or the name.")
+    about: str | None = Field(description="The words that it is attached to.")
+    author: str | None
+    page: int
+
+
+class Match(Part):
+    page: int
+    text: str = Field(description="With a line or two around it; a table's row comes with the header.")
+    box: Box | None = Field(description="Of the lines that have the words.")
+
+
 class ExtractedText(Result):
     text: str = Field(
         default="", description="Verbatim. In a document of several pages, each starts with a line `[page N]`."
@@ -65,7 +84,11 @@ class ExtractedText(Result):
     uncertain: list[Uncertain] = []
     codes: list[Barcode] = []
     lines: list[TextLine] = Field(default=[], description="Only with `boxes`.")
-    page_count: int | None = None
+    notes: list[DocumentNote] = Field(default=[], description="What lies beside a document's text.")
+    matches: list[Match] = Field(
+        default=[], description="Only with `find`: where the words stand together, then where they stand near."
+    )
+    page_count: int | None = Field(default=None, description="Null for a DOCX that does not record its pages.")
     ocr_pages: list[int] = Field(default=[], description="Pages that were read, wholly or in part, from their pixels.")
 
 
@@ -79,15 +102,34 @@ def extract_text(
     language: Annotated[str | None, Field(max_length=MAX_LANGUAGE_CHARS, description="Hint for the model")] = None,
     boxes: Annotated[bool, Field(description="Add each line's box")] = False,
     use_model: UseModel = True,
+    format: Literal["text", "markdown"] = "text",
+    find: Annotated[
+        Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_FIND_CHARS)] | None,
+        Field(description="Return only the places with these words"),
+    ] = None,
 ) -> Iterator[ExtractedText]:
     """Read the exact text, error messages and QR codes in a picture, PDF or Office file. Cheapest for code,
     terminals, scans and documents; for a UI's controls use read_ui."""
-    from local_eyes.engines.checks.errors.grammar import find_errors
-    from local_eyes.engines.ocr.language import guess_language
     from local_eyes.media.documents import open_document
     from local_eyes.tools.documents.unread import UnreadReader
 
     reader = UnreadReader(call, language)
+    with open_document(call.media(path), password) as document:
+        yield ExtractedText(page_count=stated_page_count(document))
+        sheets = read_pages(call, document, pages, region)
+        if find:
+            yield from _search(call, map(reader.complete, sheets), find)
+        else:
+            yield from _read(call, sheets, reader, format, boxes, is_paged=document.page_count > 1)
+
+
+def _read(
+    call: Call, sheets: Iterable["Sheet"], reader: "UnreadReader", format: str, boxes: bool, is_paged: bool
+) -> Iterator[ExtractedText]:
+    from local_eyes.engines.checks.errors.grammar import find_errors
+    from local_eyes.engines.ocr.language import guess_language
+    from local_eyes.engines.page.markdown import write_markdown
+
     reported: set[str] = set()
     separator = ""
     language_known = False
@@ -97,23 +139,67 @@ def extract_text(
         reported.update(errors)
         return [error[:MAX_ITEM_CHARS] for error in errors]
 
-    with open_document(call.media(path), password) as document:
-        yield ExtractedText(page_count=document.page_count)
-        for measured in read_pages(call, document, pages, region):
-            # These need not wait for the model.
-            yield ExtractedText(errors=new_errors(measured.text), codes=_codes(measured))
-            page = reader.complete(measured)
-            sheet = page.sheet
-            unit = _details(call, page, boxes)
-            if sheet.text:
-                unit.text = f"{separator}[page {sheet.number}]\n{sheet.text}" if document.page_count > 1 else sheet.text
-                separator = "\n\n"
-            if page.by_model:
-                unit.errors = new_errors(sheet.text)
-            if not language_known:
-                unit.language = sheet.language or guess_language(sheet.text[:LANGUAGE_SAMPLE_CHARS])
-                language_known = unit.language is not None
-            yield unit
+    for measured in sheets:
+        # These need not wait for the model.
+        yield ExtractedText(errors=new_errors(measured.text), codes=_codes(measured), notes=_notes(measured))
+        page = reader.complete(measured)
+        sheet = page.sheet
+        unit = _details(call, page, boxes)
+        if text := write_markdown(sheet.nodes) if format == "markdown" else sheet.text:
+            gap = "\n\n" if format == "markdown" else "\n"
+            unit.text = f"{separator}[page {sheet.number}]{gap}{text}" if is_paged else text
+            separator = "\n\n"
+        if page.by_model:
+            unit.errors = new_errors(sheet.text)
+        if not language_known:
+            unit.language = sheet.language or guess_language(sheet.text[:LANGUAGE_SAMPLE_CHARS])
+            language_known = unit.language is not None
+        yield unit
+
+
+def _search(call: Call, pages: Iterable["Completed"], words: str) -> Iterator[ExtractedText]:
+    from local_eyes.media.documents.rows import rows_of
+    from local_eyes.tools.documents.search import Search
+
+    def matches(places: Iterable["Place"]) -> list[Match]:
+        return [Match(page=place.page, text=place.text, box=place.box) for place in places]
+
+    search, scattered, is_found = Search(words), list["Place"](), False
+    for page in pages:
+        places = list(search.places(rows_of(page.sheet)))
+        scattered += (place for place in places if place.spread)
+        quoted = " ".join(" ".join(place.text for place in places).split())
+        unit = _details(call, page, boxes=False)
+        unit.matches = matches(place for place in places if not place.spread)
+        unit.uncertain = [doubt for doubt in unit.uncertain if doubt.text in quoted]  # what is unread has no text
+        unit.notes = [
+            note
+            for note in _notes(page.sheet)
+            if search.is_in(f"{note.text} {note.about or ''}")
+            or (note.kind != "link" and note.about and note.about.strip("…") in quoted)
+        ]
+        is_found = is_found or bool(places or unit.notes)
+        yield unit
+    scattered.sort(key=lambda place: place.spread)
+    yield ExtractedText(matches=matches(scattered[:MAX_SCATTERED_MATCHES]))
+    if rest := {place.page for place in scattered[MAX_SCATTERED_MATCHES:]}:
+        call.warn(f"The words also stand further apart, on pages {name_pages(rest)}. Use more words, or `pages`.")
+    if not is_found:
+        cause = f"lack {', '.join(map(repr, search.unseen))}" if search.unseen else "have each word, but never close"
+        call.warn(f"No match: the pages that were read {cause}. Try fewer or other words.")
+
+
+def _notes(sheet: "Sheet") -> list[DocumentNote]:
+    return [
+        DocumentNote(
+            kind=note.kind,
+            text=note.text,
+            about=note.about[:MAX_ABOUT_CHARS] + "…" * (len(note.about) > MAX_ABOUT_CHARS) or None,
+            author=note.author or None,
+            page=sheet.number,
+        )
+        for note in sheet.notes
+    ]
 
 
 def _details(call: Call, page: "Completed", boxes: bool) -> ExtractedText:

@@ -20,6 +20,7 @@ from local_eyes.media.paths import find_file
 from local_eyes.media.source import Media, file_version, is_path
 from local_eyes.results import Part, Result, when_set
 from local_eyes.tool import tool
+from local_eyes.tools.documents.pages import stated_page_count
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -163,7 +164,7 @@ def _needs_decoder(file: File, media: Media) -> bool:
     if kind := document_format(media):
         file.kind = file.format = kind
         with open_document(media) as document:
-            file.pages = document.page_count
+            file.pages = stated_page_count(document)
         return False
     try:
         with open_image(media) as image:

@@ -2,14 +2,15 @@
 
 import re
 
-_RAISED = dict(zip("0123456789+-−–=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ", strict=True))
+_RAISED = dict(zip("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾", strict=True))
+_RAISED |= dict(zip("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
 _LOWERED = dict(zip("0123456789+-−–=()aehijklmnopstx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚₛₜₓ", strict=True))
 # These mean the same on the line: the ending of an ordinal, and signs that stand high anyway.
 _LEVEL = re.compile(r"st|nd|rd|th|[®™©°º*∗†‡′″'’]+")
 
 
 def raised(text: str) -> str:
-    """`⁻⁴`, or `^(a+b)` where Unicode lacks a raised character."""
+    """`⁻⁴`, or `^(1/2)` where Unicode lacks a raised character."""
     return text if _LEVEL.fullmatch(text.strip()) else _shifted(text, _RAISED, "^")
 
 

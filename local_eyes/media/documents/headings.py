@@ -7,7 +7,7 @@ from statistics import median
 
 from local_eyes.engines.imaging.geometry import height, width
 from local_eyes.engines.page.lines import Line
-from local_eyes.media.documents.model import Heading, Sheet, Typeface
+from local_eyes.media.documents.model import Heading, Sheet
 from local_eyes.media.documents.rows import Row, rows_of
 from local_eyes.media.documents.turns import quarter_turns
 
@@ -31,6 +31,12 @@ _NAMED = re.compile(
 
 
 @dataclass(frozen=True)
+class Typeface:
+    size: float  # in points
+    bold: bool
+
+
+@dataclass(frozen=True)
 class _Candidate:
     title: str
     page: int
@@ -51,14 +57,18 @@ class HeadingFinder:
         self._pages += 1
         scanned = [_scanned_size(line, sheet.turn) for line in sheet.lines for _ in line.text.split()]
         usual = median(scanned) if scanned else 1.0
+        is_typed = any(line.font_size for line in sheet.lines)
         for index, row in enumerate(rows_of(sheet)):
-            faces = [sheet.typefaces.get(run.box) for run in row.runs]
+            faces = [
+                Typeface(round(run.font_size * sheet.scale, 1), bool(run.bold)) if run.font_size else None
+                for run in row.runs
+            ]
             self._body.update({face: len(run.text) for face, run in zip(faces, row.runs, strict=True) if face})
             if not _could_be_heading(row):
                 continue
             if faces and faces[-1]:
                 face = faces[-1]
-            elif sheet.typefaces:
+            elif is_typed:
                 continue  # words in a figure or a form field
             elif len(row.text.split()) > MAX_SCANNED_WORDS or any(
                 run.confidence < MIN_SCANNED_CONFIDENCE for run in row.runs

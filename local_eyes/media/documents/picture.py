@@ -44,11 +44,10 @@ def read_picture(picture: Picture, number: int) -> Sheet:
     page = read_page(picture.pixels)
     return Sheet(
         number,
-        page.text,
-        page.lines,
-        page.uncertain,
-        page.codes,
-        page.language,
+        page.children,
+        uncertain=page.uncertain,
+        codes=page.codes,
+        language=page.language,
         used_ocr=True,
         warnings=picture.warnings,
         picture=lambda: picture.image,
@@ -59,6 +58,7 @@ def read_picture(picture: Picture, number: int) -> Sheet:
 
 class SinglePicture:
     page_count = 1
+    page_warning = None
 
     def __init__(self, media: Media) -> None:
         self._media = media
@@ -71,6 +71,8 @@ class SinglePicture:
 
 
 class Tiff:
+    page_warning = None
+
     def __init__(self, media: Media, image: Image) -> None:
         self._image = image
         self._frames: list[int] = []

@@ -1,9 +1,13 @@
 """A page's text as whole lines: a label and its amount are two runs, but one line to a reader."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from local_eyes.engines.imaging.geometry import Box, union
 from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.model import Paragraph, Table
+from local_eyes.engines.page.text import write_text
+from local_eyes.engines.page.tree import walk
 from local_eyes.media.documents.model import Sheet
 
 
@@ -11,24 +15,42 @@ from local_eyes.media.documents.model import Sheet
 class Row:
     text: str
     page: int
-    box: Box | None
+    box: Box | None = None
     """In the caller's coordinates."""
-    runs: tuple[Line, ...]
+    runs: tuple[Line, ...] = ()
+    """Empty in a table."""
+    header: tuple[str, ...] = ()
+    """What each column is called, for a row below a table's header."""
 
 
 def rows_of(sheet: Sheet) -> list[Row]:
-    rows, next_run = [], 0
-    for text in filter(str.strip, sheet.text.split("\n")):
+    rows: list[Row] = []
+    for node in walk(sheet.nodes):
+        if isinstance(node, Paragraph):
+            rows += _paragraph_rows(node, sheet)
+        elif isinstance(node, Table):
+            rows += _table_rows(node, sheet)
+    return rows
+
+
+def _paragraph_rows(paragraph: Paragraph, sheet: Sheet) -> Iterator[Row]:
+    next_run = 0
+    for text in filter(str.strip, write_text([paragraph]).split("\n")):
         # Layout changes only the spacing, so the runs are matched to rows by their other characters.
         first, missing = next_run, _ink(text)
-        while next_run < len(sheet.lines) and 0 < _ink(sheet.lines[next_run].text) <= missing:
-            missing -= _ink(sheet.lines[next_run].text)
+        while next_run < len(paragraph.lines) and 0 < (ink := _ink(paragraph.lines[next_run].text)) <= missing:
+            missing -= ink
             next_run += 1
-        runs = tuple(sheet.lines[first:next_run])
-        rows.append(
-            Row(text.strip(), sheet.number, sheet.place(union(run.box for run in runs)) if runs else None, runs)
-        )
-    return rows
+        runs = paragraph.lines[first:next_run]
+        yield Row(text.strip(), sheet.number, sheet.place(union(r.box for r in runs) if runs else paragraph.box), runs)
+
+
+def _table_rows(table: Table, sheet: Sheet) -> Iterator[Row]:
+    header = tuple(" ".join(filter(None, names)) for names in zip(*table.rows[: table.header_rows], strict=True))
+    for index, cells in enumerate(table.rows):
+        if any(cells):
+            box = sheet.place(table.row_boxes[index] if index < len(table.row_boxes) else table.box)
+            yield Row("\t".join(cells).rstrip(), sheet.number, box, header=header * (index >= table.header_rows))
 
 
 def _ink(text: str) -> int:

@@ -1,7 +1,7 @@
 """The `pages` and `password` arguments, and going through the pages that they open."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -59,9 +59,33 @@ def choose_pages(pages: str | None, page_count: int) -> list[int]:
 
 def read_pages(call: Call, document: "Document", pages: str | None, region: Box | None = None) -> Iterator["Sheet"]:
     numbers = choose_pages(pages, document.page_count)
+    if document.page_warning:
+        call.warn(document.page_warning)
+    hiding = []
     for done, number in enumerate(numbers):
         call.progress(done, len(numbers), f"reading page {number}")
         sheet = document.read(number, region)
         for warning in sheet.warnings:
             call.warn(warning)
+        hiding += [number] * sheet.hides_text
+        # The first at once, since a long result is delivered in parts.
+        if (sheet.hides_text and len(hiding) == 1) or (number == numbers[-1] and len(hiding) > 1):
+            named = f"page{'s' * (len(hiding) > 1)} {name_pages(hiding)}"
+            call.warn(f"Text that is covered, clipped away or otherwise not visible was left out, on {named}.")
         yield sheet
+
+
+def stated_page_count(document: "Document") -> int | None:
+    """None when the file does not record its pages."""
+    return None if document.page_warning else document.page_count
+
+
+def name_pages(numbers: Iterable[int]) -> str:
+    """`1-3, 7`."""
+    spans: list[list[int]] = []
+    for number in sorted(numbers):
+        if spans and number == spans[-1][-1] + 1:
+            spans[-1][1:] = [number]
+        else:
+            spans.append([number])
+    return ", ".join("-".join(map(str, span)) for span in spans)

@@ -1,6 +1,7 @@
 """A document of any length, in parts that each fit one request to the model."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from local_eyes.ask import Model
@@ -10,6 +11,7 @@ from local_eyes.ask.budget import text_size, text_within
 MAX_PART_BYTES = 24_000
 MIN_PART_BYTES = 500
 _PAGE_FRAME_BYTES = len('{"page":1000,"text":""},')
+_TABLE_HEADER = re.compile(r"^\|.*\n\|(?:---\|)+\n", re.MULTILINE)
 
 # Page number: the page's text, or as much of it as is in this part.
 Portion = dict[int, str]
@@ -38,23 +40,14 @@ def as_facts(part: Portion) -> list[dict[str, Any]]:
     return [{"page": number, "text": text} for number, text in part.items()]
 
 
-def name_pages(numbers: Iterable[int]) -> str:
-    """`1-3, 7`."""
-    spans: list[list[int]] = []
-    for number in sorted(numbers):
-        if spans and number == spans[-1][-1] + 1:
-            spans[-1][1:] = [number]
-        else:
-            spans.append([number])
-    return ", ".join("-".join(map(str, span)) for span in spans)
-
-
 def _pieces(text: str, room: int) -> Iterator[str]:
-    start = 0
-    while start + (fits := len(text_within(text[start : start + room], room))) < len(text):
+    """A piece that begins inside a table begins with that table's header."""
+    start, header = 0, ""
+    while start + (fits := len(text_within(text[start : start + room], room - text_size(header)))) < len(text):
         # At a line's end if there is one, else between words.
         cuts = (text.rfind(gap, start + fits // 2, start + fits) + 1 for gap in "\n ")
         end = next(filter(None, cuts), start + fits)
-        yield text[start:end]
-        start = end
-    yield text[start:]
+        yield (piece := header + text[start:end])
+        start, found = end, _TABLE_HEADER.match(piece.rpartition("\n\n")[2])
+        header = found[0] if found and text.startswith("|", start) and 2 * text_size(found[0]) < room else ""
+    yield header + text[start:]

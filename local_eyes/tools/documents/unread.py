@@ -10,9 +10,10 @@ from pydantic import BaseModel, Field
 
 from local_eyes.call import Call
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, shift, union, width
+from local_eyes.engines.page.arrange import arrange
 from local_eyes.engines.page.lines import UNREAD, Line
+from local_eyes.engines.page.tree import lines_of
 from local_eyes.media.documents.model import Sheet
-from local_eyes.media.documents.order import arrange
 from local_eyes.media.documents.turns import quarter_turns, turned_upright
 
 # A crop takes a local model seconds, so a long handwritten document is read a few pages at a time.
@@ -84,9 +85,9 @@ class UnreadReader:
                 settled += block
         if not by_model:
             return Completed(sheet)
-        text, lines = arrange([part for part in parts if part.box not in settled] + by_model, sheet.turn)
+        nodes = arrange([part for part in parts if part.box not in settled] + by_model, turn=sheet.turn)
         doubts = [doubt for doubt in sheet.uncertain if all(share_inside(doubt.box, box) < 0.5 for box in settled)]
-        return Completed(replace(sheet, text=text, lines=lines, uncertain=doubts), by_model)
+        return Completed(replace(sheet, nodes=nodes, uncertain=doubts), by_model)
 
     def _transcribe(self, crop: Image) -> list[str]:
         self._crops_left -= 1
@@ -170,7 +171,7 @@ def _crop(picture: Image, block: list[Box], sure: list[Line], turn: float) -> Im
 
 def _placed(texts: list[str], block: list[Box], turn: float) -> list[Line]:
     """The model supplies no box: its lines take the measured ones, or else share the box around them all."""
-    rows = [line.box for line in arrange([Line("?", box) for box in block], turn)[1]]
+    rows = [line.box for line in lines_of(arrange([Line("?", box) for box in block], turn=turn))]
     if len(texts) == len(rows):
         return [Line(text, box, 0.0) for text, box in zip(texts, rows, strict=True)]
     return [Line("\n".join(texts), union(block), 0.0)]

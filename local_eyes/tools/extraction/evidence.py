@@ -66,6 +66,7 @@ class Evidence:
             pages[row.page].append(text)
         joined = {number: "\n".join(texts) for number, texts in pages.items()}
         self._is_mentioned = cache(lambda label, page: label.is_mentioned(joined[page]))
+        self._name_fit = cache(lambda label, name: label.fit(fold(name)))
         self._goes_without_saying = cache(lambda label, page: label.goes_without_saying(joined[page]))
 
     def look_up(self, data: Any, base: Path = ()) -> list[Sighting]:
@@ -94,7 +95,7 @@ class Evidence:
         place = max(beside or places, key=rank)
         page = self._rows[place.first].page
         is_mentioned = self._is_mentioned(label, page)
-        if not label.admits(value) or (not beside and not isinstance(value, str)):
+        if place.fit < 0 or not label.admits(value) or (not beside and not isinstance(value, str)):
             found = False
         elif place.fit:
             found = place.fit == 1 or place.span not in owned or not label.needs_naming(value)
@@ -114,11 +115,20 @@ class Evidence:
             first, last = (bisect_right(self._starts, offset) - 1 for offset in (start, end - 1))
             page = self._rows[first].page
             fit = label.fit(" ".join(self._folded[first : last + 1]))
+            if fit < 1 and self._rows[first].header:
+                fit = self._column_fit(first, start - self._starts[first], label) or fit
             if not fit and first and self._rows[first - 1].page == page and self._is_heading_for(first):
                 fit = ABOVE * label.fit(self._folded[first - 1])
             # "Card" beside a number does not make it a loyalty card on a page that never says "loyalty".
             places.append(_Place((start, end), first, last, fit if self._is_mentioned(label, page) else 0))
         return places
+
+    def _column_fit(self, row: int, offset: int, label: Label) -> float:
+        """How well its column's name fits a value in a table. -1 when the field's own column is another."""
+        ends = list(accumulate(len(cell) + bool(cell) for cell in map(fold, self._rows[row].text.split("\t"))))
+        fits = [self._name_fit(label, name) for name in self._rows[row].header]
+        own = fits[min(bisect_right(ends, offset), len(fits) - 1)]
+        return -1 if own < 1 and max(fits) == 1 else own
 
     def _is_heading_for(self, row: int) -> bool:
         """The row above labels this one only if it has no figure of its own."""

@@ -1,7 +1,9 @@
 import random
 
-from local_eyes.engines.page.layout import lay_out
+from local_eyes.engines.page.arrange import arrange
 from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.text import write_text
+from local_eyes.engines.page.tree import lines_of
 
 
 def line(x, y, text, **fields):
@@ -13,7 +15,8 @@ def column(x, y, texts, step=20):
 
 
 def laid_out(lines):
-    text, ordered = lay_out(random.Random(0).sample(lines, len(lines)))
+    nodes = arrange(random.Random(0).sample(lines, len(lines)))
+    text, ordered = write_text(nodes), lines_of(nodes)
     assert " ".join(line.text for line in ordered).split() == text.split()
     return text
 
@@ -54,4 +57,4 @@ def test_lines_with_a_pitch_keep_their_runs_of_spaces():
 
 
 def test_nothing_gives_nothing():
-    assert lay_out([]) == ("", [])
+    assert arrange([]) == ()

@@ -156,15 +156,13 @@ def test_a_filled_form_gives_each_value_beside_its_label(path):
         "/FT/Ch/Ff 131072/V(NO)/Opt[[(SE)(Sweden)][(NO)(Norway)]]/Rect[150 649 300 663]",
         "/FT/Tx/Ff 8192/V(1234)/Rect[150 633 300 647]",
     ]
-    note = "/Subtype/FreeText/Contents(Approved)/Rect[72 500 200 516]"
-    pdf = Pdf().page(lines("Name", "Insured", "Licensed", "Flag", "PIN"), fields=fields, notes=[note])
+    pdf = Pdf().page(lines("Name", "Insured", "Licensed", "Flag", "PIN"), fields=fields)
     assert rows(extract_text(pdf.save(path))) == [
         "Name Zoë Quist",
-        "Insured [x]",
-        "Licensed [ ]",
+        "Insured ☑",
+        "Licensed ☐",
         "Flag Norway",
         "PIN ••••",
-        "Approved",
     ]
 
 

@@ -1,18 +1,16 @@
-"""DOCX, PPTX and XLSX: zip archives of markup, which are checked before a library unpacks them."""
+"""DOCX, PPTX and XLSX: zip archives of markup, which are checked before they are unpacked."""
 
-import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import BinaryIO
 
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
-from local_eyes.extras import import_extra
 from local_eyes.media.documents.formats import Format, damaged
 from local_eyes.media.documents.model import Heading, Sheet
 from local_eyes.media.documents.office.content import Content, read_content
+from local_eyes.media.documents.office.package import Package
 from local_eyes.media.source import Media
 
 MAX_ENTRIES = 20_000
@@ -21,20 +19,17 @@ MAX_EXPANDED_BYTES = 600 * 2**20
 MAX_MARKUP_BYTES = 50 * 2**20
 MAX_WORKSHEET_BYTES = 200 * 2**20
 
-# format: (its library, our reader)
-_READERS = {"docx": ("docx", "word"), "pptx": ("pptx", "slides"), "xlsx": ("openpyxl", "workbook")}
+_READERS = {"docx": "word", "pptx": "slides", "xlsx": "workbook"}
 
 
 @contextmanager
 def open_office(media: Media, kind: Format) -> Iterator["Office"]:
-    library, reader = _READERS[kind]
+    load = import_module(f"{__name__}.{_READERS[kind]}").load
     with media.open() as file:
         with _as_damage(media):
-            _check_archive(file, media)
-        import_extra(library, "office")
-        load = import_module(f"{__name__}.{reader}").load
-        with _as_damage(media):
-            content = load(file)
+            archive = zipfile.ZipFile(file)
+            _check_archive(archive, media)
+            content = load(Package(archive))
         yield Office(media, content)
 
 
@@ -43,6 +38,7 @@ class Office:
         self._media = media
         self._content = content
         self.page_count = content.page_count
+        self.page_warning = content.page_warning
 
     def read(self, number: int, region: Box | None = None) -> Sheet:
         if region:
@@ -50,15 +46,14 @@ class Office:
                 "bad_argument", "An Office file has no pixels for `region` to cut.", "Drop `region`, or use `pages`."
             )
         with _as_damage(self._media):
-            pieces = self._content.page(number)
+            pieces = list(self._content.page(number))
         return read_content(pieces, number)
 
     def outline(self) -> list[Heading]:
         return self._content.headings
 
 
-def _check_archive(file: BinaryIO, media: Media) -> None:
-    archive = zipfile.ZipFile(file)
+def _check_archive(archive: zipfile.ZipFile, media: Media) -> None:
     entries = archive.infolist()
     sizes = {"markup": 0, "worksheets": 0, "content": sum(entry.file_size for entry in entries)}
     for entry in entries:
@@ -83,11 +78,9 @@ def _check_archive(file: BinaryIO, media: Media) -> None:
 
 @contextmanager
 def _as_damage(media: Media) -> Iterator[None]:
-    """The libraries meet bad markup with whatever exception comes first."""
+    """Bad markup is met with whatever exception comes first."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of features that would be lost on saving
-            yield
+        yield
     except (LocalEyesError, MemoryError):
         raise
     except Exception as error:

@@ -1,79 +1,115 @@
 """PPTX. A slide is a page, and its speaker's notes follow it."""
 
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from dataclasses import replace
+from xml.etree.ElementTree import Element
 
-from pptx import Presentation
-from pptx.oxml import parse_xml
-from pptx.oxml.ns import qn
-
-from local_eyes.media.documents.model import Heading
+from local_eyes.engines.page.model import Paragraph
+from local_eyes.media.documents.model import Heading, Note
 from local_eyes.media.documents.office.content import Piece
+from local_eyes.media.documents.office.drawing import plain_text, read_drawing, read_text
+from local_eyes.media.documents.office.package import Package, Part, is_on
 
 # Shapes whose tops are within about a centimetre stand in one row.
 ROW_EMU = 360_000
-_SMART_ART_DATA = "{http://schemas.openxmlformats.org/drawingml/2006/diagram}relIds"
+
+_SHAPES = ("sp", "grpSp", "pic", "graphicFrame", "cxnSp")
+_TITLES = ("title", "ctrTitle")
+# Every other placeholder takes the master's style for body text.
+_MARGINALS = ("dt", "ftr", "hdr", "sldNum")
 
 
-def load(file: BinaryIO) -> "Slides":
-    return Slides(list(Presentation(file).slides))
+def load(package: Package) -> "Slides":
+    return Slides(package.main)
 
 
 class Slides:
-    def __init__(self, slides: list[Any]) -> None:
-        self._slides = slides
-        self.page_count = len(slides)
-        titles = (" ".join(slide.shapes.title.text.split()) if slide.shapes.title else "" for slide in slides)
+    page_warning: str | None = None
+
+    def __init__(self, main: Part) -> None:
+        links = (item.get("r:id") for item in main.root.iterfind("sldIdLst/sldId"))
+        self._slides = list(filter(None, map(main.follow, links)))
+        authors = main.find_related("commentAuthors") + main.find_related("authors")
+        self._authors = {author.get("id"): author.get("name", "") for author in authors}
+        self.page_count = len(self._slides)
+        titles = map(_title, self._slides)
         self.headings = [Heading(title, 1, number) for number, title in enumerate(titles, 1) if title]
 
-    def page(self, number: int) -> list[Piece]:
+    def page(self, number: int) -> Iterator[Piece]:
         slide = self._slides[number - 1]
-        pieces = list(_shapes(slide.shapes, slide.shapes.title))
-        notes = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
-        if notes and notes.text.strip():
-            pieces += ["", "[notes]", *_paragraphs(notes)]
-        return pieces
+        if not is_on(slide.root.get("show", "")):
+            yield Paragraph("[hidden]")
+        for tree in slide.root.iterfind("cSld/spTree"):
+            yield from _read_shapes(tree, slide)
+        for notes in slide.related("notesSlide"):
+            bodies = [
+                body for shape in notes.root.iter("sp") if _role(shape) == "body" for body in shape.iter("txBody")
+            ]
+            if spoken := [piece for body in bodies for piece in read_text(body, notes)]:
+                yield Paragraph("[notes]", spaced=True)
+                yield from spoken
+        for part in slide.related("comments"):
+            for comment in (item for item in part.root.iter() if item.tag in ("cm", "reply")):
+                text = comment.findtext("text") or plain_text(comment.find("txBody"), part)
+                yield Note("comment", text, author=self._authors.get(comment.get("authorId"), ""))
 
 
-def _shapes(shapes: Any, title: Any = None) -> Iterator[Piece]:
-    for shape in sorted(shapes, key=lambda shape: (shape != title, round((shape.top or 0) / ROW_EMU), shape.left or 0)):
-        if hasattr(shape, "shapes"):
-            yield from _shapes(shape.shapes)
-        elif shape.has_text_frame:
-            yield from _paragraphs(shape.text_frame)
-        elif getattr(shape, "has_table", False):
-            for row in shape.table.rows:
-                yield "\t".join(" ".join(cell.text.split()) for cell in row.cells).rstrip()
-        elif getattr(shape, "has_chart", False):
-            yield from _chart(shape.chart.part.blob)
-        elif (diagram := shape.element.find(f".//{_SMART_ART_DATA}")) is not None:
-            yield from _texts(parse_xml(shape.part.related_part(diagram.get(qn("r:dm"))).blob))
-        elif embedded := getattr(shape.element, "blip_rId", None):
-            yield shape.part.related_part(embedded).blob
+def _read_shapes(group: Element, slide: Part) -> Iterator[Piece]:
+    def place(shape: Element) -> tuple[bool, int, int]:
+        corners = (item.find(path) for item in _lineage(shape, slide) for path in ("xfrm/off", "*/xfrm/off"))
+        corner = next((found for found in corners if found is not None), Element("off"))
+        return _role(shape) not in _TITLES, round(int(corner.get("y", 0)) / ROW_EMU), int(corner.get("x", 0))
+
+    for shape in sorted(_shapes(group), key=place):
+        if shape.tag == "grpSp":
+            yield from _read_shapes(shape, slide)
+            continue
+        for child in shape:
+            if child.tag != "txBody":
+                yield from read_drawing(child, slide)
+                continue
+            for piece in read_text(child, slide, _list_styles(shape, slide)):
+                is_title = _role(shape) in _TITLES
+                yield replace(piece, role="heading", level=1) if is_title and isinstance(piece, Paragraph) else piece
 
 
-def _paragraphs(frame: Any) -> Iterator[str]:
-    for paragraph in frame.paragraphs:
-        if paragraph.text.strip():
-            yield "  " * paragraph.level + paragraph.text.replace("\v", "\n")
+def _shapes(group: Element) -> Iterator[Element]:
+    for child in group:
+        # A shape with an equation stands among alternatives, beside a picture of itself for old programs.
+        if child.tag == "AlternateContent" and len(child):
+            yield from _shapes(child[0])
+        elif child.tag in _SHAPES and not any(is_on(item.get("hidden")) for item in child.iterfind("*/cNvPr")):
+            yield child
 
 
-def _chart(markup: bytes) -> Iterator[str]:
-    """Its titles, then its data as rows. The library knows only some kinds of chart; all store their data alike."""
-    chart = parse_xml(markup)
-    yield from _texts(chart)
-    labels: list[str] = []
-    for series in chart.iter(qn("c:ser")):
-        name, categories, values = (
-            [value.text or "" for tag in tags for value in series.iterfind(f"{qn(tag)}//{qn('c:v')}")]
-            for tags in (["c:tx"], ["c:cat", "c:xVal"], ["c:val", "c:yVal"])
-        )
-        if categories != labels:
-            yield "\t".join(["", *(labels := categories)])
-        yield "\t".join([" ".join(name), *values])
+def _title(slide: Part) -> str:
+    shapes = (shape for tree in slide.root.iterfind("cSld/spTree") for shape in _shapes(tree))
+    return next((plain_text(shape.find("txBody"), slide) for shape in shapes if _role(shape) in _TITLES), "")
 
 
-def _texts(root: Any) -> Iterator[str]:
-    for paragraph in root.iter(qn("a:p")):
-        if text := "".join(run.text or "" for run in paragraph.iter(qn("a:t"))):
-            yield text
+def _role(shape: Element) -> str | None:
+    """The kind of placeholder that it fills."""
+    placeholder = shape.find("*/nvPr/ph")
+    return None if placeholder is None else placeholder.get("type", "body")
+
+
+def _lineage(shape: Element, slide: Part) -> list[Element]:
+    """A shape, then the placeholders of the layout and the master from which it takes its place and style."""
+
+    def index(item: Element) -> str | None:
+        placeholder = item.find("*/nvPr/ph")
+        return None if placeholder is None else placeholder.get("idx", "0")
+
+    lineage = [shape]
+    for layout in slide.related("slideLayout") if _role(shape) else ():
+        lineage += [item for item in layout.root.iter("sp") if index(item) == index(shape)]
+        lineage += [item for item in layout.find_related("slideMaster", ".//sp") if _role(item) == _role(shape)]
+    return lineage
+
+
+def _list_styles(shape: Element, slide: Part) -> list[Element]:
+    styles = [style for item in _lineage(shape, slide)[1:] for style in item.iterfind("txBody/lstStyle")]
+    if _role(shape) not in (None, "subTitle", *_TITLES, *_MARGINALS):
+        for layout in slide.related("slideLayout"):
+            styles += layout.find_related("slideMaster", "txStyles/bodyStyle")
+    return styles

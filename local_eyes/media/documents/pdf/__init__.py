@@ -11,9 +11,10 @@ from pypdfium2 import raw
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.formats import damaged
-from local_eyes.media.documents.model import Heading, Sheet
+from local_eyes.media.documents.model import Heading, Note, Sheet
 from local_eyes.media.documents.pdf.canvas import PDFIUM
 from local_eyes.media.documents.pdf.page import read_pdf_page
+from local_eyes.media.documents.pdf.strings import wide_string
 from local_eyes.media.source import Media
 
 MAX_BOOKMARKS = 20_000
@@ -35,6 +36,8 @@ def open_pdf(media: Media, password: str | None) -> Iterator["Pdf"]:
 
 
 class Pdf:
+    page_warning = None
+
     def __init__(self, media: Media, document: pdfium.PdfDocument) -> None:
         self._media = media
         self._document = document
@@ -56,7 +59,15 @@ class Pdf:
                 f"Page {number} of {self._media.label} is damaged.",
                 "Leave it out with `pages`, or export or download the document again.",
             ) from None
-        return replace(sheet, warnings=[*self._warnings, *sheet.warnings])
+        attached = self._attachments() if number == 1 and not region else []
+        return replace(sheet, warnings=[*self._warnings, *sheet.warnings], notes=[*attached, *sheet.notes])
+
+    def _attachments(self) -> list[Note]:
+        """The files that belong to the whole document."""
+        with PDFIUM:
+            count = raw.FPDFDoc_GetAttachmentCount(self._document)
+            files = filter(None, (raw.FPDFDoc_GetAttachment(self._document, index) for index in range(count)))
+            return [Note("attachment", wide_string(raw.FPDFAttachment_GetName, file)) for file in files]
 
     def outline(self) -> list[Heading]:
         headings = []

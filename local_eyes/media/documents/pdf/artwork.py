@@ -1,53 +1,33 @@
-"""What a page draws besides text."""
+"""What a page draws that may hold writing for the OCR."""
 
-import ctypes
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
-import pypdfium2 as pdfium
+import numpy as np
 from pypdfium2 import raw
 
 from local_eyes.engines.imaging.geometry import Box
+from local_eyes.media.documents.pdf.bulk import read_each
 from local_eyes.media.documents.pdf.canvas import Canvas
+from local_eyes.media.documents.pdf.objects import Objects
 
 # A rule or a rounded box has fewer segments. The outline of a word, and of most letters, has more.
 MIN_OUTLINE_SEGMENTS = 20
 
 
-@dataclass
+@dataclass(frozen=True)
 class Artwork:
-    pictures: list[tuple[Box, int]] = field(default_factory=list)
+    pictures: list[tuple[Box, int]]
     """Each with the number of pixels that it stores."""
-    outlines: list[Box] = field(default_factory=list)
+    outlines: list[Box]
     """Intricate filled shapes, which may be letters turned into curves."""
-    is_blank: bool = True
+    is_blank: bool
 
 
-def find_artwork(page: pdfium.PdfPage, canvas: Canvas) -> Artwork:
-    artwork = Artwork(is_blank=not raw.FPDFPage_CountObjects(page))
-    edges = [ctypes.c_float() for _ in range(4)]
-    wide, tall, fill, stroke = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_int(), ctypes.c_int()
-
-    def place(item: Any, matrix: pdfium.PdfMatrix) -> Box:
-        raw.FPDFPageObj_GetBounds(item, *edges)
-        return canvas.box(matrix.on_rect(*(edge.value for edge in edges)))
-
-    groups = [(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, pdfium.PdfMatrix())]
-    while groups:
-        group, count, get, matrix = groups.pop()
-        for index in range(count(group)):
-            item = get(group, index)
-            kind = raw.FPDFPageObj_GetType(item)
-            if kind == raw.FPDF_PAGEOBJ_PATH and raw.FPDFPath_CountSegments(item) >= MIN_OUTLINE_SEGMENTS:
-                raw.FPDFPath_GetDrawMode(item, fill, stroke)
-                if fill.value:
-                    artwork.outlines.append(place(item, matrix))
-            elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-                raw.FPDFImageObj_GetImagePixelSize(item, wide, tall)
-                artwork.pictures.append((place(item, matrix), wide.value * tall.value))
-            elif kind == raw.FPDF_PAGEOBJ_FORM:
-                own = raw.FS_MATRIX()
-                raw.FPDFPageObj_GetMatrix(item, own)
-                inner = pdfium.PdfMatrix.from_raw(own).multiply(matrix)
-                groups.append((item, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, inner))
-    return artwork
+def find_artwork(objects: Objects, canvas: Canvas) -> Artwork:
+    sizes = read_each(raw.FPDFImageObj_GetImagePixelSize, objects.at(objects.pictures), 2, np.uint32)
+    outlines = objects.paths[objects.painting[0] & (objects.segment_counts >= MIN_OUTLINE_SEGMENTS)]
+    return Artwork(
+        list(zip(canvas.boxes(objects.rects[objects.pictures]), sizes.prod(axis=1).tolist(), strict=True)),
+        canvas.boxes(objects.rects[outlines]),
+        not objects.handles,
+    )

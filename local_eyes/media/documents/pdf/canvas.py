@@ -4,8 +4,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import pypdfium2 as pdfium
+from numpy.typing import NDArray
 from PIL.Image import Image
 from pypdfium2 import raw
 
@@ -54,16 +57,27 @@ class Canvas:
         return self.box(self.bounds)
 
     def box(self, bounds: Bounds) -> Box:
-        left, bottom, right, top = self.bounds
-        x0, y0, x1, y1 = bounds
-        edges = (
-            (x0 - left, top - y1, x1 - left, top - y0),
-            (y0 - bottom, x0 - left, y1 - bottom, x1 - left),
-            (right - x1, y0 - bottom, right - x0, y1 - bottom),
-            (top - y1, right - x1, top - y0, right - x0),
-        )[self.quarters]
+        x0, y0, x1, y1 = self._edges(*bounds)
         scale = self.scale
-        return round(edges[0] * scale), round(edges[1] * scale), round(edges[2] * scale), round(edges[3] * scale)
+        return round(x0 * scale), round(y0 * scale), round(x1 * scale), round(y1 * scale)
+
+    def boxes(self, rects: NDArray[Any]) -> list[Box]:
+        return list(map(tuple, np.rint(np.column_stack(self._edges(*rects.T)) * self.scale).astype(int).tolist()))
+
+    def centres_x(self, rects: NDArray[Any]) -> NDArray[Any]:
+        left, _, right, _ = self._edges(*rects.T)
+        centres: NDArray[Any] = (left + right) * (self.scale / 2)
+        return centres
+
+    def _edges(self, x0: Any, y0: Any, x1: Any, y1: Any) -> tuple[Any, Any, Any, Any]:
+        left, bottom, right, top = self.bounds
+        if self.quarters == 0:
+            return x0 - left, top - y1, x1 - left, top - y0
+        if self.quarters == 1:
+            return y0 - bottom, x0 - left, y1 - bottom, x1 - left
+        if self.quarters == 2:
+            return right - x1, y0 - bottom, right - x0, y1 - bottom
+        return top - y1, right - x1, top - y0, right - x0
 
     def draw(self, page: pdfium.PdfPage, box: Box) -> Image:
         placed = (*shift(self.whole, -box[0], -box[1])[:2], *self.whole[2:], 0, raw.FPDF_ANNOT)

@@ -1,21 +1,24 @@
 """What pdfium knows of each character on a page, in the page's own coordinates."""
 
 import cmath
+import copy
 import ctypes
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
-from numpy.typing import NDArray
 from pypdfium2 import raw
 
-_BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi|(?:cm|sf|ec)(?:ss)?[bs]x", re.IGNORECASE)
-_FIXED_NAME = re.compile(rb"mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|(?:cm|sf|ec)tt", re.IGNORECASE)
+from local_eyes.media.documents.pdf.bulk import Handle, ask_children, ask_each, handle_of, read_each
+from local_eyes.media.documents.pdf.objects import Indexes, Mask, Rects
+
+_BOLD_NAME = re.compile(r"bold|black|heavy|demi|-medi|(?:cm|sf|ec)(?:ss)?[bs]x", re.IGNORECASE)
+_FIXED_NAME = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|(?:cm|sf|ec)tt", re.IGNORECASE)
 
 
 class Setting(NamedTuple):
@@ -23,50 +26,101 @@ class Setting(NamedTuple):
     size: float  # of the font, in points on the page
 
 
+class Edit(NamedTuple):
+    """Characters from `start` up to `end` become `text`, each in the place of the character that `places` names."""
+
+    start: int
+    end: int
+    text: str
+    places: Sequence[int]
+
+
 class Characters:
     def __init__(self, layer: pdfium.PdfTextPage) -> None:
-        self._layer = layer.raw
+        self._layer, self._handle = layer.raw, handle_of(layer.raw)
         count = layer.count_chars()
         self.text: str = layer.get_text_range(errors="replace")
         if len(self.text) != count:  # pdfium left out or split some characters, so positions would not match
-            codes = map(raw.FPDFText_GetUnicode, repeat(self._layer), range(count))
+            codes = ask_children(raw.FPDFText_GetUnicode, self._handle, count)
             self.text = "".join([chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes])
+        self._places: Sequence[int] = range(count)
+        self.is_space = _spaces(self.text)
+        self.rects: Rects = np.zeros((count, 4), np.float32)
+        """As wide as each character's step and as tall as its font. A space has none."""
+        inked = np.flatnonzero(~self.is_space)
+        boxes = read_each(raw.FPDFText_GetLooseCharBox, inked.tolist(), 4, parent=self._handle)
+        self.rects[inked] = np.nan_to_num(boxes[:, [0, 3, 2, 1]])
         self._matrix = raw.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._font_name = ctypes.create_string_buffer(128)
 
-    def edges(self, indices: Sequence[int]) -> NDArray[np.float32]:
-        """A row of left, top, right and bottom for each."""
-        rects = (raw.FS_RECTF * len(indices))()
-        list(map(raw.FPDFText_GetLooseCharBox, repeat(self._layer), indices, rects))
-        return np.frombuffer(rects, np.float32).reshape(-1, 4)
+    def edited(self, edits: Iterable[Edit]) -> "Characters":
+        """Of two edits that overlap, the first counts."""
+        texts, places, done = [], list[int](), 0
+        for edit in sorted(edits, key=lambda edit: edit.start):
+            if edit.start >= done:
+                texts += [self.text[done : edit.start], edit.text]
+                places += range(done, edit.start)
+                places += edit.places
+                done = edit.end
+        if not texts:
+            return self
+        order = np.array([*places, *range(done, len(self.text))], np.intp)
+        result = copy.copy(self)
+        result.text = "".join(texts) + self.text[done:]
+        result.is_space, result.rects = _spaces(result.text), self.rects[order]
+        result._places = (order if isinstance(self._places, range) else np.take(self._places, order)).tolist()
+        return result
+
+    def ink(self, indexes: Indexes) -> Rects:
+        """The tight box around each one's shape."""
+        places = [self._places[index] for index in indexes.tolist()]
+        boxes = read_each(raw.FPDFText_GetCharBox, places, 4, np.float64, self._handle)
+        return np.nan_to_num(boxes[:, [0, 2, 1, 3]].astype(np.float32))
+
+    def owners(self) -> list[Handle]:
+        """The text object that draws each."""
+        return ask_each(raw.FPDFText_GetTextObject, repeat(self._handle), self._places)
 
     def setting(self, index: int) -> Setting:
-        matrix = self._matrix
-        raw.FPDFText_GetMatrix(self._layer, index, matrix)
-        size = raw.FPDFText_GetFontSize(self._layer, index) * math.hypot(matrix.c, matrix.d)
+        matrix, place = self._matrix, self._places[index]
+        raw.FPDFText_GetMatrix(self._layer, place, matrix)
+        size = raw.FPDFText_GetFontSize(self._layer, place) * math.hypot(matrix.c, matrix.d)
         return Setting(math.degrees(math.atan2(matrix.b, matrix.a)) + 180 * (size < 0), abs(size))
 
     def origin(self, index: int) -> complex:
         """Where it stands on its baseline."""
-        raw.FPDFText_GetCharOrigin(self._layer, index, self._x, self._y)
+        raw.FPDFText_GetCharOrigin(self._layer, self._places[index], self._x, self._y)
         return complex(self._x.value, self._y.value)
+
+    def em(self, index: int) -> complex:
+        """One em along its baseline."""
+        angle, size = self.setting(index)
+        return cmath.rect(size or 1, math.radians(angle))
 
     def step(self, start: int, end: int) -> complex:
         """From one character to another in ems: onwards along the line, and upwards."""
-        angle, size = self.setting(start)
-        return (self.origin(end) - self.origin(start)) / cmath.rect(size or 1, math.radians(angle))
+        return (self.origin(end) - self.origin(start)) / self.em(start)
 
     def is_mapped(self, index: int) -> bool:
-        return not raw.FPDFText_HasUnicodeMapError(self._layer, index)
+        return not raw.FPDFText_HasUnicodeMapError(self._layer, self._places[index])
+
+    def font_name(self, index: int) -> str:
+        self._font_name.value = b""
+        raw.FPDFText_GetFontInfo(self._layer, self._places[index], self._font_name, len(self._font_name), None)
+        return self._font_name.value.decode("latin-1")
 
     def font(self, index: int) -> tuple[bool, bool]:
         """Whether it is bold, and whether monospaced. Its name is a better guide than the weight that it states."""
-        self._font_name.value = b""
-        raw.FPDFText_GetFontInfo(self._layer, index, self._font_name, len(self._font_name), None)
-        return _font_style(self._font_name.value)
+        return _font_style(self.font_name(index))
+
+
+def _spaces(text: str) -> Mask:
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    is_space: Mask = (codes == 32) | (codes == 13) | (codes == 10) | (codes == 9)
+    return is_space
 
 
 @lru_cache(maxsize=256)
-def _font_style(name: bytes) -> tuple[bool, bool]:
+def _font_style(name: str) -> tuple[bool, bool]:
     return bool(_BOLD_NAME.search(name)), bool(_FIXED_NAME.search(name))

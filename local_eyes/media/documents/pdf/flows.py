@@ -1,13 +1,15 @@
-"""A page's text from its runs and the OCR's readings, in stretches that are laid out one after another."""
+"""A page's tree from its runs and the OCR's readings, in stretches that are laid out one after another."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from local_eyes.engines.imaging.geometry import height, share_inside, union
+from local_eyes.engines.imaging.geometry import Box, height, share_inside, union
 from local_eyes.engines.ocr import PageText
+from local_eyes.engines.page.arrange import arrange
+from local_eyes.engines.page.drawing import Drawing
 from local_eyes.engines.page.lines import Line
-from local_eyes.media.documents.order import arrange
+from local_eyes.engines.page.model import Node, Paragraph
 from local_eyes.media.documents.pdf.layer import Run
 from local_eyes.media.documents.pdf.soundness import without_meaningless
 
@@ -15,14 +17,15 @@ from local_eyes.media.documents.pdf.soundness import without_meaningless
 MIN_COLUMN_ROWS = 8
 
 
-def compose(runs: list[Run], readings: list[PageText]) -> tuple[str, list[Line], float]:
-    """The text, its lines, and the turn of most of it. Each direction of writing is laid out by itself."""
+def compose(runs: list[Run], readings: list[PageText], rules: Sequence[Box]) -> tuple[list[Node], float]:
+    """The page's tree, and the turn of most of its text. Each direction of writing is laid out by itself."""
     if not runs and len(readings) == 1:
-        return readings[0].text, list(readings[0].lines), readings[0].turn
+        return list(readings[0].children), readings[0].turn
     by_turn: dict[float, list[Line]] = defaultdict(list)
     slanted: list[Line] = []
     for run in runs:
-        line = Line(without_meaningless(run.text), run.box, pitch=run.pitch)
+        text = without_meaningless(run.text)
+        line = Line(text, run.box, char_x=run.char_x, pitch=run.pitch, font_size=run.font_size, bold=run.bold)
         (slanted if run.quarters is None else by_turn[90 * run.quarters]).append(line)
     flows = [(0.0, flow) for flow in map(list, _split_columns(by_turn.pop(0, []))) if flow] + list(by_turn.items())
     for reading in readings:
@@ -31,11 +34,11 @@ def compose(runs: list[Run], readings: list[PageText]) -> tuple[str, list[Line],
     for turn, flow in flows:
         amounts[turn] += sum(len(line.text) for line in flow)
     flows.sort(key=lambda flow: -amounts[flow[0]])
-    blocks = [arrange(flow, turn) for turn, flow in flows]
+    nodes = [node for turn, flow in flows for node in arrange(flow, Drawing(tuple(rules)), turn=turn)]
     if slanted:
-        blocks.append((" ".join(line.text for line in slanted), slanted))
-    text = "\n\n".join(text for text, _ in blocks)
-    return text, [line for _, lines in blocks for line in lines], flows[0][0] if flows else 0.0
+        words, box = " ".join(line.text for line in slanted), union(line.box for line in slanted)
+        nodes.append(Paragraph(words, box, spaced=True, lines=tuple(slanted)))
+    return nodes, flows[0][0] if flows else 0.0
 
 
 def _add_reading(flows: list[tuple[float, list[Line]]], reading: PageText) -> None:

@@ -2,22 +2,18 @@
 
 import math
 import re
-from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
-import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, union, width
-from local_eyes.media.documents.model import Typeface
 from local_eyes.media.documents.pdf.canvas import Bounds, Canvas
 from local_eyes.media.documents.pdf.characters import Characters, Setting
 from local_eyes.media.documents.pdf.spelling import (
     LINE_END_HYPHENS,
     RIGHT_TO_LEFT,
-    SUPERSCRIPTS,
+    STRIKE,
     as_typed,
     in_reading_order,
 )
@@ -28,7 +24,6 @@ MAX_WORD_GAP = 0.9
 MAX_OVERLAP = 0.5
 # Pieces closer than this are one word, such as a letter and its superscript.
 MAX_JOINED_GAP = 0.1
-MAX_SUPERSCRIPT_SIZE, MIN_SUPERSCRIPT_RISE = 0.9, 0.2
 ASCENT, DESCENT = 0.75, 0.2
 # Mathematical fonts come near this. Beyond it, the stated size means nothing.
 MAX_FONT_HEIGHT = 4
@@ -37,7 +32,7 @@ MAX_LEAN = 12
 
 Edges = NDArray[np.float32]
 
-_WORD = re.compile(f"[^ \t\r\n{LINE_END_HYPHENS}]+[{LINE_END_HYPHENS}]?")
+_LINE_END = re.compile(f"[{LINE_END_HYPHENS}]{STRIKE}?")
 _IDEOGRAPHS = re.compile("[\u3000-\u9fff\ufe10-\ufe4f\uff00-\uffef]+")
 
 
@@ -47,17 +42,20 @@ class Run:
     box: Box
     quarters: int | None = 0
     """Clockwise turns that would put it upright; None when it runs at a slant."""
-    typeface: Typeface | None = None
+    font_size: float | None = None
+    """In pixels."""
+    bold: bool = False
     mapped: bool = True
     """False when the font does not say which letters its shapes are."""
     pitch: float | None = None
     """The width of a character in pixels, in a monospaced font."""
+    char_x: tuple[float, ...] = ()
+    """The centre of each character, when the run is upright and spelled as it is drawn."""
 
 
-def read_layer(page: pdfium.PdfPage, canvas: Canvas) -> list[Run]:
+def read_layer(characters: Characters, canvas: Canvas) -> list[Run]:
     """In the order in which the page draws them."""
-    with closing(page.get_textpage()) as layer:
-        return _join_vertical(_Reader(Characters(layer), canvas).runs())
+    return [] if characters.is_space.all() else _join_vertical(_Reader(characters, canvas).runs())
 
 
 class _Frame:
@@ -78,23 +76,29 @@ class _Frame:
 
 
 class _Reader:
-    """Calls into pdfium cost most, so it places each word by its two ends, and asks about fonts only once a run."""
+    """Calls into pdfium cost most, so it asks about fonts only once a run."""
 
     def __init__(self, characters: Characters, canvas: Canvas) -> None:
         self._characters = characters
         self._canvas = canvas
         self._text = characters.text
-        self._spans = [match.span() for match in _WORD.finditer(self._text)]
-        self._lengths = [after - first for first, after in self._spans]
+        is_space = characters.is_space
+        ends_word = np.append(is_space[1:], True)
+        ends_word[[match.end() - 1 for match in _LINE_END.finditer(self._text)]] = True
+        starts = np.flatnonzero(~is_space & np.append(True, (is_space | ends_word)[:-1]))
+        self._ends = np.column_stack([starts, np.flatnonzero(~is_space & ends_word)])
+        self._spans: list[list[int]] = (self._ends + np.array([0, 1])).tolist()
+        self._lengths: list[int] = (self._ends[:, 1] - starts + 1).tolist()
+        inked = np.flatnonzero(~is_space)
+        centres = np.interp(np.arange(len(is_space)), inked, canvas.centres_x(characters.rects[inked]))
+        self._char_x: list[float] = centres.tolist()
 
     def runs(self) -> list[Run]:
-        ends = self._characters.edges([*chain.from_iterable((a, b - 1) for a, b in self._spans)]).reshape(-1, 2, 4)
-        heights = ends[..., 1] - ends[..., 3]
-        # Only a word that ends in smaller type, or is smaller than the word before, can hold a superscript.
-        before = np.maximum(heights[:, 0], np.roll(heights[:, 1], 1))
-        for word in np.flatnonzero(heights[:, 1] < MAX_SUPERSCRIPT_SIZE * before).tolist():
-            self._raise_figures(*self._spans[word])
-        (left, _, _, bottom), (_, top, right, _) = ends.min(axis=1).T, ends.max(axis=1).T
+        ends = self._characters.rects[self._ends]
+        (left, bottom, _, _), (_, _, right, top) = (
+            np.minimum(ends[:, 0], ends[:, 1]).T,
+            np.maximum(ends[:, 0], ends[:, 1]).T,
+        )
         frames = _Frame(left, right, bottom, top), _Frame(bottom, top, left, right)
         runs, first, count = [], 0, len(self._spans)
         while first < count:
@@ -110,16 +114,6 @@ class _Reader:
 
     def _setting(self, word: int) -> Setting:
         return self._characters.setting(self._spans[word][0])
-
-    def _raise_figures(self, first: int, after: int) -> None:
-        """A footnote's mark would otherwise become one more digit of the number before it."""
-        text = self._text
-        for index in range(first + len(text[first:after].rstrip("0123456789")), after):
-            base = index - 1 - 2 * (text[max(0, index - 2) : index] == "\r\n")
-            step = self._characters.step(base, index) if base >= 0 and text[base].isalnum() else 0
-            if 0 < step.real < 1 and MIN_SUPERSCRIPT_RISE < step.imag < 1:
-                self._text = text[:index] + text[index:after].translate(SUPERSCRIPTS) + text[after:]
-                return
 
     def _run(self, first: int, after: int, frame: _Frame, setting: Setting) -> Run:
         # The longest word is the least likely to be a bullet, a superscript or a symbol.
@@ -146,15 +140,21 @@ class _Reader:
         if is_bold or is_fixed:
             ends_bold, ends_fixed = self._characters.font(self._spans[after - 1][0])
             is_bold, is_fixed = is_bold and ends_bold, is_fixed and ends_fixed
+        drawn = slice(self._spans[first][0], self._spans[after - 1][1])
+        text = as_typed(self._spell(first, after, frame, setting))
+        turn = None if slanted else (quarters - downwards - self._canvas.quarters) % 4
+        is_as_drawn = turn == 0 and len(text) == drawn.stop - drawn.start and not RIGHT_TO_LEFT.search(text)
         return Run(
-            as_typed(self._spell(first, after, frame, setting)),
+            text,
             self._canvas.box(bounds),
-            None if slanted else (quarters - downwards - self._canvas.quarters) % 4,
-            Typeface(round(size, 1), is_bold),
+            turn,
+            round(size, 1) * self._canvas.scale,
+            is_bold,
             self._characters.is_mapped(span[0]),
             (frame.end[typical] - frame.start[typical]) / self._lengths[typical] * self._canvas.scale
             if is_fixed
             else None,
+            tuple(self._char_x[drawn]) if is_as_drawn else (),
         )
 
     def _spell(self, first: int, after: int, frame: _Frame, setting: Setting) -> str:
@@ -177,7 +177,7 @@ class _Reader:
         letters = [match.start() for match in RIGHT_TO_LEFT.finditer(self._text, start, end)]
         word = self._text[start:end]
         is_as_drawn = letters and self._characters.step(letters[0], letters[-1]).real > 0
-        return "".join(re.findall(r"[A-Za-z\d]+|.", word)[::-1]) if is_as_drawn else word
+        return "".join(re.findall(rf"(?:[A-Za-z\d]{STRIKE}?)+|.{STRIKE}?", word)[::-1]) if is_as_drawn else word
 
 
 def _is_slanted(angle: float) -> bool:
@@ -193,7 +193,9 @@ def _join_vertical(runs: list[Run]) -> list[Run]:
             offset = max(abs(run.box[0] - above.box[0]), abs(run.box[1] - above.box[3]))
             # Once a column has begun, its punctuation may stand off to one side.
             if offset < width(run.box) * (1 if above.quarters == 3 else 0.1):
-                joined[-1] = replace(above, text=above.text + run.text, box=union([above.box, run.box]), quarters=3)
+                joined[-1] = replace(
+                    above, text=above.text + run.text, box=union([above.box, run.box]), quarters=3, char_x=()
+                )
                 continue
         joined.append(run)
     return joined

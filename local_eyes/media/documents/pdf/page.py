@@ -9,6 +9,7 @@ import pypdfium2 as pdfium
 from PIL.Image import Image
 
 from local_eyes.engines.imaging import geometry
+from local_eyes.engines.imaging.drawing import find_drawing
 from local_eyes.engines.imaging.geometry import (
     Box,
     area,
@@ -22,15 +23,20 @@ from local_eyes.engines.imaging.geometry import (
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import PageText, read_page
 from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.tree import lines_of, relocated
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.figures import ALWAYS_READ_PIXELS, shows_writing
 from local_eyes.media.documents.model import Sheet
+from local_eyes.media.documents.pdf.annotations import Annotations, read_annotations, with_their_words
 from local_eyes.media.documents.pdf.artwork import Artwork, find_artwork
 from local_eyes.media.documents.pdf.canvas import PDFIUM, Canvas, load_page
-from local_eyes.media.documents.pdf.fields import read_annotations
 from local_eyes.media.documents.pdf.flows import compose
 from local_eyes.media.documents.pdf.layer import Run, read_layer
+from local_eyes.media.documents.pdf.objects import Objects, rects_of
+from local_eyes.media.documents.pdf.rules import find_rules
 from local_eyes.media.documents.pdf.soundness import contradicts, looks_scrambled, split_garbled
+from local_eyes.media.documents.pdf.typesetting import as_typeset, strike
+from local_eyes.media.documents.pdf.visibility import shown_characters
 
 # Text covers this much of a scan that already has a layer. A stamped header or footer covers less.
 LAYERED_SHARE = 0.08
@@ -47,40 +53,61 @@ def read_pdf_page(document: pdfium.PdfDocument, number: int, region: Box | None)
         with PDFIUM:
             canvas = Canvas.of(page)
             window = _window(canvas, region)
-            layer = _visible(read_layer(page, canvas), window)
-            typed, stamps = read_annotations(page, canvas)
-            artwork = find_artwork(page, canvas)
+            objects, added = Objects(page), read_annotations(page, canvas)
+            layer, rules, hides_text = _read_shown(page, canvas, objects, added)
+            artwork = find_artwork(objects, canvas)
+        layer, stamps = _visible(layer, window), added.stamps
         draw = partial(canvas.draw, page)
         layered = [box for box, _ in artwork.pictures if _is_layered(box, layer)]
         layer, garbled = split_garbled(layer)
         if (layered or looks_scrambled(layer)) and contradicts(draw, layer):
             layer, garbled = [], [window]
-        runs = layer + _visible(typed, window)
+        runs = layer + _visible(added.runs, window)
         if not layer and (stamps or not artwork.is_blank):
             sure, possible = [window], list[Box]()
         else:
             sure, possible = _unread_areas(artwork, layered)
-        readings = list(_read_areas(draw, window, runs, sure + garbled + stamps, possible))
+        readings = list(_read_areas(draw, window, runs + added.typed, sure + garbled + stamps, possible))
+        if runs:  # a scan's rules are among its pixels
+            scans = layered + [union(line.box for line in reading.lines) for reading in readings if reading.lines]
+            known = [run.box for run in runs] + [line.box for reading in readings for line in reading.lines]
+            rules += (rule for box in _join(scans) for rule in _rules_in(draw, intersection(box, window), known))
 
     @cache
     def picture() -> Image:
         with load_page(document, number) as page:
             return canvas.draw(page, canvas.whole)
 
-    text, lines, turn = compose(runs, readings)
+    nodes, turn = compose(runs, readings, rules)
     return Sheet(
         number,
-        text,
-        lines,
+        nodes,
+        list(with_their_words(added.notes, lines_of(nodes), window)) if added.notes else (),
         [doubt for reading in readings for doubt in reading.uncertain],
         [code for reading in readings for code in reading.codes],
         next((reading.language for reading in readings if not layer), None),
         used_ocr=any(reading.lines or reading.uncertain or not layer for reading in readings),
-        typefaces={run.box: run.typeface for run in layer if run.typeface},
+        hides_text=hides_text,
         picture=picture,
         turn=turn,
         scale=1 / canvas.scale,
     )
+
+
+def _read_shown(
+    page: pdfium.PdfPage, canvas: Canvas, objects: Objects, added: Annotations
+) -> tuple[list[Run], list[Box], bool]:
+    """The text that shows, the ruled lines, and whether there was text that does not show."""
+    rules = find_rules(objects)
+    with shown_characters(page, canvas, objects, rects_of(added.covers)) as (characters, hides_text):
+        characters, is_strike = strike(as_typeset(characters), rules, rects_of(added.struck))
+        return read_layer(characters, canvas), [grow(box, 1) for box in canvas.boxes(rules[~is_strike])], hides_text
+
+
+def _rules_in(draw: Callable[[Box], Image], box: Box, lines: list[Box]) -> Iterator[Box]:
+    if area(box):
+        inside = [shift(intersection(line, box), -box[0], -box[1]) for line in lines if share_inside(line, box) > 0.5]
+        yield from (shift(rule, *box[:2]) for rule in find_drawing(np.asarray(draw(box)), inside).rules)
 
 
 def _window(canvas: Canvas, region: Box | None) -> Box:
@@ -108,10 +135,15 @@ def _visible(runs: list[Run], window: Box) -> list[Run]:
         elif area(shared) and run.quarters != 0:
             kept += [run] * (share_inside(run.box, window) >= 0.5)
         elif 2 * geometry.height(shared) >= geometry.height(run.box):
-            words = [word for word in Line(run.text, run.box).words() if area(intersection(word.box, window))]
+            words = [
+                word
+                for word in Line(run.text, run.box, char_x=run.char_x).words()
+                if area(intersection(word.box, window))
+            ]
             if words:
                 text = " ".join(word.text for word in words)
-                kept.append(replace(run, text=text, box=intersection(union(word.box for word in words), window)))
+                box = intersection(union(word.box for word in words), window)
+                kept.append(replace(run, text=text, box=box, char_x=()))
     return kept
 
 
@@ -161,6 +193,7 @@ def _moved(page: PageText, dx: int, dy: int) -> PageText:
     return replace(
         page,
         lines=tuple(replace(line.moved(dx, dy), block=None) for line in page.lines),
+        children=relocated(page.children, lambda box: shift(box, dx, dy), lambda line: line.moved(dx, dy)),
         uncertain=tuple(replace(doubt, box=shift(doubt.box, dx, dy)) for doubt in page.uncertain),
         codes=tuple(replace(code, box=shift(code.box, dx, dy)) for code in page.codes),
     )

@@ -3,10 +3,14 @@
 import re
 import unicodedata
 
+from local_eyes.engines.page.notation import struck
+
 # pdfium marks a hyphen at the end of a line, and joins the two lines.
 LINE_END_HYPHENS = "\x02\ufffe"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# Follows each struck character until the run is spelled.
+STRIKE = "\u0336"
+_STRUCK = re.compile(f".{STRIKE}(?: *.{STRIKE})*")
 
 # Ligatures, Arabic letter shapes and radicals: fonts map to these where the author typed ordinary letters.
 _GLYPH_FORMS = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
@@ -17,6 +21,8 @@ def as_typed(text: str) -> str:
         return text
     for hyphen in LINE_END_HYPHENS:
         text = text.replace(hyphen, "-")
+    if STRIKE in text:
+        text = _STRUCK.sub(lambda match: struck(match[0].replace(STRIKE, "")), text)
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return _GLYPH_FORMS.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
 

@@ -1,0 +1,126 @@
+"""A page's ruled lines and the edges of its filled areas, from its paths. Tables are found by these."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+from local_eyes.media.documents.pdf.bulk import ask_each, read_each
+from local_eyes.media.documents.pdf.objects import Indexes, Objects, Rects, rects_of, sides
+
+# All in points. A thicker bar is a filled area, with an edge on either side.
+MAX_THICKNESS = 3.0
+# Anything shorter is a dot, a tick on an axis or the corner between two rules.
+MIN_LENGTH = 3.0
+# A line counts as level or upright while its ends differ by no more.
+MAX_DRIFT = 0.4
+# Pieces of one rule lie no further apart, along it and across.
+MAX_GAP, MAX_OFFSET = 2.0, 0.5
+# A path of more segments is a plot or a map, and so is a page of more filled areas.
+MAX_SEGMENTS, MAX_FILLS = 4000, 5000
+# The segments that tell a curve or a slope from a frame or a grid, whose corners may be round.
+FIRST_SEGMENTS = 6
+_WHITE = 0xFFFFFF
+
+
+def find_rules(objects: Objects) -> Rects:
+    """Thin rectangles, with the pieces of each rule joined."""
+    if not len(objects.paths) and not len(objects.pictures):
+        return rects_of([])
+    drawn = np.concatenate([objects.paths, objects.pictures])
+    size = sides(objects.rects[drawn])
+    is_long, is_thin = size.max(axis=1) >= MIN_LENGTH, size.min(axis=1) <= MAX_THICKNESS
+    is_plain = np.concatenate([objects.segment_counts <= FIRST_SEGMENTS, np.ones(len(objects.pictures), bool)])
+    rules = [objects.rects[drawn[is_long & is_thin & is_plain & (size.max(axis=1) >= 2 * size.min(axis=1))]]]
+    is_open = (is_long & ~(is_thin & is_plain))[: len(objects.paths)] & (objects.segment_counts <= MAX_SEGMENTS)
+    if is_open.any():
+        rules += _from_outlines(objects, np.flatnonzero(is_open))
+    return _joined(np.concatenate(rules))
+
+
+def _from_outlines(objects: Objects, chosen: Indexes) -> Iterator[Rects]:
+    """`chosen` are indexes into `objects.paths`."""
+    counts = objects.segment_counts[chosen]
+    owners, _, _, is_square, is_slope = _segments(objects, chosen, np.minimum(counts, FIRST_SEGMENTS))
+    chosen = chosen[np.setdiff1d(owners[is_square], owners[is_slope])]
+    if not len(chosen):
+        return
+    owners, points, is_start, is_square, _ = _segments(objects, chosen, objects.segment_counts[chosen])
+    is_filled, is_stroked = (mask[chosen][owners] for mask in objects.painting)
+    before = np.roll(points, 1, axis=0)
+    yield np.hstack([np.minimum(before, points), np.maximum(before, points)])[is_square & is_stroked]
+
+    # A path may hold many rectangles. A figure with three square sides or more is one, or has round corners.
+    starts = np.flatnonzero(is_start)
+    rects = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
+    is_rect = is_filled[starts] & (np.add.reduceat(is_square, starts) >= 2)
+    is_thin = sides(rects).min(axis=1) <= MAX_THICKNESS
+    yield rects[is_rect & is_thin]
+    colours = objects.fill_colours(objects.paths[chosen])[owners[starts]]
+    is_area = is_rect & ~is_thin & (colours[:, 3] > 0)
+    if 0 < is_area.sum() <= MAX_FILLS:
+        yield from _edges(rects[is_area], colours[is_area, :3] @ np.array([1 << 16, 1 << 8, 1]))
+
+
+def _segments(objects: Objects, chosen: Indexes, counts: Indexes) -> tuple[NDArray[Any], ...]:
+    """For each: its path's place in `chosen`, its end, and whether it begins a figure, is square, or is a slope."""
+    indexes = objects.paths[chosen]
+    handles, owners = objects.at(indexes), np.repeat(np.arange(len(chosen)), counts)
+    ranks = np.arange(len(owners)) - np.repeat(np.cumsum(counts) - counts, counts)
+    segments = ask_each(raw.FPDFPath_GetPathSegment, map(handles.__getitem__, owners.tolist()), ranks.tolist())
+    kinds = np.array(ask_each(raw.FPDFPathSegment_GetType, segments), int)
+    matrices = read_each(raw.FPDFPageObj_GetMatrix, handles, 6).reshape(-1, 3, 2)
+    for group in np.unique(objects.owners[indexes]).tolist():
+        if group >= 0:
+            outer, members = np.reshape(objects.groups[group][1].get(), (3, 2)), objects.owners[indexes] == group
+            matrices[members] = matrices[members] @ outer[:2] + np.vstack([np.zeros((2, 2)), outer[2]])
+    local, matrices = read_each(raw.FPDFPathSegment_GetPoint, segments, 2), matrices[owners]
+    points = np.nan_to_num(local[:, :1] * matrices[:, 0] + local[:, 1:] * matrices[:, 1] + matrices[:, 2])
+    steps = np.abs(points - np.roll(points, 1, axis=0))
+    is_start = (kinds == raw.FPDF_SEGMENT_MOVETO) | (ranks == 0)
+    is_line = (kinds == raw.FPDF_SEGMENT_LINETO) & ~is_start
+    is_level = steps.min(axis=1) <= MAX_DRIFT
+    return owners, points, is_start, is_line & is_level & (steps.max(axis=1) >= MIN_LENGTH), is_line & ~is_level
+
+
+def _edges(fills: Rects, colours: NDArray[Any]) -> Iterator[Rects]:
+    """Where the colour changes once all are painted: Word shades a cell in many pieces, and white ones show nothing."""
+    snapped = np.round(fills)
+    xs, ys = np.unique(snapped[:, ::2]), np.unique(snapped[:, 1::2])
+    grid = np.full((len(ys) + 1, len(xs) + 1), _WHITE, np.int32)
+    columns, rows = (np.searchsorted(xs, snapped[:, ::2]) + 1).tolist(), np.searchsorted(ys, snapped[:, 1::2]) + 1
+    for (left, right), (bottom, top), colour in zip(columns, rows.tolist(), colours.tolist(), strict=True):
+        grid[bottom:top, left:right] = colour
+    row, column = np.nonzero(grid[1:, 1:-1] != grid[:-1, 1:-1])
+    yield np.column_stack([xs[column], ys[row], xs[column + 1], ys[row]])
+    row, column = np.nonzero(grid[1:-1, 1:] != grid[1:-1, :-1])
+    yield np.column_stack([xs[column], ys[row], xs[column], ys[row + 1]])
+
+
+def _joined(pieces: Rects) -> Rects:
+    size = sides(pieces)
+    is_level = size[:, 0] >= size[:, 1]
+    swap = [1, 0, 3, 2]
+    rules = np.concatenate([_joined_level(pieces[is_level]), _joined_level(pieces[~is_level][:, swap])[:, swap]])
+    kept: Rects = rules[sides(rules).max(axis=1) >= MIN_LENGTH]
+    return kept
+
+
+def _joined_level(pieces: Rects) -> Rects:
+    """Each as its middle line."""
+    rules: list[list[float]] = []
+    places = (pieces[:, 1] + pieces[:, 3]) / 2
+    order = np.argsort(places)
+    tracks = np.cumsum(np.diff(places[order], prepend=-np.inf) > MAX_OFFSET).tolist()
+    last = None
+    for track, start, end, place in sorted(
+        zip(tracks, *pieces[order, ::2].T.tolist(), places[order].tolist(), strict=True)
+    ):
+        if track == last and start <= rules[-1][2] + MAX_GAP and abs(place - rules[-1][1]) <= MAX_GAP:
+            rules[-1][2] = max(rules[-1][2], end)
+        else:
+            rules.append([start, place, end, place])
+        last = track
+    return rects_of(rules)
