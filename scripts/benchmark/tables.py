@@ -10,7 +10,8 @@ import shutil
 from html import escape
 from pathlib import Path
 
-WORDS = ["harbour", "ledger", "copper", "meadow", "signal", "winter", "orchard", "velvet", "lantern", "timber", "canyon", "parcel", "garden", "rocket", "marble", "pepper", "island", "valley", "anchor", "button", "forest", "silver", "window", "travel", "market"]
+WORDS = """harbour ledger copper meadow signal winter orchard velvet lantern timber canyon parcel garden rocket marble
+pepper island valley anchor button forest silver window travel market""".split()  # noqa: SIM905
 FONTS = ["Liberation Sans", "Liberation Serif", "DejaVu Sans", "Noto Sans", "Noto Serif"]
 LOOKS = {
     "grid": "td,th{border:1px solid #b8bcc4}",
@@ -19,7 +20,7 @@ LOOKS = {
     "book": "table{border-block:2px solid #333}thead{border-bottom:1px solid #333}",
     "bare": "",
     "banded": "th{background:#274472;color:#fff}td{border-bottom:1px solid #ccd}",
-    "card": "div{border:1px solid #d5d8de;border-radius:10px;padding:14px;background:#fff}td{border-top:1px solid #e6e8ec}",
+    "card": "div{border:1px solid #d5d8de;border-radius:10px;padding:14px}td{border-top:1px solid #e6e8ec}",
 }
 
 

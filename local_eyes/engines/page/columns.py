@@ -7,7 +7,7 @@ from itertools import chain
 from statistics import median
 
 from local_eyes.engines.imaging.geometry import Box, height, union, width
-from local_eyes.engines.page.tables.wording import is_figure
+from local_eyes.engines.page.tables.wording import is_mostly_digits
 
 # In text heights: the least white space between two columns.
 NARROWEST_GUTTER = 0.7
@@ -19,7 +19,7 @@ FEWEST_LINES = 3
 # A block beside this share of a gutter is a column by itself.
 PANE_SHARE = 0.55
 GUTTERS_TRIED = 12
-AMOUNTS_SHARE = 0.6
+AMOUNTS_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -92,15 +92,33 @@ def _is_prose(beside: list[Unit]) -> bool:
     return full >= 0.5 * len(long) and carried >= 0.25 * len(long)
 
 
+def _middles(side: list[Unit]) -> Iterator[tuple[Unit, float]]:
+    """The middle of each unit, and of each two that are one wrapped cell."""
+    yield from ((unit, _middle(unit.box)) for unit in side)
+    stacks: list[list[Unit]] = []
+    for unit in sorted(side, key=lambda unit: (unit.box[0] // 8, unit.box[1])):
+        above = stacks[-1][-1].box if stacks else None
+        if not above or abs(above[0] - unit.box[0]) > 3 or not 0 <= unit.box[1] - above[3] < unit.text_height:
+            stacks.append([])
+        stacks[-1].append(unit)
+    yield from ((unit, (pair[0].box[1] + pair[1].box[3]) / 2) for pair in stacks if len(pair) == 2 for unit in pair)
+
+
 def _rows_run_across(bands: list[list[Unit]], gutter: Gutter, sides: tuple[list[Unit], list[Unit]]) -> bool:
     fewer, more = sorted(sides, key=lambda side: len(bands_of(side)))
-    middles = sorted(_middle(unit.box) for unit in more)
-    level = set()
-    for unit in fewer:
-        slack = 0.3 * height(unit.box)
-        index = bisect_left(middles, _middle(unit.box) - slack)
-        if index < len(middles) and middles[index] <= _middle(unit.box) + slack:
-            level.add(id(unit))
+    middles = sorted(y for _, y in _middles(more))
+    offsets = []
+    for unit, y in _middles(fewer):
+        index = bisect_left(middles, y)
+        offsets.append((unit, min((other - y for other in middles[max(0, index - 1) : index + 1]), key=abs)))
+    # On a scan that leans, one side is steadily a little lower.
+    lean = median(offset for _, offset in offsets)
+    level = {
+        id(unit)
+        for unit, offset in offsets
+        if abs(offset) <= 0.3 * height(unit.box)
+        or (abs(offset - lean) <= 0.2 * height(unit.box) and abs(lean) <= 0.6 * height(unit.box))
+    }
     # Cells of two or three lines are centred on their row instead.
     for band in bands:
         parts = [[unit for unit in band if (unit.box[0] < gutter.left) == side] for side in (True, False)]
@@ -139,7 +157,7 @@ def _line_count(units: list[Unit]) -> int:
 
 def _is_amounts(side: list[Unit]) -> bool:
     """Figures are no column of their own: each stays with its label, however loosely the two line up."""
-    return sum(is_figure(unit.text) for unit in side) >= AMOUNTS_SHARE * len(side)
+    return sum(is_mostly_digits(unit.text) for unit in side) >= AMOUNTS_SHARE * len(side)
 
 
 def _parts_columns(bands: list[list[Unit]], gutter: Gutter, others: list[Gutter]) -> bool:

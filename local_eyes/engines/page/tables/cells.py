@@ -14,6 +14,9 @@ from local_eyes.engines.page.tables.wording import is_figure, is_value
 
 # In text heights: a line may reach this far into the next column without spanning it.
 OVERHANG = 0.5
+# In text heights: edges that are aligned, and a gap that is more than a space.
+ALIGNED, WIDE_SPACE = 0.4, 0.7
+FEWEST_ALIGNED = 2
 
 
 @dataclass
@@ -58,6 +61,26 @@ def split_at(line: Line, places: Sequence[float], *, figures_only: bool = False)
             yield line.part(0, len(line.text[: -len(rest)].rstrip()))
             line = line.part(len(line.text) - len(rest), len(line.text))
     yield line
+
+
+def parted_at_edges(rows: Sequence[list[Line]]) -> list[list[Line]]:
+    """Cells that stand close were read as one line. They part at a wide space where other cells of the table start."""
+    lefts = sorted(line.box[0] for row in rows for line in row if line.box[0] > rows[0][0].box[0])
+
+    def pieces(line: Line) -> Iterator[Line]:
+        slack = ALIGNED * height(line.box)
+        if bisect_left(lefts, line.box[2]) - bisect_right(lefts, line.box[0] + height(line.box)) < FEWEST_ALIGNED:
+            yield line
+            return
+        places = [
+            (before.box[2] + word.box[0]) / 2
+            for before, word in pairwise(line.words())
+            if bisect_right(lefts, word.box[0] + slack) - bisect_left(lefts, word.box[0] - slack) >= FEWEST_ALIGNED
+            and word.box[0] - before.box[2] >= WIDE_SPACE * height(line.box)
+        ]
+        yield from split_at(line, places)
+
+    return [[piece for line in row for piece in (pieces(line) if line.char_x else [line])] for row in rows]
 
 
 def in_columns(row: list[Line], cuts: Sequence[float], ruled: set[float], rules: Rules, reach: float) -> TextRow:

@@ -7,7 +7,7 @@ from local_eyes.engines.imaging.geometry import Box, centre, union
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Table
 from local_eyes.engines.page.rows import text_height, unwrapped
-from local_eyes.engines.page.tables.cells import in_columns
+from local_eyes.engines.page.tables.cells import in_columns, parted_at_edges
 from local_eyes.engines.page.tables.columns import ruled_cuts, with_unruled_cuts
 from local_eyes.engines.page.tables.records import Record, find_records
 from local_eyes.engines.page.tables.rules import Rules
@@ -17,15 +17,15 @@ Cells = dict[int, list[Line]]
 
 
 def build_table(rows: Sequence[list[Line]], rules: Rules) -> Table:
-    rows = [phrases(row) for row in rows]
+    rows = parted_at_edges([phrases(row) for row in rows])
     box = union(line.box for row in rows for line in row)
     size = text_height(line for row in rows for line in row)
     ruled = ruled_cuts(rows, rules, box)
     cuts = with_unruled_cuts(rows, ruled, box)
     placed = [in_columns(row, cuts, set(ruled), rules, size) for row in rows]
-    records, header_rows = find_records(placed, rules, box, size)
+    records, header_rows = find_records(placed, rules, box, size, is_grid=bool(ruled))
     grid = [_cells(record) for record in records]
-    _raise_spanning_cells(grid, records, header_rows, rules, box)
+    _raise_spanning_cells(grid, records if ruled else records[:header_rows], header_rows, rules, box)
     kept = [(cells, record) for cells, record in zip(grid, records, strict=True) if cells]
     columns = sorted({column for cells in grid for column in cells})
     return Table(
@@ -63,9 +63,9 @@ def _raise_spanning_cells(grid: list[Cells], records: list[Record], header_rows:
         ]
         for above, below in pairwise(records)
     ]
-    for index in range(len(grid) - 1, 0, -1):
+    for index in range(len(records) - 1, 0, -1):
         found, above, in_header = between[index - 1], grid[index - 1], index < header_rows
-        if not in_header and not (found and rules.down.between(box[0], box[2])):
+        if not in_header and not found:
             continue
         spanned = {column for row in records[index - 1] for a, b in row.spans.items() for column in range(a, b + 1)}
         for column, lines in list(grid[index].items()):

@@ -6,7 +6,7 @@ from statistics import mean
 
 from local_eyes.engines.imaging.geometry import width
 from local_eyes.engines.page.model import Table
-from local_eyes.engines.page.rows import text_height
+from local_eyes.engines.page.rows import in_rows, text_height
 from local_eyes.engines.page.tables.rules import Rules
 from local_eyes.engines.page.tables.wording import has_leader, is_figure, is_value
 
@@ -16,7 +16,10 @@ FILLED_SHARE = 0.4
 ALIGNED_SHARE = 0.75
 # In text heights.
 ALIGNED = 0.35
+# In an unruled table, fewer of the body's lines than this run across a gap of another row.
+CROSSING_SHARE = 0.08
 PROSE_CHARS = 40
+MOST_LINES_SAMPLED = 200
 
 _TICK = re.compile(r"[$€£]?(-?\d+(?:\.\d+)?)%?")
 
@@ -43,6 +46,8 @@ def looks_like_a_table(table: Table, rules: Rules) -> bool:
         return False
     if not ruled and not figures and mean(map(len, cells)) > PROSE_CHARS:
         return False
+    if ruled < 2 and _crossing_share(table) > CROSSING_SHARE:
+        return False
     return _aligned_share(table, size) >= ALIGNED_SHARE or (ruled > 1 and 2 * figures > len(cells))
 
 
@@ -68,6 +73,15 @@ def _is_table_of_two(table: Table, headed: bool, ruled: int) -> bool:
         return False
     figures = sum(is_figure(row[1]) for row in body)
     return (figures >= 0.8 * len(body) and not is_figure(head[1])) or (ruled > 1 and all(head))
+
+
+def _crossing_share(table: Table) -> float:
+    top = table.row_boxes[min(table.header_rows, len(table.rows) - 1)][1]
+    body = [line for line in table.lines[:MOST_LINES_SAMPLED] if line.box[1] >= top]
+    gaps = {(a.box[2], b.box[0]) for row in in_rows(body) for a, b in pairwise(row)}
+    return sum(any(line.box[0] < start and end < line.box[2] for start, end in gaps) for line in body) / max(
+        1, len(body)
+    )
 
 
 def _aligned_share(table: Table, size: float) -> float:

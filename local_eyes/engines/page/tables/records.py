@@ -7,7 +7,7 @@ from itertools import pairwise
 from local_eyes.engines.imaging.geometry import Box, centre, width
 from local_eyes.engines.page.tables.cells import TextRow
 from local_eyes.engines.page.tables.rules import Rule, Rules
-from local_eyes.engines.page.tables.wording import carries_on
+from local_eyes.engines.page.tables.wording import carries_on, is_figure, is_labelled, is_mostly_digits
 
 Record = list[TextRow]
 
@@ -15,14 +15,19 @@ Record = list[TextRow]
 WRAPPED_PITCH, OVERLAPPING_PITCH = 2.0, 0.9
 # Wrapped lines are closer than this share of the distance between rows.
 TIGHTER = 0.82
+# Rows are steadily spaced when few distances lie between that share and this one.
+STEADY = 0.9
 # With this many ruled bands, the rules part the rows and not just the head from the body.
 FEWEST_RULED_ROWS = 4
-MOST_HEADER_LINES = 8
+SECTION_SHARE = 0.2
+MOST_HEADER_LINES, MOST_UNRULED_HEADER_LINES = 8, 3
 BLANK_LINE = 1.0
 FULL_RULE_SHARE = 0.85
 
 
-def find_records(rows: list[TextRow], rules: Rules, box: Box, text_height: float) -> tuple[list[Record], int]:
+def find_records(
+    rows: list[TextRow], rules: Rules, box: Box, text_height: float, *, is_grid: bool
+) -> tuple[list[Record], int]:
     """The table's rows, and how many of them are its header."""
     dividers = [_dividers(above, below, rules) for above, below in pairwise(rows)]
     bands: list[Record] = [[rows[0]]]
@@ -30,7 +35,9 @@ def find_records(rows: list[TextRow], rules: Rules, box: Box, text_height: float
         bands.append([row]) if found else bands[-1].append(row)
     head = _header_lines(rows, dividers, box)
     body_bands = 1 + sum(map(bool, dividers[head:]))
-    ruled = body_bands + 1 >= FEWEST_RULED_ROWS or (body_bands > 1 and bool(rules.down.between(box[0], box[2])))
+    # Without a grid, rules that part sections of several rows say nothing about the other bands.
+    sections = sum(len(band) for band in bands if _holds_several(band, text_height))
+    ruled = body_bands > 1 if is_grid else body_bands + 1 >= FEWEST_RULED_ROWS and sections < SECTION_SHARE * len(rows)
     usual = _row_pitch(rows[head:])
     records: list[Record] = []
     header_rows = seen = 0
@@ -79,7 +86,11 @@ def _header_lines(rows: list[TextRow], dividers: list[list[Rule]], box: Box) -> 
     # A line in the first column alone opens the body.
     while first_values > 1 and set(rows[first_values - 1].cells) == {0}:
         first_values -= 1
-    return first_values if first_values < 2 or any(0 not in row.cells for row in rows[:first_values]) else 1
+    head = rows[:first_values]
+    is_wrapped = any(0 not in row.cells for row in head) and not any(
+        is_mostly_digits(text) and not is_figure(text) for row in head for text in row.texts.values()
+    )
+    return first_values if first_values < 2 or (is_wrapped and first_values <= MOST_UNRULED_HEADER_LINES) else 1
 
 
 def _header_records(rows: list[TextRow]) -> list[Record]:
@@ -99,7 +110,9 @@ def _holds_several(band: Record, text_height: float) -> bool:
         is_afresh = 0 in below.cells and len(below.cells) > 1 and 0 in band[0].cells and not below.figures
         if is_afresh and below.box[1] - above.box[3] > BLANK_LINE * text_height:
             return True
-    named = [row for row in band if 0 in row.cells]
+    if sum(any(map(is_labelled, row.texts.values())) for row in band) > 1:
+        return True
+    named = [row for row in band if 0 in row.cells or len(row.figures) < len(row.cells)]
     stacked = Counter(column for row in named for column in row.figures if column)
     counts = [count for count in stacked.values() if count > 1]
     return len(counts) > 1 or max(counts, default=0) > 2
@@ -112,7 +125,10 @@ def _row_pitch(rows: list[TextRow]) -> float:
     everywhere = sorted(below.middle - above.middle for above, below in pairwise(rows))
     if len(pitches) < 2 or pitches[-1] < 0.6 * everywhere[-1]:
         pitches = everywhere
-    return pitches[len(pitches) * 7 // 10] if pitches else 0
+    usual = pitches[len(pitches) * 7 // 10] if pitches else 0
+    # Where lines stand at all distances, as on a receipt, closeness says nothing.
+    unclear = sum(TIGHTER * usual <= pitch < STEADY * usual for pitch in everywhere)
+    return usual if unclear <= 0.25 * sum(pitch >= STEADY * usual for pitch in everywhere) else 0
 
 
 def _unruled_records(rows: list[TextRow], usual: float, text_height: float) -> Iterator[Record]:
@@ -141,14 +157,20 @@ def _continues(record: Record, row: TextRow, usual: float, text_height: float) -
     if _overlap(above, row, text_height):
         return True
     stacked_figures = sum(len(row.figures & earlier.figures) for earlier in record)
+    if stacked_figures or (0 in row.cells and row.values and any(earlier.values for earlier in record)):
+        return False
     if pitch < TIGHTER * usual:
-        return not stacked_figures or (stacked_figures == 1 and len(row.cells) < len(record[0].cells))
-    if stacked_figures:
+        return True
+    if row.values and any(earlier.values for earlier in record):
         return False
     filled = {column: text for earlier in record for column, text in earlier.texts.items()}
     under = [(filled[column], text) for column, text in row.texts.items() if column in filled]
     if len(row.cells) == len(filled) == len(under):
         return len(under) == 1 and carries_on(*under[0])
     if 0 not in row.cells:
-        return len(under) == len(row.cells) and not row.figures if under else set(filled) == {0}
+        return (
+            len(under) == len(row.cells) and not any(map(is_mostly_digits, row.texts.values()))
+            if under
+            else set(filled) == {0}
+        )
     return bool(under) and all(carries_on(*pair) for pair in under) and not filled.get(0, "").endswith(":")

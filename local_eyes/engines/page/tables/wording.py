@@ -4,8 +4,10 @@ import re
 
 from local_eyes.engines.page.lines import Line
 
+_CURRENCY_CODE = re.compile(r"^-?[A-Z]{1,3}\$? ?(?=-?\d[\d,]*[.,]\d\d\b)|(?<=\d\d) [A-Z]{3}$")
 _FIGURE = re.compile(r"[-–−+<>≤≥~(\[$€£¥₹ ]*\.?\d[\d\s.,:/%‰–−+×*†‡)\]$€£⁰-⁹¹²³-]*(?:[a-zA-Z]{1,2}\)?)?|[-–—✓✗☑☐+.…]+")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W*")
+_LABELLED = re.compile(r"\D: *(?:(?:\S{1,3} )?-?\d[\d.,]*)?$")
 _CAPTION = re.compile(
     r"(?:(?:table|tabelle|tableau|tabla|figure|fig\.|exhibit|chart) ?[A-Z]{0,3}[-.]?\d|(?:sources?|notes?) ?:)", re.I
 )
@@ -18,12 +20,21 @@ _UNFINISHED = re.compile(r"(?:[,/&-]|\b(?:and|or|of|the|for|in|to|with|by|on|fro
 
 def is_figure(text: str) -> bool:
     """A number, date, tick or dash: what never wraps."""
-    return bool(_FIGURE.fullmatch(text))
+    return bool(_FIGURE.fullmatch(text) or _FIGURE.fullmatch(_CURRENCY_CODE.sub("", text)))
+
+
+def is_mostly_digits(text: str) -> bool:
+    return 2 * sum(map(str.isdigit, text)) > sum(map(str.isalnum, text))
 
 
 def is_value(text: str) -> bool:
     """A figure that is unlikely to head a column."""
     return is_figure(text) and not _YEAR.fullmatch(text)
+
+
+def is_labelled(text: str) -> bool:
+    """Whether it is a name with a colon, and perhaps its figure."""
+    return bool(_LABELLED.search(text))
 
 
 def is_caption(text: str) -> bool:
