@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from statistics import median
+from typing import NamedTuple
 
 from local_eyes.engines.imaging.geometry import Box, height, union, width
 from local_eyes.engines.page.tables.wording import is_mostly_digits
@@ -22,12 +23,11 @@ GUTTERS_TRIED = 12
 AMOUNTS_SHARE = 0.5
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(NamedTuple):
     """What is never split: a line, a control, or a block such as a table, a card or a pane of code."""
 
     box: Box
-    index: int  # among the things that are being put in order
+    place: int  # among the things that are being put in order
     text: str
     text_height: float
     is_block: bool = False
@@ -69,7 +69,8 @@ def _gutters(bands: list[list[Unit]], narrowest: float) -> Iterator[Gutter]:
             reached = max(reached, end)
         going_on = dict.fromkeys(gaps, index)
         for (start, end), first in running.items():
-            parts = [(max(start, a), min(end, b)) for a, b in gaps if min(end, b) - max(start, a) >= narrowest]
+            met = [(a if a > start else start, b if b < end else end) for a, b in gaps if a < end and start < b]
+            parts = [part for part in met if part[1] - part[0] >= narrowest]
             for part in parts:
                 going_on[part] = min(first, going_on.get(part, first))
             if not parts and left < start and end < right:
@@ -152,7 +153,7 @@ def _below_table(bands: list[list[Unit]], gutter: Gutter) -> Gutter:
 
 
 def _line_count(units: list[Unit]) -> int:
-    return sum(FEWEST_LINES if unit.is_block else 1 for unit in units)
+    return len(units) + (FEWEST_LINES - 1) * sum([unit.is_block for unit in units])
 
 
 def _is_amounts(side: list[Unit]) -> bool:
@@ -162,7 +163,7 @@ def _is_amounts(side: list[Unit]) -> bool:
 
 def _parts_columns(bands: list[list[Unit]], gutter: Gutter, others: list[Gutter]) -> bool:
     left, right = _sides(bands, gutter)
-    if min(_line_count(left), _line_count(right)) < FEWEST_LINES or _is_amounts(right):
+    if _line_count(left) < FEWEST_LINES or _line_count(right) < FEWEST_LINES or _is_amounts(right):
         return False
     crossed = bands[gutter.first : gutter.end]
     tall = height(union(unit.box for unit in left + right))
@@ -183,6 +184,9 @@ def _parts_columns(bands: list[list[Unit]], gutter: Gutter, others: list[Gutter]
 def _split(units: list[Unit], is_bridged: Callable[[Box], bool]) -> list[list[Unit]] | None:
     """What lies above, left of, right of and below the tallest gutter that parts two columns."""
     bands = bands_of(units)
+    beside = sum(a.box[2] < b.box[0] or b.box[2] < a.box[0] for a, b in pairwise(chain(*bands)))
+    if beside < FEWEST_LINES and not any(unit.is_block for unit in units):
+        return None
     narrowest = NARROWEST_GUTTER * median(unit.text_height for unit in units)
     boxes = [union(unit.box for unit in band) for band in bands]
     gutters = sorted(_gutters(bands, narrowest), key=lambda g: (boxes[g.first][1] - boxes[g.end - 1][3], g.left))

@@ -10,7 +10,7 @@ from local_eyes.engines.page.rows import unwrapped
 DEEPEST_HEADING = 6
 LIST_INDENT = "    "
 
-_INLINE = re.compile(r"[`*]|\\(?=[^\w\s])|(?<!\w)_(?!\()|_(?![\w(])|<(?=[a-zA-Z/!?])|\](?=[(\[:])|&(?=#?\w+;)")
+_INLINE = re.compile(r"[`*]|\\(?=[^\w\s])|(?<![^\W_])_(?!\()|_(?![^\W_]|\()|<(?=[a-zA-Z/!?])|\](?=[(\[:])|&(?=#?\w+;)")
 _OPENING = re.compile(r"^( *\d*)((?<!\d)(?:#+(?= |$)|[>|]|[-+](?= )|[-=]{3}|~~~)|(?<=\d)[.)](?= ))", re.MULTILINE)
 _NUMBERED = re.compile(r"\d+[.)]")
 
@@ -70,7 +70,7 @@ def _item(item: Paragraph) -> str:
     text = _prose(unwrapped(item.text.splitlines()))
     if _NUMBERED.fullmatch(item.marker):
         return f"{item.marker} {text}"
-    is_bullet = not any(map(str.isalnum, item.marker))
+    is_bullet = not any(char.isalnum() or char in "☑☐☒✓✗" for char in item.marker)
     return f"- {text}" if is_bullet else f"- {_prose(item.marker + ' ').strip()} {text}"
 
 

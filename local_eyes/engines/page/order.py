@@ -38,7 +38,7 @@ def stretches(items: Sequence[Item], leftwards: bool, rules: Rules | None = None
     is_chat = any(isinstance(item, Region) and item.kind == "message" for item in items)
     for column in [units] if is_chat else columns_of(units, is_bridged):
         for _, group in groupby(sorted(column, key=lambda unit: unit.box[1]), key=lambda unit: unit.is_block):
-            yield [[items[unit.index] for unit in row] for row in in_rows(group)]
+            yield [[items[unit.place] for unit in row] for row in in_rows(group)]
 
 
 def in_reading_order(items: Sequence[Item], leftwards: bool = False) -> list[Item]:

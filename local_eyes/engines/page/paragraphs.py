@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 from local_eyes.engines.imaging.geometry import Box, centre, height, union, width
 from local_eyes.engines.page.code import first_cell, on_grid
@@ -38,8 +39,7 @@ class Setting:
     leftwards: bool = False
 
 
-@dataclass(frozen=True)
-class _Printed:
+class _Printed(NamedTuple):
     text: str
     row: Row
     box: Box
@@ -62,9 +62,7 @@ def paragraphs_of(rows: list[Row], setting: Setting) -> Iterator[Paragraph]:
                 rows[start:end], boxes[start:end], _indents(rows[start:end], setting), strict=True
             )
         ]
-        first, *rest = _with_roles(printed)
-        yield replace(first, spaced=True)
-        yield from rest
+        yield from _with_roles(printed)
 
 
 def _breaks(boxes: list[Box]) -> list[int]:
@@ -76,6 +74,8 @@ def _breaks(boxes: list[Box]) -> list[int]:
 
 
 def _indents(rows: list[Row], setting: Setting) -> list[int]:
+    if len(rows) == 1:
+        return [0]
     lines = [line for row in rows for line in row]
     letter = sum(width(line.box) for line in lines) / sum(len(line.text) for line in lines)
     left = min(row[0].box[0] for row in rows)
@@ -102,6 +102,8 @@ def _printed(row: Row, box: Box, indent: int, setting: Setting) -> _Printed:
 
 def _rank(row: Row, text: str, size: float, setting: Setting) -> int:
     """The rank of the heading that a row is, or 0."""
+    if size < HEADING_SIZES[-1] * setting.body_size and not row[-1].bold:
+        return 0
     is_phrase = len(row) == 1 or (len(row) == 2 and len(row[0].text) < 8 and row[0].text[0].isdigit())
     if not is_phrase or len(text) > MOST_HEADING_CHARS or 2 * sum(map(str.isalpha, text)) <= max(len(text), 4):
         return 0
@@ -121,6 +123,7 @@ def _with_roles(rows: list[_Printed]) -> Iterator[Paragraph]:
             text,
             union(row.box for row in rows[start:end]),
             wrapped=end - start > 1,
+            spaced=start == 0,
             lines=tuple(line for row in rows[start:end] for line in row.row),
         )
         if first.rank and end - start <= 3 and all(row.rank for row in rows[start:end]):

@@ -21,6 +21,8 @@ def nest(
     fill: Callable[[Region | None, list[Leaf], list[Region]], Iterable[Node]],
 ) -> tuple[Node, ...]:
     """The top of the tree. `fill` makes the children of a region, or of the page, from what lies directly in it."""
+    if not regions:
+        return tuple(fill(None, list(leaves), []))
     near = Neighbours(regions)
     own: dict[int, list[Leaf]] = {}
     for leaf in leaves:

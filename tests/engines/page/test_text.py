@@ -1,17 +1,9 @@
 import random
 
 from local_eyes.engines.page.arrange import arrange
-from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.text import write_text
 from local_eyes.engines.page.tree import lines_of
-
-
-def line(x, y, text, **fields):
-    return Line(text, (x, y, x + 8 * len(text), y + 14), **fields)
-
-
-def column(x, y, texts, step=20):
-    return [line(x, y + step * row, text) for row, text in enumerate(texts)]
+from tests.engines.page.placed import column, line
 
 
 def laid_out(lines):

@@ -12,7 +12,7 @@ from local_eyes.engines.page.rows import text_height
 from local_eyes.engines.page.tables.grid import build_table
 from local_eyes.engines.page.tables.likeness import looks_like_a_table
 from local_eyes.engines.page.tables.rules import Rules
-from local_eyes.engines.page.tables.wording import is_caption, phrases
+from local_eyes.engines.page.tables.wording import is_caption, is_cell_like, phrases
 
 Row = list[Line]
 
@@ -50,18 +50,20 @@ class _Columns:
 
 def aligned_tables(rows: Sequence[Row], rules: Rules) -> Iterator[tuple[range, Table]]:
     """Each table, with the rows that it takes. The fullest row is tried first, and grown up and down."""
-    if sum(len(row) > 1 for row in rows) < 2:
+    rows = [phrases(row) if len(row) > 1 else row for row in rows]
+    is_full = [len(row) > 1 and sum(is_cell_like(line.text) for line in row) > 1 for row in rows]
+    fewest = 2 if rules.across.rules else 3
+    if sum(is_full) < fewest:
         return
-    rows = [phrases(row) for row in rows]
     boxes = [union(line.box for line in row) for row in rows]
     free, tried = [True] * len(rows), set[int]()
     for seed in sorted(range(len(rows)), key=lambda index: -len(rows[index])):
-        if len(rows[seed]) < 2 or seed in tried:
+        if not is_full[seed] or seed in tried:
             continue
         run = _Run(rows, boxes, seed, rules)
         span = run.grown(free)
         tried.update(span)
-        if sum(len(rows[index]) > 1 for index in span) > 1:
+        if sum(is_full[span.start : span.stop]) >= max(fewest, sum(len(rows[index]) > 1 for index in span) / 2):
             table = build_table(rows[span.start : span.stop], rules)
             if looks_like_a_table(table, rules):
                 free[span.start : span.stop] = [False] * len(span)
@@ -121,10 +123,12 @@ class _Run:
         for index in range(end, other_end - step, step)[:4]:
             body = range(index + step, other_end + step, step)[:8]
             far = self._gap(index, index + step) > FURTHER * usual + ALIGNED * self._size
+            if not far:
+                continue
             outer = [line for outside in range(end, index + step, step) for line in self._rows[outside]]
             lined_up = sum(self._lines_up(line, body) for line in outer)
             very_far = self._gap(index, index + step) > 2 * FURTHER * usual + self._size
-            if (far and lined_up < 0.6 * len(outer)) or (very_far and lined_up < len(outer)):
+            if lined_up < 0.6 * len(outer) or (very_far and lined_up < len(outer)):
                 end = index + step
                 while len(self._rows[end]) < 2 and end != other_end:
                     end += step

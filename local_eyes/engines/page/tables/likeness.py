@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise
-from statistics import mean
+from statistics import fmean
 
 from local_eyes.engines.imaging.geometry import width
 from local_eyes.engines.page.model import Table
@@ -12,6 +12,10 @@ from local_eyes.engines.page.tables.wording import has_leader, is_figure, is_val
 
 FEWEST_ROWS = 3
 FILLED_SHARE = 0.4
+# A sparse table names at least this share of its columns.
+HEADER_SHARE = 0.7
+# The mean confidence under which lines are more likely strokes of a drawing.
+LEGIBLE = 0.85
 # This share of a table's lines start, end or are centred where another does.
 ALIGNED_SHARE = 0.75
 # In text heights.
@@ -44,7 +48,7 @@ def looks_like_a_table(table: Table, rules: Rules) -> bool:
     cells = [cell for row in full for cell in row if cell]
     if len(cells) < FILLED_SHARE * columns * len(full) and not (headed and all(head[1:])):
         return False
-    if not ruled and not figures and mean(map(len, cells)) > PROSE_CHARS:
+    if not ruled and not figures and fmean(map(len, cells)) > PROSE_CHARS:
         return False
     if ruled < 2 and _crossing_share(table) > CROSSING_SHARE:
         return False
@@ -54,6 +58,11 @@ def looks_like_a_table(table: Table, rules: Rules) -> bool:
 def is_chart(table: Table) -> bool:
     """Scattered labels beside an axis, whose figures fall in even steps, or scattered figures alone."""
     cells = [cell for row in table.rows for cell in row]
+    if fmean(line.confidence for line in table.lines) < LEGIBLE:
+        return True
+    is_headed = any(sum(map(bool, row)) >= HEADER_SHARE * len(row) for row in table.rows[:FEWEST_ROWS])
+    if not is_headed and sum(map(bool, cells)) < 0.5 * len(cells):
+        return True
     wordless = not any(char.isalpha() for cell in cells for char in cell)
     if sum(map(bool, cells)) >= (0.9 if wordless else 0.75) * len(cells) and len(table.lines) < 1.5 * len(cells):
         return False

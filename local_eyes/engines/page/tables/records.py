@@ -33,7 +33,7 @@ def find_records(
     bands: list[Record] = [[rows[0]]]
     for row, found in zip(rows[1:], dividers, strict=True):
         bands.append([row]) if found else bands[-1].append(row)
-    head = _header_lines(rows, dividers, box)
+    head = _header_lines(rows, dividers, box, text_height)
     body_bands = 1 + sum(map(bool, dividers[head:]))
     # Without a grid, rules that part sections of several rows say nothing about the other bands.
     sections = sum(len(band) for band in bands if _holds_several(band, text_height))
@@ -71,7 +71,7 @@ def _dividers(above: TextRow, below: TextRow, rules: Rules) -> list[Rule]:
     ]
 
 
-def _header_lines(rows: list[TextRow], dividers: list[list[Rule]], box: Box) -> int:
+def _header_lines(rows: list[TextRow], dividers: list[list[Rule]], box: Box, text_height: float) -> int:
     """How many baselines the header takes: those above the first full rule, or else above the first values."""
     first_values = next((index for index, row in enumerate(rows) if row.values), len(rows))
     for index, found in enumerate(dividers[:MOST_HEADER_LINES]):
@@ -81,10 +81,14 @@ def _header_lines(rows: list[TextRow], dividers: list[list[Rule]], box: Box) -> 
             if not filled or (filled == 1 and not (index and all(dividers[index : index + 2]))):
                 return index + 1
             break
-    if first_values > MOST_HEADER_LINES or 2 * sum(bool(row.values) for row in rows[first_values:]) < len(rows):
+    if first_values > min(MOST_HEADER_LINES, len(rows) - 1) or 2 * sum(
+        bool(row.values) for row in rows[first_values:]
+    ) < len(rows):
         return 0
-    # A line in the first column alone opens the body.
-    while first_values > 1 and set(rows[first_values - 1].cells) == {0}:
+    # The body may open with a line in the first column alone, or with a cell that is centred on its figures.
+    while first_values > 1 and (
+        set(rows[first_values - 1].cells) == {0} or _overlap(rows[first_values - 1], rows[first_values], text_height)
+    ):
         first_values -= 1
     head = rows[:first_values]
     is_wrapped = any(0 not in row.cells for row in head) and not any(

@@ -11,7 +11,7 @@ from local_eyes.engines.page.tables.columns import ruled_cuts
 from local_eyes.engines.page.tables.grid import build_table
 from local_eyes.engines.page.tables.likeness import is_chart
 from local_eyes.engines.page.tables.rules import Rules
-from local_eyes.engines.page.tables.wording import is_caption
+from local_eyes.engines.page.tables.wording import is_caption, is_cell_like
 
 # A chart's grid has labels in fewer of its cells than this.
 FILLED_SHARE = 0.3
@@ -70,6 +70,7 @@ def _is_table(table: Table, baselines: int) -> bool:
     return (
         sum(count > 1 for count in filled) >= 2
         and sum(filled) >= min(FILLED_SHARE * columns, 2.5) * len(filled)
+        and 3 * sum(is_cell_like(line.text) for line in table.lines) > len(table.lines)
         and not is_chart(table)
         and baselines <= MOST_CELL_LINES * len(filled)
     )

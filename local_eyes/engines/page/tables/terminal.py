@@ -45,7 +45,7 @@ def _spaced(lines: list[str], offset: int) -> Iterator[tuple[range, Rows]]:
         if _HEADER.fullmatch(header) and "  " in header.strip():
             blank = {x for x, char in enumerate(header) if char == " " and header[:x].strip()}
             gaps = [set(range(*gap.span())) for gap in re.finditer(r"(?<=\S) {2,}(?=\S)", header)]
-            while end < len(lines) and len(lines[end].split()) >= FEWEST_SPACED_COLUMNS:
+            while end < len(lines) and "  " in lines[end].strip():
                 shared = {x for x in blank if lines[end][x : x + 1] in ("", " ")}
                 if not all(gap & shared for gap in gaps):
                     break

@@ -1,12 +1,14 @@
 """What a cell's own words say about its place in a table."""
 
 import re
+from functools import lru_cache
 
 from local_eyes.engines.page.lines import Line
 
 _CURRENCY_CODE = re.compile(r"^-?[A-Z]{1,3}\$? ?(?=-?\d[\d,]*[.,]\d\d\b)|(?<=\d\d) [A-Z]{3}$")
 _FIGURE = re.compile(r"[-–−+<>≤≥~(\[$€£¥₹ ]*\.?\d[\d\s.,:/%‰–−+×*†‡)\]$€£⁰-⁹¹²³-]*(?:[a-zA-Z]{1,2}\)?)?|[-–—✓✗☑☐+.…]+")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W*")
+_WORD = re.compile(r"[^\W_]{3}|^[^\W_]{2}$|[\u2e80-\ud7ff]")
 _LABELLED = re.compile(r"\D: *(?:(?:\S{1,3} )?-?\d[\d.,]*)?$")
 _CAPTION = re.compile(
     r"(?:(?:table|tabelle|tableau|tabla|figure|fig\.|exhibit|chart) ?[A-Z]{0,3}[-.]?\d|(?:sources?|notes?) ?:)", re.I
@@ -18,6 +20,7 @@ _LEADER = re.compile(r"(?: ?[.…·]){4,} ?")
 _UNFINISHED = re.compile(r"(?:[,/&-]|\b(?:and|or|of|the|for|in|to|with|by|on|from))$")
 
 
+@lru_cache(maxsize=4096)
 def is_figure(text: str) -> bool:
     """A number, date, tick or dash: what never wraps."""
     return bool(_FIGURE.fullmatch(text) or _FIGURE.fullmatch(_CURRENCY_CODE.sub("", text)))
@@ -30,6 +33,11 @@ def is_mostly_digits(text: str) -> bool:
 def is_value(text: str) -> bool:
     """A figure that is unlikely to head a column."""
     return is_figure(text) and not _YEAR.fullmatch(text)
+
+
+def is_cell_like(text: str) -> bool:
+    """A word or a figure, and not a scrap of a formula or a drawing."""
+    return bool(_WORD.search(text)) or is_figure(text)
 
 
 def is_labelled(text: str) -> bool:
