@@ -44,7 +44,7 @@ def analyze_video(
     from local_eyes.tools.video.looks import plan_looks
     from local_eyes.tools.video.narration import Narrator
     from local_eyes.tools.video.scan import Scan
-    from local_eyes.tools.video.speech import Listener
+    from local_eyes.tools.video.speech import SceneSpeech
 
     media = call.media(path)
     recording = probe(media.path)
@@ -52,7 +52,7 @@ def analyze_video(
     fps = fps or (UNIFORM_FPS if mode == "uniform" else TEXT_FPS)
     scan = Scan(call, recording, window, fps)
     has_model = call.expects_model(required=bool(question))
-    listener = Listener(call, media, recording, window, wanted=mode != "text")
+    speech = SceneSpeech(call, media, recording, window, wanted=mode != "text")
     yield Video(duration=recording.duration)
 
     # A scene is told once and for all, so with a model it waits for its description.
@@ -66,16 +66,16 @@ def analyze_video(
             waiting.append(current.model_copy(update={"end": cut.time}))
             current = Scene(start=cut.time, end=window.end, opening=cut.kind or "cut")
         while waiting and not has_model:
-            yield from (Video(scenes=[piece]) for piece in listener.with_speech(waiting.pop(0)))
+            yield from (Video(scenes=[piece]) for piece in speech.with_speech(waiting.pop(0)))
     waiting.append(current.model_copy(update={"end": max(scan.end, current.start)}))
 
     has_model = has_model and (call.require_model() if question else call.model()) is not None
     looks = plan_looks(waiting, mode, fps) if has_model else []
-    yield Video(coverage=scan.coverage(mode, listener.heard(), [time for times in looks for time in times]))
+    yield Video(coverage=scan.coverage(mode, speech.heard(), [time for times in looks for time in times]))
     narrator = Narrator(call, recording, mode, question, events, looks)
     told: list[Scene] = []
     for scene in waiting:
-        for piece in listener.with_speech(narrator.described(scene)):
+        for piece in speech.with_speech(narrator.described(scene)):
             told.append(piece)
             yield Video(scenes=[piece])
     if has_model:

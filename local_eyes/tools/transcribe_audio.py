@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from local_eyes.arguments import Question, RecordingSource, Time
+from local_eyes.arguments import AsList, Question, RecordingSource, Time
 from local_eyes.call import Call
 from local_eyes.engines.speech.catalogue import MODELS, ModelName
 from local_eyes.engines.speech.languages import language_code, written_language
@@ -17,10 +17,15 @@ from local_eyes.extras import import_extra
 from local_eyes.results import Result
 from local_eyes.tool import tool
 from local_eyes.tools.transcript.formats import HEADERS, Format, Line, written
+from local_eyes.tools.transcript.search import matching_lines, nearest_line, terms
 
 if TYPE_CHECKING:
     from local_eyes.engines.speech.model import Segment
     from local_eyes.media.ffmpeg import Probe, Window
+
+MAX_SPEAKERS = 20
+# About as much as Whisper's prompt holds.
+MAX_VOCABULARY_CHARS = 600
 
 
 class Transcript(Result):
@@ -45,6 +50,28 @@ def _model_name(name: Any) -> Any:
     return re.sub(r"^(openai/)?(whisper-)?(large-v3-)?", "", name.lower()) if isinstance(name, str) else name
 
 
+def _vocabulary(given: list[str]) -> list[str]:
+    """Also takes several terms in one string, with commas between."""
+    parts = (" ".join(part.split()) for text in given for part in re.split("[,，、\n]", text))
+    vocabulary = [term for term in dict.fromkeys(parts) if any(map(str.isalnum, term))]
+    if len(", ".join(vocabulary)) > MAX_VOCABULARY_CHARS:
+        raise ValueError(f"must have at most {MAX_VOCABULARY_CHARS} characters in all; keep the rarest terms")
+    return vocabulary
+
+
+def _has_words(text: str) -> str:
+    if not terms(text):
+        raise ValueError("must hold a word or a number")
+    return text
+
+
+Vocabulary = Annotated[
+    Annotated[list[str], AfterValidator(_vocabulary)] | None, AsList, Field(description="Names and terms likely said")
+]
+Find = Annotated[
+    Annotated[str, Field(max_length=200), AfterValidator(_has_words)] | None,
+    Field(description="Only lines with these words"),
+]
 Language = Annotated[str | None, AfterValidator(_known_language), Field(description="Such as en; default: detect")]
 AsrModel = Annotated[ModelName | None, BeforeValidator(_model_name), Field(description="Default: subtitles, else base")]
 
@@ -59,9 +86,12 @@ def transcribe_audio(
     format: Format = "json",
     asr_model: AsrModel = None,
     question: Question = None,
+    speakers: Annotated[int | None, Field(ge=1, le=MAX_SPEAKERS, description="How many, if known; 1 is faster")] = None,
+    vocabulary: Vocabulary = None,
+    find: Find = None,
 ) -> Iterator[Transcript]:
-    """What is said in an audio or video file, with times. Cheaper than analyze_video; on long files pass
-    start and end."""
+    """Who says what in an audio or video file, with times. Cheaper than analyze_video; on long files pass
+    start and end, or find."""
     from local_eyes.media.ffmpeg import choose_window
     from local_eyes.tools.transcript.hearing import hear
 
@@ -69,20 +99,46 @@ def transcribe_audio(
     recording = _probe(media.path, media.digest)
     window = choose_window(recording, start, end)
     _fail_early(call, language, asr_model, question)
+    if vocabulary and asr_model and not MODELS[asr_model].is_whisper:
+        call.warn(f"{asr_model} takes no vocabulary, so it was not used. The Whisper models do.")
+        vocabulary = None
 
-    hearing = hear(call, media, recording, window, language, asr_model)
-    yield Transcript(language=hearing.language, source=hearing.source, text=HEADERS.get(format))
+    speech = hear(
+        call,
+        media,
+        recording,
+        window,
+        language=language,
+        model=asr_model,
+        speaker_count=speakers,
+        vocabulary=tuple(vocabulary or ()),
+    )
+    yield Transcript(language=speech.language, source=speech.source, text=HEADERS.get(format))
+    if speech.speakers.may_hide_a_voice:
+        call.warn("Two alike voices may count as one speaker. If you know how many people speak, pass `speakers`.")
     lines: list[Line] = []
-    for segment in hearing.segments:
-        lines.append(line := _line(segment, hearing.language))
-        yield Transcript(segments=[line]) if format == "json" else Transcript(text=written(line, len(lines), format))
+
+    def heard() -> Iterator[Line]:
+        for segment in speech.segments:
+            lines.append(_line(segment, speech.language, has_tracks=len(recording.audio) > 1))
+            yield lines[-1]
+
+    shown: list[Line] = []
+    for line in matching_lines(list(heard()), find) if find else heard():
+        shown.append(line)
+        if format == "json":
+            yield Transcript(segments=[line])
+        else:
+            yield Transcript(text=written(line, len(shown), format, names_speaker=speech.speakers.count > 1))
 
     if not lines:
-        call.warn(reason := _why_empty(recording, window, hearing.source))
+        call.warn(reason := _why_empty(recording, window, speech.source))
         yield Transcript(answer=reason if question else None)
         return
-    if format != "json" and (doubted := sum(bool(line.uncertain) for line in lines)):
-        call.warn(f"{doubted} of the {len(lines)} lines are uncertain; format=json marks them.")
+    if find and not shown:
+        call.warn(_why_not_found(lines, find, speech.source))
+    if format != "json" and (doubted := sum(bool(line.uncertain) for line in shown)):
+        call.warn(f"{doubted} of the {len(shown)} lines are uncertain; format=json marks them.")
     if question:
         from local_eyes.tools.transcript.question import answer_question
 
@@ -113,17 +169,25 @@ def _fail_early(call: Call, language: str | None, asr_model: str | None, questio
         call.expects_model(required=True)
 
 
-def _line(segment: "Segment", main_language: str | None) -> Line:
+def _line(segment: "Segment", main_language: str | None, *, has_tracks: bool) -> Line:
     return Line(
         start=round(segment.start, 3),
         end=round(segment.end, 3),
         text=segment.text,
+        speaker=segment.speaker,
         uncertain=segment.is_uncertain or None,
         language=None if segment.language == main_language else segment.language,
-        track=segment.track,
+        track=segment.track if has_tracks else None,
         emotion=segment.emotion,
         event=segment.event,
     )
+
+
+def _why_not_found(lines: list[Line], words: str, source: str) -> str:
+    reason = f"None of the {len(lines)} lines has those words."
+    if nearest := nearest_line(lines, words):
+        reason += f" The nearest is at {nearest.start:g} s: {nearest.text[:200]!r}."
+    return f"{reason} They may have been misheard: pass names as `vocabulary` too." if source == "asr" else reason
 
 
 def _why_empty(recording: "Probe", window: "Window", source: str) -> str:

@@ -3,7 +3,9 @@
     uv run python -m scripts.benchmark.long_speech --minutes 6 60 [--peer PYTHON] [--clips FOLDER]
 
 A recording is strung together from short clips with known words. The peer is faster-whisper in its batched mode, on
-the same weights; PYTHON is the interpreter of an environment that has it.
+the same weights; PYTHON is the interpreter of an environment that has it. At its default it packs several voices into
+30 s, where Whisper skips whole sentences, and so it writes a third fewer words. It is run again with chunks of 15 s,
+which is the fair comparison.
 """
 
 import argparse
@@ -15,6 +17,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -25,10 +28,9 @@ from rapidfuzz.distance import Editops, Levenshtein
 from local_eyes import transcribe_audio
 from local_eyes.engines.speech.catalogue import DEFAULT_MODEL
 from local_eyes.engines.speech.store import fetch_model
-from local_eyes.engines.speech.voice import find_passages
-from local_eyes.media.ffmpeg import choose_window, probe
-from local_eyes.media.ffmpeg.audio import audio_chunks
+from local_eyes.media.ffmpeg import probe
 from local_eyes.settings import load_settings
+from local_eyes.tools.transcript.soundtrack import Soundtrack
 from scripts.benchmark.memory import PeakMemory
 from tests.speech import clips
 from tests.surfaces import DEMO, call_mcp, mcp_client
@@ -44,9 +46,9 @@ import json, os, sys, time
 from faster_whisper import BatchedInferencePipeline, WhisperModel
 threads = int(os.environ.get("OMP_NUM_THREADS", os.cpu_count()))
 model = BatchedInferencePipeline(WhisperModel(sys.argv[1], device="cpu", compute_type="int8", cpu_threads=threads))
-for path in sys.argv[2:]:
+for path in sys.argv[3:]:
     started = time.perf_counter()
-    text = " ".join(segment.text for segment in model.transcribe(path)[0])
+    text = " ".join(segment.text for segment in model.transcribe(path, chunk_length=int(sys.argv[2]))[0])
 print(json.dumps([time.perf_counter() - started, text]))
 """
 
@@ -63,13 +65,20 @@ def make_recording(target: Path, minutes: float, folder: Path) -> list[Said]:
     rows = [row for row in clips.truth(folder) if row["language"] == "en"]
     chance, said = random.Random(0), []
 
+    def in_turns() -> Iterator[dict]:
+        speakers = [list(own) for _, own in groupby(rows, lambda row: row["file"].partition("-")[0])]
+        while True:
+            for own in chance.sample(speakers, len(speakers)):
+                yield from chance.sample(own, len(own))
+
     def pieces() -> Iterator[object]:
-        seconds, last = 0.0, None
-        while seconds < minutes * 60:
-            last = chance.choice([row for row in rows if row is not last] or rows)
-            clip, sentence = folder / last["file"], last["text"]
+        seconds = 0.0
+        for row in in_turns():
+            if seconds >= minutes * 60:
+                break
+            clip, sentence = folder / row["file"], row["text"]
             said.extend(Said(word, clip, sentence, place) for place, word in enumerate(clips.words(sentence)))
-            for piece in (clips.sound(last["file"], folder), clips.silence(chance.uniform(0, MAX_PAUSE_SECONDS))):
+            for piece in (clips.sound(row["file"], folder), clips.silence(chance.uniform(0, MAX_PAUSE_SECONDS))):
                 seconds += len(piece) / clips.RATE
                 yield piece
 
@@ -99,7 +108,8 @@ def join_figures(path: Path, said: list[Said], segments: list[dict]) -> dict[str
     One that is missing or added in its clip alone too is an ordinary mishearing, and no fault of the cut.
     """
     recording = probe(path)
-    cuts = [p.end for p in find_passages(audio_chunks(recording, recording.audio[0], choose_window(recording)))][:-1]
+    track = Soundtrack(str(path), recording.audio[0], recording)
+    cuts = [passage.end for index in range(len(track)) for passage in track.block(index).passages.get("mix", [])][:-1]
     timed_words = [(s["start"] + s["end"]) / 2 for s in segments for _ in clips.words(s["text"])]
     joins = {sum(middle < cut for middle in timed_words) for cut in cuts}
     counts = dict.fromkeys(["lost_at_joins", "added_at_joins", "misheard_at_joins"], 0)
@@ -129,6 +139,8 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, nargs="+", default=[6, 60])
     parser.add_argument("--clips", type=Path, default=clips.FOLDER, help="with truth.jsonl: file, language, text")
     parser.add_argument("--peer", metavar="PYTHON", help="run beside the first length")
+    parser.add_argument("--peer-chunks", type=int, nargs="+", default=[15, 30], metavar="SECONDS")
+    parser.add_argument("--joins", action="store_true", help="count the words lost or added between passages")
     options = parser.parse_args()
     weights = fetch_model(DEFAULT_MODEL, load_settings().model_dir, lambda *_: None)
     first_pace = None
@@ -145,17 +157,17 @@ def main() -> None:
                 "pace_against_first": round(pace / (first_pace or pace), 2),
                 "peak_mb": round(peak.megabytes),
                 "word_error_rate": error_rate(said, " ".join(segment["text"] for segment in segments)),
-                **join_figures(path, said, segments),
+                **(join_figures(path, said, segments) if options.joins else {}),
                 "heard_window_ms": round(again * 1000, 1),
             }
-            if options.peer and first_pace is None:
-                command = [options.peer, "-c", PEER, weights, DEMO / "speech.ogg", path]
+            for chunk in options.peer_chunks if options.peer and first_pace is None else []:
+                command = [options.peer, "-c", PEER, weights, str(chunk), DEMO / "speech.ogg", path]
                 with PeakMemory() as peak:
                     output = subprocess.check_output(command, env=os.environ | {"ORT_DISABLE_TELEMETRY": "1"})
                 peer_seconds, text = json.loads(output)
-                figures |= {
-                    "peer_peak_mb": round(peak.megabytes),
-                    "peer_word_error_rate": error_rate(said, text),
+                figures[f"peer_with_{chunk}_s_chunks"] = {
+                    "peak_mb": round(peak.megabytes),
+                    "word_error_rate": error_rate(said, text),
                     "speedup": round(peer_seconds / seconds, 2),
                 }
             first_pace = first_pace or pace

@@ -1,10 +1,13 @@
 """Real Whisper on real speech."""
 
+import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
 
 from local_eyes import transcribe_audio
+from local_eyes.engines.speech import memory
 from local_eyes.engines.speech.whisper import Whisper
+from local_eyes.tools.transcript import soundtrack
 from tests.asking import failure
 from tests.speech.clips import FOLDER, RATE, ffmpeg, music, noise, save, silence, sound, truth, words
 from tests.speech.weights import whisper  # noqa: F401
@@ -40,7 +43,7 @@ def test_the_demo_in_sentences_and_then_from_memory(monkeypatch):
     assert [line.start for line in result.segments] == pytest.approx([0.5, 3.6, 7.7, 12.1], abs=0.3)
     assert result.segments[3].text == "Please fix it before the release on Friday."
     go_deaf(monkeypatch)
-    window = transcribe_audio(DEMO / "speech.ogg", start="0:12", language="English", asr_model="whisper-base")
+    window = transcribe_audio(DEMO / "speech.ogg", start="0:12", asr_model="whisper-base")
     assert window.segments == result.segments[3:]
     assert transcribe_audio(DEMO / "speech.ogg", end=3.4, format="text").text == f"{result.segments[0].text}\n"
 
@@ -109,6 +112,50 @@ def test_windows_that_meet_inside_a_word_share_it_out(monkeypatch):
     go_deaf(monkeypatch)
     assert heard(earlier, later) == heard(transcribe_audio(clip))
     assert heard(earlier, later).count("consider") == 1
+
+
+def test_windows_get_the_same_words_and_speakers_whatever_was_asked_before(tmp_path, monkeypatch):
+    monkeypatch.setattr(soundtrack, "FIRST_BLOCK_SECONDS", 2.0)
+    monkeypatch.setattr(soundtrack, "PAUSE_SEARCH_SECONDS", 3.0)
+    path = tmp_path / "talk.mp3"
+    ffmpeg("-i", save(tmp_path / "talk.wav", sound(YOUNG_MAN), sound(DEMO / "speech.ogg")[: 7 * RATE]), path)
+    fresh = transcribe_audio(path, start=3.2, end=6.2)
+    assert [(line.speaker, line.text) for line in fresh.segments] == [(2, "The registration form is broken again.")]
+    memory.forget()
+    whole = transcribe_audio(path)
+    assert whole.meta.warnings == []
+    assert [line.speaker for line in whole.segments] == [1, 2, 2]
+    assert whole.segments[1:2] == fresh.segments
+    assert transcribe_audio(path, format="vtt").text.count("<v Speaker 2>") == 2
+    assert transcribe_audio(path, format="text").text.startswith("Speaker 1: ")
+    assert {line.speaker for line in transcribe_audio(path, speakers=1).segments} == {1}
+
+
+def stereo(folder, left, right):
+    size = max(len(left), len(right))
+    sides = [save(folder / f"{n}.wav", np.pad(side, (0, size - len(side)))) for n, side in enumerate((left, right))]
+    ffmpeg("-i", sides[0], "-i", sides[1], "-filter_complex", "amerge", folder / "stereo.flac")
+    return folder / "stereo.flac"
+
+
+def test_two_sides_of_a_call_that_talk_at_once_are_both_heard(tmp_path):
+    result = transcribe_audio(stereo(tmp_path, sound(YOUNG_MAN), np.concatenate([silence(0.5), sound(HIMSELF)])))
+    assert [line.speaker for line in result.segments] == [1, 2]
+    assert mistakes(SAID[YOUNG_MAN] + SAID[HIMSELF], result) <= 2
+
+
+def test_a_track_that_cannot_be_decoded_is_left_out_with_a_warning(tmp_path):
+    path = with_tracks(tmp_path / "phone.mov", *[save(tmp_path / "one.wav", sound(HIMSELF))] * 2)
+    path.write_bytes(path.read_bytes().replace(b"sowt", b"apac", 1))
+    result = transcribe_audio(path)
+    assert mistakes(SAID[HIMSELF], result) <= 1
+    assert "track 1" in result.meta.warnings[0]
+
+
+def test_vocabulary_spells_what_was_said_and_adds_nothing():
+    result = transcribe_audio(FOLDER / "austen-1.ogg", vocabulary="Jon Dashwould, Kubernetes, Elinor")
+    assert "Jon Dashwould had" in result.segments[0].text
+    assert mistakes(SAID["austen-1.ogg"], result) <= 3
 
 
 def test_the_microphone_on_a_second_track_is_heard_and_a_copy_is_not_doubled(tmp_path):

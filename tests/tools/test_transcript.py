@@ -92,6 +92,21 @@ def test_a_window_in_each_format(meeting, form, text):
     assert (result.text, result.segments) == (text, [])
 
 
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [("refund", [1, 2, 3]), ("FRIDAY release", [4, 5]), ("wants two", [0, 1, 2, 3]), ("car", [])],
+)
+def test_find_gives_the_lines_with_the_words_and_their_neighbours(meeting, words, shown):
+    texts = ["Hello.", "She wants", "two refunds.", "On which cards?", "Later.", "The release is on Friday."]
+    assert [line.text for line in transcribe_audio(meeting(texts), find=words).segments] == [texts[n] for n in shown]
+
+
+def test_words_that_are_not_found_name_the_nearest_line(meeting):
+    result = transcribe_audio(meeting(["Hello.", "Ask Catherine."]), find="Katharine")
+    assert result.segments == []
+    assert "at 3.25 s: 'Ask Catherine.'" in result.meta.warnings[0]
+
+
 def test_words_cannot_break_out_of_a_cue():
     line = Line(start=3599.9996, end=3601, text="a <b> &\n\n1 --> 2")
     assert written(line, 1, "vtt") == "01:00:00.000 --> 01:00:01.000\na &lt;b&gt; &amp;\n1 --&gt; 2\n\n"

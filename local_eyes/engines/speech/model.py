@@ -1,15 +1,32 @@
 """The values that the parts of the speech engine pass to each other. Times are seconds."""
 
+import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 RATE = 16000
 Samples = NDArray[np.float32]
+Channel = Literal["mix", "left", "right"]
 
-# A mean probability: below it, the recogniser itself would bet against the words of a line.
-UNCERTAIN_BELOW = 0.5
+# The wrong words that the recogniser expects in a line, over the root of their number: a short line's first word is
+# always a surprise, and a long line's one wrong word is lost in a mean. Above this, five lines in six have a mistake.
+MAX_DOUBT = 0.6
+
+
+def spelling_of(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a recogniser is told beside the sound."""
+
+    language: str | None = None  # without it, each passage has its own detected
+    likely_language: str | None = None
+    vocabulary: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +44,7 @@ class Word:
 
     @property
     def spelling(self) -> str:
-        return "".join(filter(str.isalnum, self.text.casefold()))
+        return spelling_of(self.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +55,9 @@ class Segment:
     language: str | None = None
     emotion: str | None = None
     event: str | None = None
-    track: int | None = None  # counted from 1, where a recording has several
+    track: int | None = None  # counted from 1
+    channel: Channel = "mix"
+    speaker: int | None = None
 
     @property
     def start(self) -> float:
@@ -58,4 +77,4 @@ class Segment:
 
     @property
     def is_uncertain(self) -> bool:
-        return self.confidence < UNCERTAIN_BELOW
+        return (1 - self.confidence) * math.sqrt(len(self.words)) > MAX_DOUBT

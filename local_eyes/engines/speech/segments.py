@@ -58,6 +58,10 @@ def without_echoes(segments: Iterable[Segment], other_track: Iterator[Segment]) 
             yield segment
 
 
+def ends_clause(word: Word) -> bool:
+    return bool(_CLAUSE_END.search(word.text)) or _ends_sentence(word)
+
+
 def _is_echo(word: Word, other: Word) -> bool:
     return abs(word.middle - other.middle) <= ECHO_SECONDS and word.spelling == other.spelling
 
@@ -72,7 +76,7 @@ def _short_lines(words: list[Word]) -> list[list[Word]]:
         return [words]
 
     def ease(cut: int) -> float:
-        comma = COMMA_SECONDS if _CLAUSE_END.search(words[cut - 1].text) else 0
+        comma = COMMA_SECONDS if ends_clause(words[cut - 1]) else 0
         return comma + words[cut].start - words[cut - 1].end - abs(cut / len(words) - 0.5)
 
     cut = max(range(1, len(words)), key=ease)

@@ -8,7 +8,7 @@ from typing import Any
 from local_eyes.engines.imaging.network import WORKERS
 from local_eyes.engines.speech.catalogue import SpeechModel
 from local_eyes.engines.speech.languages import language_code
-from local_eyes.engines.speech.model import RATE, Segment, Word
+from local_eyes.engines.speech.model import RATE, Hints, Segment, Word
 from local_eyes.engines.speech.voice import Passage
 
 # These models give only the start of a token. Before a pause, this stands in for its length.
@@ -24,8 +24,8 @@ class Sherpa:
         self._files = str(folder / model.weights), str(folder / "tokens.txt")
         self._loaded: tuple[str, Any] | None = None
 
-    def recognise(self, passages: Sequence[Passage], language: str | None, expected: str | None) -> list[list[Segment]]:
-        recogniser = self._recogniser(language_code(language) or "auto")
+    def recognise(self, passages: Sequence[Passage], hints: Hints) -> list[list[Segment]]:
+        recogniser = self._recogniser(language_code(hints.language) or "auto")
         segments = []
         for passage in passages:
             stream = recogniser.create_stream()

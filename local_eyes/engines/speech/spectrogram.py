@@ -1,4 +1,4 @@
-"""Whisper's input: a log-mel spectrogram with 100 frames a second."""
+"""Mel spectrograms with 100 frames a second."""
 
 from functools import cache
 
@@ -12,16 +12,19 @@ HOP = RATE // FRAMES_PER_SECOND
 FFT_SIZE = 400
 
 
-def log_mel(samples: Samples, bands: int, frames: int) -> NDArray[np.float32]:
-    """Shape (bands, frames), with silence after the samples."""
-    padded = np.pad(np.pad(samples, (0, FFT_SIZE)), FFT_SIZE // 2, mode="reflect")
-    windows = np.lib.stride_tricks.sliding_window_view(padded, FFT_SIZE)[::HOP][:frames]
+def mel_power(samples: Samples, bands: int) -> NDArray[np.float32]:
+    """Shape (bands, frames)."""
+    padded = np.pad(samples, FFT_SIZE // 2, mode="reflect")
+    windows = np.lib.stride_tricks.sliding_window_view(padded, FFT_SIZE)[::HOP]
     power = np.abs(np.fft.rfft(windows * np.hanning(FFT_SIZE + 1)[:-1].astype(np.float32))) ** 2
-    mel = np.zeros((bands, frames), np.float32)
     # A matrix product would start BLAS threads, which spin on the cores that the model needs next.
-    for band, (bins, weights) in enumerate(_filters(bands)):
-        mel[band, : len(power)] = (power[:, bins] * weights).sum(axis=1)
-    level = np.log10(np.maximum(mel, 1e-10))
+    return np.array([(power[:, bins] * weights).sum(axis=1) for bins, weights in _filters(bands)], np.float32)
+
+
+def log_mel(samples: Samples, bands: int, frames: int) -> NDArray[np.float32]:
+    """Whisper's input: shape (bands, frames), with silence after the samples."""
+    mel = mel_power(np.pad(samples, (0, FFT_SIZE)), bands)[:, :frames]
+    level = np.log10(np.maximum(np.pad(mel, ((0, 0), (0, frames - mel.shape[1]))), 1e-10))
     return np.asarray((np.maximum(level, level.max() - 8) + 4) / 4, np.float32)
 
 

@@ -1,4 +1,4 @@
-"""Voice detection: a stream of sound becomes passages of speech that begin and end in pauses."""
+"""Voice detection: sound becomes passages of speech that begin and end in pauses."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -37,6 +37,8 @@ WORD_BREAK_FRAMES = 10
 # The detector grows deaf to a faint microphone, so sound is raised to this peak, by 40 dB at most.
 AUDIBLE_PEAK = 0.25
 MAX_GAIN = 100.0
+# The gain is set anew for this many frames: 10 s.
+GAIN_FRAMES = 312
 
 _detector = Network(Path(__file__).parent / "data" / "silero_vad_16k_sequence.onnx", many_small=True)
 
@@ -55,13 +57,6 @@ class Passage:
     def __getitem__(self, chosen: slice | NDArray[np.bool_]) -> "Passage":
         return Passage(self.frames[chosen], self.likelihood[chosen], self.times[chosen])
 
-    def __add__(self, later: "Passage") -> "Passage":
-        return Passage(
-            np.concatenate([self.frames, later.frames]),
-            np.concatenate([self.likelihood, later.likelihood]),
-            np.concatenate([self.times, later.times]),
-        )
-
     @property
     def samples(self) -> Samples:
         return _audible(self.frames.ravel())
@@ -76,21 +71,25 @@ class Passage:
 
     @cached_property
     def voiced(self) -> NDArray[np.bool_]:
-        return _moving_mean(self.likelihood, SMOOTHING_FRAMES) >= SPEECH_LIKELIHOOD
+        return moving_mean(self.likelihood, SMOOTHING_FRAMES) >= SPEECH_LIKELIHOOD
 
     @property
     def has_speech(self) -> bool:
-        return bool(_moving_mean(self.likelihood, SMOOTHING_FRAMES).max() >= SURE_LIKELIHOOD)
+        return bool(moving_mean(self.likelihood, SMOOTHING_FRAMES).max() >= SURE_LIKELIHOOD)
+
+    @property
+    def activity(self) -> NDArray[np.float64]:
+        """For each frame. It is lowest in the clearest pause, or in unbroken speech at the quietest moment."""
+        loudness = self.frames.std(axis=1)
+        loudness /= loudness.mean() + 1e-9
+        return moving_mean(self.likelihood, PAUSE_FRAMES) + moving_mean(loudness, SMOOTHING_FRAMES)
 
     def spoken_seconds(self, start: float, end: float) -> float:
         return int(self.voiced[round(start / FRAME_SECONDS) : round(end / FRAME_SECONDS)].sum()) * FRAME_SECONDS
 
     def split(self, first: int, last: int) -> tuple["Passage", "Passage"]:
-        """In two, at the clearest pause between those frames. In unbroken speech, that is the quietest moment."""
-        loudness = self.frames.std(axis=1)
-        loudness /= loudness.mean() + 1e-9
-        busy = _moving_mean(self.likelihood, PAUSE_FRAMES) + _moving_mean(loudness, SMOOTHING_FRAMES)
-        cut = first + int(busy[first:last].argmin())
+        """In two, at the clearest pause between those frames."""
+        cut = first + int(self.activity[first:last].argmin())
         return self[:cut], self[cut:]
 
     def between(self, start: float, end: float) -> "Passage":
@@ -101,65 +100,66 @@ class Passage:
         """Those that hold speech."""
         return [half for half in self.split(len(self) // 4, len(self) * 3 // 4) if half.has_speech]
 
-    def placed(self, word: Word) -> Word:
-        """The word on the recording's clock, without the pauses that a recogniser counts into it."""
+    def placed(self, word: Word, *, opens_clause: bool = False) -> Word:
+        """The word on the recording's clock, without the pauses that a recogniser counts into it.
+
+        Voice before a pause within a word that `opens_clause` is the end of the clause before.
+        """
         first = min(round(word.start / FRAME_SECONDS), len(self) - 1)
         last = max(first, min(round(word.end / FRAME_SECONDS), len(self)) - 1)
         voiced = first + np.flatnonzero(self.voiced[first : last + 1])
         if len(voiced):
-            run = max(_runs(voiced, WORD_BREAK_FRAMES), key=len)
+            parts = runs(voiced, WORD_BREAK_FRAMES)
+            run = parts[-1] if opens_clause else max(parts, key=len)
             first, last = int(run[0]), int(run[-1])
         return replace(word, start=float(self.times[first]), end=float(self.times[last]) + FRAME_SECONDS)
 
 
-def find_passages(chunks: Iterable[Samples], start: float = 0.0) -> Iterator[Passage]:
+def find_passages(samples: Samples, start: float = 0.0) -> Iterator[Passage]:
     """Silence, noise and music give none. `start` is the time of the first sample."""
-    undecided = MARGIN_FRAMES + SMOOTHING_FRAMES  # speech yet to come may claim these last frames as its margin
-    held: Passage | None = None
-    for block in _judged(chunks, start):
-        held = _near_speech(held + block if held else block, keep_last=undecided)
-        while len(held) > MAX_PASSAGE_FRAMES + undecided:
-            passage, held = held.split(*_where_to_cut(held))
-            if passage.has_speech:
-                yield passage
-    if held and (held := _near_speech(held, keep_last=0)):
-        if len(held) > MAX_PASSAGE_FRAMES:
-            yield from held.halves()
-        elif held.has_speech:
-            yield held
+    if len(samples) < FRAME:
+        return
+    rest = _detect_voice(samples, start)
+    rest = rest[moving_mean(rest.voiced, 2 * MARGIN_FRAMES + 1) > 0]
+    # A batch is as slow as its longest passage, so once there are several, the last is no longer than the others.
+    longest = MAX_PASSAGE_FRAMES if len(rest) <= MAX_PASSAGE_FRAMES else CUT_BETWEEN_FRAMES[1] + 2 * MARGIN_FRAMES
+    while len(rest) > longest:
+        passage, rest = rest.split(*_where_to_cut(rest))
+        if passage.has_speech:
+            yield passage
+    if rest and rest.has_speech:
+        yield rest
+
+
+def clearest_pause(signals: Iterable[Samples]) -> float:
+    """In all the signals at once, as seconds from their start."""
+    activity = np.sum([_detect_voice(samples, 0).activity for samples in signals], axis=0)
+    # The detector needs a moment to notice speech that is already going on.
+    skipped = min(PAUSE_FRAMES, len(activity) - 1)
+    return (skipped + int(activity[skipped:].argmin())) * FRAME_SECONDS
 
 
 def _where_to_cut(sound: Passage) -> tuple[int, int]:
-    is_long_pause = _moving_mean(sound.voiced, TURN_PAUSE_FRAMES) == 0
+    is_long_pause = moving_mean(sound.voiced, TURN_PAUSE_FRAMES) == 0
     frames = MIN_TURN_FRAMES + np.flatnonzero(is_long_pause[MIN_TURN_FRAMES : CUT_BETWEEN_FRAMES[1]])
     if not len(frames):
         return CUT_BETWEEN_FRAMES
-    pause = _runs(frames, 1)[0]
+    pause = runs(frames, 1)[0]
     return int(pause[0]), int(pause[-1]) + 1
 
 
-def _judged(chunks: Iterable[Samples], start: float) -> Iterator[Passage]:
+def _detect_voice(samples: Samples, start: float) -> Passage:
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(samples, (CONTEXT, 0)), CONTEXT + FRAME)[::FRAME]
     hidden = cell = np.zeros((1, 1, 128), np.float32)
-    left = np.zeros(CONTEXT, np.float32)
-    judged = 0
-    for chunk in chunks:
-        sound = np.concatenate([left, np.nan_to_num(chunk, posinf=0, neginf=0)])
-        count = (len(sound) - CONTEXT) // FRAME
-        left = sound[count * FRAME :]
-        if count:
-            windows = np.lib.stride_tricks.sliding_window_view(sound, CONTEXT + FRAME)[::FRAME]
-            likelihood, hidden, cell = _detector.run(input=_audible(windows), h=hidden, c=cell)
-            yield Passage(windows[:, CONTEXT:], likelihood, start + (judged + np.arange(count)) * FRAME_SECONDS)
-            judged += count
+    likelihoods = []
+    for first in range(0, len(windows), GAIN_FRAMES):
+        sound = _audible(windows[first : first + GAIN_FRAMES])
+        likelihood, hidden, cell = _detector.run(input=sound, h=hidden, c=cell)
+        likelihoods.append(likelihood)
+    return Passage(windows[:, CONTEXT:], np.concatenate(likelihoods), start + np.arange(len(windows)) * FRAME_SECONDS)
 
 
-def _near_speech(sound: Passage, keep_last: int) -> Passage:
-    near = _moving_mean(sound.voiced, 2 * MARGIN_FRAMES + 1) > 0
-    near[max(0, len(near) - keep_last) :] = True
-    return sound[near]
-
-
-def _runs(frames: NDArray[np.intp], widest_step: int) -> list[NDArray[np.intp]]:
+def runs(frames: NDArray[np.intp], widest_step: int) -> list[NDArray[np.intp]]:
     return np.split(frames, np.flatnonzero(np.diff(frames) > widest_step) + 1)
 
 
@@ -168,5 +168,5 @@ def _audible(samples: Samples) -> Samples:
     return samples * np.float32(np.clip(AUDIBLE_PEAK / max(peak, 1e-9), 1, MAX_GAIN))
 
 
-def _moving_mean(values: NDArray[Any], width: int) -> NDArray[np.float64]:
+def moving_mean(values: NDArray[Any], width: int) -> NDArray[np.float64]:
     return np.convolve(np.pad(values, width // 2, mode="edge"), np.full(width, 1 / width), mode="valid")

@@ -1,29 +1,26 @@
-"""Sound, streamed as 16 kHz mono samples."""
-
-from collections.abc import Generator
+"""Sound, as 16 kHz samples."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from local_eyes.engines.speech.model import RATE
 from local_eyes.media.ffmpeg.headers import AudioTrack, Probe
 from local_eyes.media.ffmpeg.process import Decoder
-from local_eyes.media.ffmpeg.window import Warn, Window, check_ending, seek_options
+from local_eyes.media.ffmpeg.window import END_SLACK_SECONDS, Warn, Window, check_ending, seek_options
 
-SAMPLE_RATE = 16000
 # Fills gaps and a late start with silence, so that counting samples gives the recording's own time.
-_RESAMPLE = f"aresample={SAMPLE_RATE}:async=1:first_pts=0:rematrix_maxval=1,aformat=flt:channel_layouts=mono"
+_RESAMPLE = f"aresample={RATE}:async=1:first_pts=0:rematrix_maxval=1"
 
 
-def audio_chunks(
-    recording: Probe, track: AudioTrack, window: Window, *, seconds: float = 10.0, warn: Warn | None = None
-) -> Generator[NDArray[np.float32], None, None]:
-    """Consecutive chunks of `seconds` each, the last one shorter. The first sample lies at `window.start`."""
-    output = ["-map", f"0:{track.index}", "-af", _RESAMPLE, "-f", "f32le"]
-    if window.end < recording.duration:
-        output += ["-t", f"{window.length:.6f}"]
-    samples = 0
-    with Decoder(recording.path, [*output, "pipe:1"], before=seek_options(window.start)) as decoder:
-        while len(data := decoder.read(4 * round(seconds * SAMPLE_RATE))) >= 4:
-            samples += len(data) // 4
-            yield np.frombuffer(data, "<f4", len(data) // 4).copy()
-        check_ending(decoder, recording, window, window.start + samples / SAMPLE_RATE if samples else None, warn)
+def read_sound(recording: Probe, track: AudioTrack, window: Window, warn: Warn | None = None) -> NDArray[np.float32]:
+    """A row for each channel, from `window.start` on. More than two channels are mixed down to two."""
+    channels, layout = (1, "mono") if track.channels == 1 else (2, "stereo")
+    seconds = window.length + (END_SLACK_SECONDS if window.end >= recording.duration else 0)
+    output = ["-map", f"0:{track.index}", "-af", f"{_RESAMPLE},aformat=flt:channel_layouts={layout}"]
+    output += ["-t", f"{seconds:.6f}", "-f", "f32le", "pipe:1"]
+    with Decoder(recording.path, output, before=seek_options(window.start)) as decoder:
+        data = decoder.read(4 * channels * round((seconds + 1) * RATE))
+        count = len(data) // (4 * channels)
+        check_ending(decoder, recording, window, window.start + count / RATE if count else None, warn)
+    samples = np.frombuffer(data, "<f4", count * channels).reshape(count, channels)
+    return np.nan_to_num(np.ascontiguousarray(samples.T), posinf=0, neginf=0)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from local_eyes.media.ffmpeg.colour import to_srgb
 from local_eyes.media.ffmpeg.headers import Probe, VideoTrack
 from local_eyes.media.ffmpeg.idle import dropping
 from local_eyes.media.ffmpeg.process import REPORT_TIMES, Decoder
@@ -102,12 +103,12 @@ def read_ahead(frames: Generator[Thumbnail | Sample, None, None]) -> Generator[T
 
 
 def frame_at(recording: Probe, time: float) -> NDArray[np.uint8]:
-    """The RGB frame on screen at `time`: where the frame rate varies, that may be one from long before."""
+    """The sRGB frame on screen at `time`: where the frame rate varies, that may be one from long before."""
     before, source = _source(recording, time)
     window = Window(time, time)
     # Where the picture ends before the sound, a player goes on showing the last frame. Not so in a damaged file.
     for hold in ("", ",tpad=stop=-1:stop_mode=clone"):
-        graph = f"{source}{hold},{_on_screen(1000)},scale=flags=bicubic+accurate_rnd+full_chroma_int,format=rgb24"
+        graph = f"{source}{hold},{_on_screen(1000)},{to_srgb(recording.picture)}"
         output = ["-filter_complex", graph, "-an", "-sn", "-frames:v", "1", "-c:v", "ppm", "-f", "image2pipe", "pipe:1"]
         with Decoder(recording.path, output, before=before) as decoder:
             if (pixels := _read_picture(decoder)) is not None:

@@ -16,6 +16,7 @@ _DURATION = re.compile(r"\[info\] {3}Duration: (\d+):(\d\d):(\d\d\.\d+)")
 _STREAM = re.compile(r"\[info\] {3,5}Stream #0:(\d+)(?:\[\w+\])?(?:\(([^)]*)\))?: (\w+): (\w+)(.*)")
 _TITLE = re.compile(r"\[info\] {7}(?:title|name) +: (.*)", re.I)
 _ROTATION = re.compile(r"\[info\] {7}display ?matrix: rotation of (-?\d+\.\d+) degrees", re.I)
+_COLOURS = re.compile(r"[( ][\w-]+/([\w-]+)/([\w-]+)[,)]")
 _NAMED_LAYOUTS = {"mono": 1, "stereo": 2, "downmix": 2, "quad": 4, "hexagonal": 6, "octagonal": 8}
 # Bare sound has no index, so a seek past its end walks to the last packet: 20 times as fast as listing them all.
 _BARE_SOUND = ("mp3", "aac", "ac3", "eac3")
@@ -38,6 +39,8 @@ class VideoTrack(Track):
     fps: float | None  # the average, where the rate varies
     rotation: int  # degrees clockwise that turn the stored picture upright
     is_interlaced: bool
+    primaries: str | None = None  # as ffmpeg names them: "bt2020"
+    transfer: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,9 +82,9 @@ class Probe:
 
 def probe(path: Path, *, measure: bool = True) -> Probe:
     """Reads the headers. Where they state no duration, as in a browser's WebM, `measure` takes it from the packets."""
-    # Skipping frames spares ffmpeg the trial decoding of a picture, which takes longer than all the rest.
-    found, is_stated = _read_headers(path, ["-skip_frame", "all"])
-    if any(not track.width for track in found.video):
+    # The trial decoding of a picture takes longer than all the rest, but only that shows its colour space.
+    found, is_stated = _read_headers(path, [] if measure else ["-skip_frame", "all"])
+    if not measure and any(not track.width for track in found.video):
         found, is_stated = _read_headers(path, [])
     if not measure or is_stated:
         return found
@@ -147,7 +150,17 @@ def _track(lines: list[str]) -> Track | None:
         rate = re.search(r"([\d.]+) fps", details) or re.search(r"([\d.]+) tbr", details)
         fps = float(rate[1]) if rate else None
         is_interlaced = bool(re.search(r"(top|bottom) (coded )?first", details))
-        return VideoTrack(**common, width=width, height=height, fps=fps, rotation=rotation, is_interlaced=is_interlaced)
+        colours = _COLOURS.search(details)
+        return VideoTrack(
+            **common,
+            width=width,
+            height=height,
+            fps=fps,
+            rotation=rotation,
+            is_interlaced=is_interlaced,
+            primaries=colours[1] if colours else None,
+            transfer=colours[2] if colours else None,
+        )
     if kind == "Audio":
         sound = re.search(r"(\d+) Hz(?:, ([^,]+))?", details)
         channels = _channels(sound[2]) if sound and sound[2] else None

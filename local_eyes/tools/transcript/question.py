@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from local_eyes.ask.budget import item_size, text_size
 from local_eyes.ask.grounding import Measured
 from local_eyes.call import Call
-from local_eyes.tools.transcript.formats import Line, clock
+from local_eyes.tools.transcript.formats import Line, attributed, clock
 
 # Each part repeats the end of the one before, so that an exchange on the border is seen whole.
 OVERLAP_LINES = 2
@@ -45,14 +45,16 @@ class _Item:
 def answer_question(call: Call, question: str, lines: list[Line]) -> tuple[str, list[Line]]:
     """The answer and the lines that support it. Every line is read, in as many requests as that takes."""
     budget = call.require_model().text_budget - text_size(question)
-    numbered = [_Item(f"[{n}] {clock(line.start)} {line.text}", [n]) for n, line in enumerate(lines, 1)]
+    has_several = len({line.speaker for line in lines}) > 1
+    said = [attributed(line.text, line.speaker) if has_several else line.text for line in lines]
+    numbered = [_Item(f"[{n}] {clock(line.start)} {said[n - 1]}", [n]) for n, line in enumerate(lines, 1)]
     parts = _pack(numbered, budget, OVERLAP_LINES)
     replies = _ask_each(call, READ, question, "transcript", parts)
     while len(found := [reply for reply in replies if reply.found]) > 1:
         notes = [_Item("\n".join([r.answer, *(numbered[n - 1].text for n in r.lines)]), r.lines) for r in found]
         replies = _ask_each(call, COMBINE, question, "notes", _pack(notes, budget, overlap=0))
     reply = (found or replies)[0]
-    measured = Measured([*(line.text for line in lines), *(clock(line.start) for line in lines)], asked=question)
+    measured = Measured([*said, *(clock(line.start) for line in lines)], asked=question)
     answer = measured.ground(reply.answer)
     if warning := measured.warning(answer):
         call.warn(warning)

@@ -11,6 +11,7 @@ from local_eyes.engines.speech.model import Segment, Word
 from local_eyes.engines.speech.segments import main_language
 from local_eyes.media.ffmpeg import Cue, Probe, SubtitleTrack, subtitle_cues, subtitle_file_cues
 from local_eyes.media.source import Media
+from local_eyes.tools.transcript.search import terms
 
 # Tracks for signs and foreign lines are often marked by their title alone.
 _PARTIAL_TITLE = re.compile(r"\b(?:forced|signs?|songs?|foreign|commentary)\b", re.IGNORECASE)
@@ -64,14 +65,9 @@ def _covers(cues: list[Segment], duration: float) -> bool:
 
 def _agrees(cues: list[Segment], heard: list[Segment]) -> bool:
     start, end = heard[0].start - CUE_SLACK_SECONDS, heard[-1].end + CUE_SLACK_SECONDS
-    written = _terms(" ".join(cue.text for cue in cues if cue.end > start and cue.start < end))
-    said = _terms(" ".join(segment.text for segment in heard))
+    written = set(terms(" ".join(cue.text for cue in cues if cue.end > start and cue.start < end)))
+    said = set(terms(" ".join(segment.text for segment in heard)))
     return len(said & written) >= MIN_SHARE_OF_WORDS * len(said)
-
-
-def _terms(text: str) -> set[str]:
-    """Words, or single characters in kana and Chinese."""
-    return set(re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text.casefold()))
 
 
 # Embedded cues are spread over the whole file, so reading them again would be slow.

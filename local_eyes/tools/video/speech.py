@@ -1,6 +1,7 @@
 """The speech of each scene."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from local_eyes.call import Call
 from local_eyes.engines.speech.model import Segment
@@ -8,13 +9,14 @@ from local_eyes.engines.speech.segments import within
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.ffmpeg import Probe, Window
 from local_eyes.media.source import Media
+from local_eyes.tools.transcript.formats import attributed
 from local_eyes.tools.video.parts import Heard, Scene
 
 # A scene with more speech is told in pieces, so that each fits a page of the result and its words keep their time.
 MAX_SPEECH_CHARS = 1200
 
 
-class Listener:
+class SceneSpeech:
     """Hears only as far as the scenes asked about, which must come in order."""
 
     def __init__(self, call: Call, media: Media, recording: Probe, window: Window, *, wanted: bool) -> None:
@@ -23,6 +25,7 @@ class Listener:
         self._segments: Iterator[Segment] | None = None
         self._next: Segment | None = None
         self._crossing: list[Segment] = []
+        self._has_several_speakers = False
 
     def heard(self) -> Heard:
         if self._heard is None:
@@ -33,14 +36,19 @@ class Listener:
         if self.heard() not in ("transcribed", "subtitles"):
             yield scene
             return
-        said: list[str] = []
+        said: list[Segment] = []
         for segment in self._take(scene.start, scene.end):
-            if said and sum(map(len, said)) + len(segment.text) > MAX_SPEECH_CHARS and segment.start > scene.start:
+            if said and len(self._written([*said, segment])) > MAX_SPEECH_CHARS and segment.start > scene.start:
                 border = round(segment.start, 3)
-                yield scene.model_copy(update={"end": border, "speech": " ".join(said)})
+                yield scene.model_copy(update={"end": border, "speech": self._written(said)})
                 scene, said = Scene(start=border, end=scene.end, opening="continued"), []
-            said.append(segment.text)
-        yield scene.model_copy(update={"speech": " ".join(said)})
+            said.append(segment)
+        yield scene.model_copy(update={"speech": self._written(said)})
+
+    def _written(self, said: list[Segment]) -> str:
+        """A line for each turn."""
+        turns = [(who, " ".join(s.text for s in turn)) for who, turn in groupby(said, lambda s: s.speaker)]
+        return "\n".join(attributed(text, who) if self._has_several_speakers else text for who, text in turns)
 
     def _take(self, start: float, end: float) -> Iterator[Segment]:
         # Two people may speak across one cut, each on a track of their own.
@@ -62,12 +70,12 @@ class Listener:
         from local_eyes.tools.transcript.hearing import hear
 
         try:
-            hearing = hear(self._call, self._media, recording, self._window)
+            speech = hear(self._call, self._media, recording, self._window)
         except LocalEyesError as error:
             self._call.warn(f"The sound was not heard, so `speech` is null. {error}", passing=True)
             return "not heard"
-        self._segments = hearing.segments
+        self._segments, self._has_several_speakers = speech.segments, speech.speakers.count > 1
         self._advance()
-        if hearing.source == "subtitle":
+        if speech.source == "subtitle":
             return "subtitles"
         return "transcribed" if recording.audio else "no audio track"

@@ -38,3 +38,11 @@ def test_languages_have_many_names(name):
 def test_unknown_languages_and_chinese_scripts():
     assert [language_code(name) for name in (None, "", "und", "klingon")] == [None] * 4
     assert [written_language(name) for name in ("zh-CN", "zh-TW", "zh-Hant")] == ["zh", "zh-Hant", "zh-Hant"]
+
+
+@pytest.mark.parametrize(
+    ("confidences", "is_uncertain"),
+    [([0.5], False), ([0.2], True), ([0.95] * 12, False), ([0.9, 1, 0.9, 0.3, 0.9, 0.4, 0.8, 0.6], True)],
+)
+def test_a_line_is_uncertain_when_a_wrong_word_is_likely(confidences, is_uncertain):
+    assert Segment(tuple(Word(0, 1, " word", p) for p in confidences)).is_uncertain == is_uncertain

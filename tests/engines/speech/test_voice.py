@@ -3,13 +3,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from local_eyes.engines.speech.model import Word
 from local_eyes.engines.speech.voice import find_passages
 from tests.speech.clips import RATE, music, noise, silence, sound
 
 
-def passages(*pieces, start=0.0, chunk_seconds=10):
-    whole, size = np.concatenate(pieces), int(chunk_seconds * RATE)
-    return list(find_passages((whole[first : first + size] for first in range(0, len(whole), size)), start))
+def passages(*pieces, start=0.0):
+    return list(find_passages(np.concatenate(pieces), start))
 
 
 @pytest.mark.parametrize("make", [silence, noise, music])
@@ -39,12 +39,19 @@ def test_long_speech_is_cut_early_in_a_long_pause():
     assert found[0].end == pytest.approx(len(first) / RATE + 0.6, abs=0.5)
 
 
-@pytest.mark.parametrize("chunk_seconds", [10, 0.7])
-def test_unbroken_speech_is_cut_in_pauses_and_every_frame_is_kept_once(chunk_seconds):
+def test_unbroken_speech_is_cut_in_pauses_and_every_frame_is_kept_once():
     pieces = [sound(f"austen-{n}.ogg") for n in (1, 2, 3, 4, 5)] * 4
-    found = passages(*pieces, chunk_seconds=chunk_seconds)
+    found = passages(*pieces)
     assert len(found) > 4
     assert all(passage.seconds <= 26 for passage in found)
     assert all(later.times[0] == pytest.approx(earlier.end) for earlier, later in pairwise(found))
     assert sum(passage.seconds for passage in found) == pytest.approx(sum(map(len, pieces)) / RATE, abs=0.04)
     assert not any(passage.voiced[0] for passage in found[1:])
+
+
+def test_a_sentences_first_word_is_not_placed_in_the_end_of_the_one_before():
+    first = sound("austen-2.ogg")
+    (passage,) = passages(first, silence(0.5), sound("austen-5.ogg"))
+    gap = len(first) / RATE
+    onset = passage.times[passage.voiced & (passage.times > gap + 0.5)][0]
+    assert passage.placed(Word(gap - 1, onset + 0.15, " He"), opens_clause=True).start == pytest.approx(onset)

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from local_eyes.engines.speech.model import RATE
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.ffmpeg import Cue, Window, choose_window, probe, subtitle_cues, subtitle_file_cues
-from local_eyes.media.ffmpeg.audio import SAMPLE_RATE, audio_chunks
+from local_eyes.media.ffmpeg.audio import read_sound
 from local_eyes.media.ffmpeg.frames import Sample, Thumbnail, frame_at, watch
 from local_eyes.media.ffmpeg.process import Decoder
 from tests.videos import ffmpeg, film, number_of, numbered
@@ -66,25 +67,49 @@ def test_transparency_hides_neither_black_nor_white(tmp_path):
     assert 100 < pixels[20, 20].mean() < 160
 
 
+@pytest.mark.parametrize(
+    ("name", "primaries", "transfer", "matrix", "pixels"),
+    [
+        ("hlg.mov", "bt2020", "arib-std-b67", "bt2020nc", "yuv420p10le"),
+        ("pq.mkv", "bt2020", "smpte2084", "bt2020nc", "yuv420p10le"),
+        ("pq.ts", "bt2020", "smpte2084", "bt2020nc", "yuv420p10le"),
+        ("p3.mp4", "smpte432", "iec61966-2-1", "bt709", "yuv420p"),
+        ("hd.mp4", "bt709", "iec61966-2-1", "bt709", "yuv420p"),
+    ],
+)
+def test_a_frame_has_the_colours_that_were_shown(tmp_path, name, primaries, transfer, matrix, pixels):
+    picture = Image.new("RGB", (96, 32), "white")
+    picture.paste((37, 99, 190), (0, 0, 32, 32))
+    picture.paste((200, 40, 40), (32, 0, 64, 32))
+    picture.save(tmp_path / "shown.png")
+    source = "bt709" if transfer == "arib-std-b67" else "iec61966-2-1"
+    convert = f"zscale=tin={source}:pin=bt709:p={primaries}:t={transfer}:m={matrix}:r=tv:npl=203,format={pixels}"
+    path = ffmpeg(
+        "-loop", 1, "-i", tmp_path / "shown.png", "-t", 0.2, "-vf", convert, "-c:v", "libx264", tmp_path / name
+    )
+    blue, red, white = frame_at(probe(path), 0)[16, [16, 48, 80]].tolist()
+    assert [*blue, *red] == pytest.approx([37, 99, 190, 200, 40, 40], abs=6)
+    assert min(white) >= 235
+
+
 def test_sound_that_starts_late_keeps_its_place(tmp_path):
     video = numbered(tmp_path / "silent.mp4")
     late = ffmpeg("-i", video, "-itsoffset", 2, "-f", "lavfi", "-i", "sine=d=2", "-c:v", "copy", tmp_path / "late.mkv")
     recording = probe(late)
-    sound = np.concatenate(list(audio_chunks(recording, recording.audio[0], Window(1, 3), seconds=0.5)))
-    assert len(sound) == 2 * SAMPLE_RATE
-    assert np.argmax(np.abs(sound) > 0.05) / SAMPLE_RATE == pytest.approx(1, abs=0.05)
+    (sound,) = read_sound(recording, recording.audio[0], Window(1, 3))
+    assert len(sound) == 2 * RATE
+    assert np.argmax(np.abs(sound) > 0.05) / RATE == pytest.approx(1, abs=0.05)
 
 
 @pytest.mark.parametrize("suffix", [".mp3", ".flac", ".wav"])
 def test_truncated_sound_is_read_to_where_it_ends(tmp_path, suffix):
     path = ffmpeg("-f", "lavfi", "-i", "sine=d=6", tmp_path / f"tone{suffix}")
     warnings = []
-    list(audio_chunks(whole := probe(path), whole.audio[0], choose_window(whole), warn=warnings.append))
+    read_sound(whole := probe(path), whole.audio[0], choose_window(whole), warnings.append)
     assert not warnings
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     recording = probe(path)
-    chunks = audio_chunks(recording, recording.audio[0], choose_window(recording), warn=warnings.append)
-    seconds = sum(map(len, chunks)) / SAMPLE_RATE
+    seconds = read_sound(recording, recording.audio[0], choose_window(recording), warnings.append).size / RATE
     assert 2 < seconds < 3.2
     assert f"ends at {seconds:.1f} s" in warnings[0]
 
