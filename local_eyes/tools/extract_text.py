@@ -126,7 +126,6 @@ def extract_text(
 def _read(
     call: Call, sheets: Iterable["Sheet"], reader: "UnreadReader", format: str, boxes: bool, is_paged: bool
 ) -> Iterator[ExtractedText]:
-    from local_eyes.engines.checks.errors.grammar import find_errors
     from local_eyes.engines.ocr.language import guess_language
     from local_eyes.engines.page.markdown import write_markdown
 
@@ -134,14 +133,14 @@ def _read(
     separator = ""
     language_known = False
 
-    def new_errors(text: str) -> list[str]:
-        errors = [error for error in find_errors(text) if error not in reported]
+    def new_errors(sheet: "Sheet") -> list[str]:
+        errors = [error for error in _errors(sheet) if error not in reported]
         reported.update(errors)
         return [error[:MAX_ITEM_CHARS] for error in errors]
 
     for measured in sheets:
         # These need not wait for the model.
-        yield ExtractedText(errors=new_errors(measured.text), codes=_codes(measured), notes=_notes(measured))
+        yield ExtractedText(errors=new_errors(measured), codes=_codes(measured), notes=_notes(measured))
         page = reader.complete(measured)
         sheet = page.sheet
         unit = _details(call, page, boxes)
@@ -150,7 +149,7 @@ def _read(
             unit.text = f"{separator}[page {sheet.number}]{gap}{text}" if is_paged else text
             separator = "\n\n"
         if page.by_model:
-            unit.errors = new_errors(sheet.text)
+            unit.errors = new_errors(sheet)
         if not language_known:
             unit.language = sheet.language or guess_language(sheet.text[:LANGUAGE_SAMPLE_CHARS])
             language_known = unit.language is not None
@@ -229,6 +228,19 @@ def _details(call: Call, page: "Completed", boxes: bool) -> ExtractedText:
         lines=_lines(page) if boxes else [],
         ocr_pages=[number] if sheet.used_ocr else [],
     )
+
+
+def _errors(sheet: "Sheet") -> list[str]:
+    """Colours and icons count in an upright picture. A PDF's page is not drawn again for them."""
+    if sheet.picture and sheet.used_ocr and sheet.scale == 1 and not sheet.turn:
+        import numpy as np
+
+        from local_eyes.engines.checks.errors.finding import messages_in_picture
+
+        return messages_in_picture(np.asarray(sheet.picture()), sheet.lines)
+    from local_eyes.engines.checks.errors.grammar import find_errors
+
+    return find_errors(sheet.text)
 
 
 def _codes(sheet: "Sheet") -> list[Barcode]:

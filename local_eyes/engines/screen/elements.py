@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from local_eyes.engines.checks import errors as checks
+from local_eyes.engines.checks.errors.complaints import is_banner
+from local_eyes.engines.checks.errors.fields import tie_to_fields
+from local_eyes.engines.checks.errors.finding import find_messages
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Line
@@ -23,7 +25,7 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Page:
     cells = look(pixels, guess_density(pixels, lines))
     lines = with_unread_marked(lines, cells)
     near = Neighbours(lines)
-    shapes = [shape for shape in find_controls(pixels, cells, near) if not checks.is_banner(pixels, shape, near)]
+    shapes = [shape for shape in find_controls(pixels, cells, near) if not is_banner(pixels, shape, near)]
     shapes, icons = without_menu_icons(shapes, cells)
     lines = off_borders(pixels, lines, shapes, cells.density)
     shapes += unframed_fields(pixels, cells, lines, shapes)
@@ -32,10 +34,10 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Page:
     controls += [replace(shape, label=joined(written[shape])) for shape in shapes if shape.type not in FIELDS]
 
     texts = [as_element(line, cells) for line in free]
-    messages = checks.find_messages(pixels, texts, controls, cells.density)
+    messages = find_messages(pixels, texts, controls, cells.density, lines)
     said = {text for message in messages for text in message.texts}
     controls, texts = attach_labels(controls, [text for text in texts if text not in said], cells.density)
-    errors, controls = checks.tie_to_fields(messages, controls)
+    errors, controls = tie_to_fields(messages, controls)
     texts += [Element("text", text.box, text.label) for message in messages for text in message.texts]
 
     pictures = icons + find_pictures(pixels, cells, [*controls, *texts, *icons])

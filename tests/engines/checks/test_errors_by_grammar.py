@@ -23,6 +23,14 @@ FAILED tests/test_cart.py::test_total - assert 1 == 2
 make: *** [all] Error 2
 Error 503: upstream closed
 404 Not Found
+./cart.go:3:20: undefined: prnt
+cart_test.go:3: got 1, want 2
+E       assert 1 == 2
+KeyError at /cart
+Page not found (404)
+[plugin:vite:import-analysis] Failed to resolve import "./Buton"
+GET http://localhost/api/users 404 (Not Found)
+Cannot find name 'lable'. ts(2552) [Ln 10, Col 10]
 422 date_of_birth expected YYYY-MM-DD
 Failed to load resource
 Passwords do not match
@@ -42,6 +50,11 @@ error: null,
 LEVEL = logging.ERROR
 ERROR = 40
 Delete account
+main.c:2:58: note: each undeclared identifier is reported only once
+at Object.error (logger.js:3:1)
+12 | throw new Error("permission denied")
+total = NaN
+undefined
 Traceback (most recent call last):""".splitlines()
 
 
@@ -53,3 +66,7 @@ def test_a_message_is_found_verbatim(message):
 @pytest.mark.parametrize("text", OTHER_TEXT)
 def test_talk_of_errors_is_not_an_error(text):
     assert find_errors(text) == []
+
+
+def test_a_tables_leaked_values_are_found_by_the_cell():
+    assert find_errors("Item\tPrice\nTea\t#REF!\nCake\t$NaN\nNaN is not a number\t1") == ["#REF!", "$NaN"]

@@ -45,7 +45,9 @@ def follow_problems(matching: Matching) -> Outcomes:
                 old.remove(twin)
                 new.remove(problem)
                 remaining.append(problem)
-    gone, unsettled, introduced = [], [], []
+    gone: list[Problem] = []
+    unsettled: list[Problem] = []
+    introduced: list[Problem] = []
     for problem in old:
         fate = _fate(matching.fidelity, forward, problem)
         unshown = isinstance(problem, LayoutIssue) and not matching.fidelity.shows_layout

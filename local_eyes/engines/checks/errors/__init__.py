@@ -1,6 +1,5 @@
-"""Finds the errors and warnings that a page reports."""
+"""Finds the errors and warnings that a page reports, one entry for each message.
 
-from local_eyes.engines.checks.errors.fields import tie_to_fields
-from local_eyes.engines.checks.errors.finding import find_messages, is_banner
-
-__all__ = ["find_messages", "is_banner", "tie_to_fields"]
+A program's report is known by its grammar or its icon, a form's complaint by its colour and place, and a value that
+leaked from the code by its spelling. Text with no picture has only grammar and spelling to go by.
+"""

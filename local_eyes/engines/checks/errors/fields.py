@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from local_eyes.engines.imaging.geometry import Box, union
+from local_eyes.engines.imaging.geometry import Box
 from local_eyes.engines.imaging.neighbours import Neighbours, same_row
 from local_eyes.engines.page.model import FIELDS, Element, ScreenError, Severity
 
@@ -17,13 +17,13 @@ OUTDENT = 64  # a message starts under an icon that stands in front of the field
 
 @dataclass(frozen=True)
 class Message:
-    texts: tuple[Element, ...]
+    text: str
+    box: Box
     severity: Severity
-    field: Box | None  # the control that it stands next to
-
-    @property
-    def text(self) -> str:
-        return " ".join(text.label for text in self.texts)
+    texts: tuple[Element, ...] = ()
+    """The elements that are nothing but this message."""
+    field: Box | None = None
+    """The control that it stands next to."""
 
 
 def field_beside(box: Box, fields: Neighbours[Element], density: float) -> Element | None:
@@ -46,8 +46,9 @@ def tie_to_fields(messages: Sequence[Message], controls: Sequence[Element]) -> t
         field = by_box[message.field] if message.field else _named_in(message.text, controls)
         if field and message.field and message.severity == "error" and "invalid" not in field.state:
             by_box[field.box] = replace(field, state=(*field.state, "invalid"))
-        box = union(text.box for text in message.texts)
-        errors.append(ScreenError(message.text, box, message.severity, (field.label or None) if field else None))
+        errors.append(
+            ScreenError(message.text, message.box, message.severity, (field.label or None) if field else None)
+        )
     return errors, list(by_box.values())
 
 

@@ -1,126 +1,39 @@
-"""Finds what a screen reports as wrong."""
+"""All the messages in a picture."""
 
-import re
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections import Counter
+from collections.abc import Sequence
 
-from local_eyes.engines.checks.errors.fields import Message, field_beside
-from local_eyes.engines.checks.errors.grammar import find_errors
-from local_eyes.engines.checks.errors.wording import ACTION, CAUTION, COMPLAINT, LEGEND, MENU_NAME, WARNING_LEVEL
-from local_eyes.engines.imaging.colours import (
-    AMBER_HUES,
-    RED_HUES,
-    TINT_CHROMA,
-    Print,
-    chroma,
-    fills_behind,
-    has_hue,
-    has_warm_pixel,
-    levels_apart,
-    print_of,
-)
-from local_eyes.engines.imaging.geometry import Box, centre, height, share_inside
-from local_eyes.engines.imaging.neighbours import Neighbours, same_row
+from local_eyes.engines.checks.errors.complaints import find_complaints
+from local_eyes.engines.checks.errors.fields import Message
+from local_eyes.engines.checks.errors.grammar import is_source_code
+from local_eyes.engines.checks.errors.leaks import find_leaks
+from local_eyes.engines.checks.errors.reports import find_reports
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.page.lines import Line
-from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, Severity
-
-# The next line of a wrapped message starts within this share of the text's height.
-LINE_GAP = 1.2
-# Levels by which the colours of two lines of one message may differ: thin text never reaches its full colour.
-SAME_INK = 60
-# Levels of chroma. An alert's red is a pale wash; a stronger red may be the brand's.
-PALE_CHROMA = 66
+from local_eyes.engines.page.lines import UNREAD, Line
+from local_eyes.engines.page.model import Element
 
 
 def find_messages(
-    pixels: Pixels, texts: Sequence[Element], controls: Sequence[Element], density: float
+    pixels: Pixels, texts: Sequence[Element], controls: Sequence[Element], density: float, lines: Sequence[Line] = ()
 ) -> list[Message]:
-    fields = Neighbours(control for control in controls if control.type in FIELDS | TOGGLES)
-    printed = cache(lambda text: print_of(pixels, text.box))
-    near = Neighbours(texts)
-    messages: list[Message] = []
-    taken: set[Element] = set()
-    for text in sorted(texts, key=lambda text: (text.box[1], text.box[0])):
-        if text in taken:
-            continue
-        alarming = has_warm_pixel(pixels, text.box) and _is_alarming(printed(text))
-        if not alarming and not COMPLAINT.search(text.label) and not find_errors(text.label):
-            continue
-        run = _wrapped(text, near, printed) if alarming else [text]
-        field = field_beside(text.box, fields, density)
-        if severity := _judge(pixels, run, printed(text), field):
-            taken.update(run)
-            messages.append(Message(tuple(run), severity, field.box if field else None))
-    return messages
-
-
-def is_banner(pixels: Pixels, shape: Element, lines: Neighbours[Line]) -> bool:
-    """A red bar with a complaint on it has the shape of a field or a button, and is neither."""
-    return shape.type not in TOGGLES and any(
-        len(line.text.split()) > 2
-        and share_inside(line.box, shape.box) > 0.9
-        and COMPLAINT.search(line.text)
-        and not ACTION.search(line.text)
-        and has_hue(print_of(pixels, line.box).paper, (RED_HUES[0], AMBER_HUES[1]), TINT_CHROMA)
-        and (shape.type != "button" or len(line.text.split()) > 4)
-        for line in lines.touching(shape.box)
+    """`texts` stand on no control. `lines` are all that was read, and tell which text is on a monospace grid."""
+    messages = find_reports(pixels, texts, controls, density, lines)
+    taken = {text for message in messages for text in message.texts}
+    # An editor colours strings and comments red, whatever they say.
+    sources = Counter(line.block for line in lines if line.block and is_source_code(line.text))
+    code = Neighbours(line for line in lines if line.block and sources[line.block] > 1)
+    rest = [text for text in texts if text not in taken and not code.holding(text.box)]
+    messages += find_complaints(pixels, rest, controls, density)
+    taken = {text for message in messages for text in message.texts}
+    messages += find_leaks([one for one in (*texts, *controls) if one not in taken], lines)
+    return sorted(
+        (message for message in messages if message.text), key=lambda message: (message.box[1], message.box[0])
     )
 
 
-def _is_alarming(printed: Print) -> bool:
-    hues = (RED_HUES[0], AMBER_HUES[1])
-    return has_hue(printed.ink, hues) or has_hue(printed.paper, hues, TINT_CHROMA)
-
-
-def _wrapped(first: Element, near: Neighbours[Element], printed: Callable[[Element], Print]) -> list[Element]:
-    """The text with the lines that continue it. A line that starts with a capital is a message of its own."""
-    run = [first]
-    while True:
-        last = run[-1].box
-        reach = round(LINE_GAP * height(last))
-        following = [
-            text
-            for text in near.touching((first.box[0], last[1], last[2] + reach, last[3] + reach))
-            if text not in run
-            and levels_apart(printed(text).ink, printed(first).ink) <= SAME_INK
-            and (same_row(text.box, last) or (centre(text.box)[1] > last[3] and not text.label[0].isupper()))
-        ]
-        if not following:
-            return run
-        run.append(min(following, key=lambda text: (not same_row(text.box, last), text.box[0])))
-
-
-def _judge(pixels: Pixels, run: Sequence[Element], printed: Print, field: Element | None) -> Severity | None:
-    text, kind = " ".join(part.label for part in run), run[0].type
-    words = len(re.findall(r"[^\W\d_]{2,}|[\u3040-\u9fff]", text)) + len(re.findall(r"[\u3040-\u9fff]{2}", text))
-    complains = bool(COMPLAINT.search(text))
-    red_paper = has_hue(printed.paper, RED_HUES, TINT_CHROMA)
-    # Ink blends with its paper, so grey on pink is a little red too.
-    red_ink = has_hue(printed.ink, RED_HUES) and chroma(printed.ink) > chroma(printed.paper) / 2
-    amber = has_hue(printed.ink, AMBER_HUES) or has_hue(printed.paper, AMBER_HUES, 2 * TINT_CHROMA)
-    if not words or LEGEND.search(text) or (ACTION.search(text) and not find_errors(text)):
-        return None
-    if field and _stands_as_message(run[0].box, field, complains):
-        if red_ink and (complains or words > 1):
-            return "error"
-        if complains and "invalid" in field.state and run[0].box[1] > field.box[1]:
-            return "error"
-    in_menu = words < 2 or (words == 2 and MENU_NAME.search(text))
-    if kind in ("link", "tab") and (in_menu or not complains or not (red_ink or red_paper)):
-        return None
-    if find_errors(text):
-        return "warning" if WARNING_LEVEL.search(text) or (amber and not red_ink) else "error"
-    if kind == "heading" and words < 4:
-        return None
-    if complains and ((red_ink and words > 1) or (red_paper and words > 2)):
-        return "error"
-    pale_banner = red_paper and chroma(printed.paper) < PALE_CHROMA and fills_behind(pixels, run[0].box, printed.paper)
-    if red_ink and pale_banner and words > 3:
-        return "error"
-    return "warning" if amber and words > 2 and (complains or CAUTION.search(text)) else None
-
-
-def _stands_as_message(box: Box, field: Element, complains: bool) -> bool:
-    """Red text over a field may be its label, and under a toggle the next toggle's label."""
-    return complains or (field.type in FIELDS and box[3] > field.box[1] + height(field.box) / 2)
+def messages_in_picture(pixels: Pixels, lines: Sequence[Line]) -> list[str]:
+    """The same, each once, for a picture whose controls were not looked for."""
+    texts = [Element("text", line.box, line.text) for line in lines if line.text]
+    said = (message.text for message in find_messages(pixels, texts, (), 1, lines))
+    return list(dict.fromkeys(text for text in said if text.strip(UNREAD + " ")))
