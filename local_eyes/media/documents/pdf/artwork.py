@@ -24,10 +24,12 @@ class Artwork:
 
 
 def find_artwork(objects: Objects, canvas: Canvas) -> Artwork:
+    if not len(objects.pictures) and not (objects.segment_counts >= MIN_OUTLINE_SEGMENTS).any():
+        return Artwork([], [], not objects.handles)
     sizes = read_each(raw.FPDFImageObj_GetImagePixelSize, objects.at(objects.pictures), 2, np.uint32)
     outlines = objects.paths[objects.painting[0] & (objects.segment_counts >= MIN_OUTLINE_SEGMENTS)]
     return Artwork(
-        list(zip(canvas.boxes(objects.rects[objects.pictures]), sizes.prod(axis=1).tolist(), strict=True)),
-        canvas.boxes(objects.rects[outlines]),
-        not objects.handles,
+        list(zip(canvas.boxes(objects.rects(objects.pictures)), sizes.prod(axis=1).tolist(), strict=True)),
+        canvas.boxes(objects.rects(outlines)),
+        is_blank=False,
     )

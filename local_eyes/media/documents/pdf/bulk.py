@@ -2,7 +2,6 @@
 
 import ctypes
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from itertools import repeat
 from typing import Any
 
@@ -11,6 +10,8 @@ from numpy.typing import NDArray
 
 # The address of one of pdfium's objects. 0 is none.
 Handle = int
+
+_PLAIN: dict[int, Callable[..., int]] = {}
 
 
 def handle_of(pointer: Any) -> Handle:
@@ -34,6 +35,8 @@ def read_each(
     `things` are handles, or with a `parent` the indexes of its children.
     """
     rows = np.zeros((len(things), columns), dtype)
+    if not len(rows):
+        return rows
     given = [things] if parent is None else [repeat(parent), things]
     start, outputs = rows.ctypes.data, range(len(function.argtypes) - len(given))
     step = columns * rows.itemsize
@@ -42,12 +45,10 @@ def read_each(
 
 
 def _plain(function: Any) -> Callable[..., int]:
-    return _prototype(function.restype, tuple(function.argtypes))(handle_of(function))  # type: ignore[no-any-return]
-
-
-@cache
-def _prototype(result: Any, arguments: tuple[Any, ...]) -> Any:
     def plain(kind: Any) -> Any:
         return ctypes.c_size_t if hasattr(kind, "contents") else kind
 
-    return ctypes.PYFUNCTYPE(plain(result), *map(plain, arguments))
+    if id(function) not in _PLAIN:  # a foreign function has no hash
+        prototype = ctypes.PYFUNCTYPE(plain(function.restype), *map(plain, function.argtypes))
+        _PLAIN[id(function)] = prototype(handle_of(function))
+    return _PLAIN[id(function)]

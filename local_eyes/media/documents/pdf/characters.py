@@ -15,7 +15,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from local_eyes.media.documents.pdf.bulk import Handle, ask_children, ask_each, handle_of, read_each
-from local_eyes.media.documents.pdf.objects import Indexes, Mask, Rects
+from local_eyes.media.documents.pdf.objects import Indexes, Mask, Rects, finite
 
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|-medi|(?:cm|sf|ec)(?:ss)?[bs]x", re.IGNORECASE)
 _FIXED_NAME = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|(?:cm|sf|ec)tt", re.IGNORECASE)
@@ -43,54 +43,54 @@ class Characters:
         if len(self.text) != count:  # pdfium left out or split some characters, so positions would not match
             codes = ask_children(raw.FPDFText_GetUnicode, self._handle, count)
             self.text = "".join([chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes])
-        self._places: Sequence[int] = range(count)
+        self._places = np.arange(count)  # pdfium's index of each
         self.is_space = _spaces(self.text)
         self.rects: Rects = np.zeros((count, 4), np.float32)
         """As wide as each character's step and as tall as its font. A space has none."""
         inked = np.flatnonzero(~self.is_space)
         boxes = read_each(raw.FPDFText_GetLooseCharBox, inked.tolist(), 4, parent=self._handle)
-        self.rects[inked] = np.nan_to_num(boxes[:, [0, 3, 2, 1]])
+        self.rects[inked] = finite(boxes[:, [0, 3, 2, 1]])
         self._matrix = raw.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._font_name = ctypes.create_string_buffer(128)
 
     def edited(self, edits: Iterable[Edit]) -> "Characters":
         """Of two edits that overlap, the first counts."""
-        texts, places, done = [], list[int](), 0
+        texts, order, done = [], [], 0
+        every = np.arange(len(self.text))
         for edit in sorted(edits, key=lambda edit: edit.start):
             if edit.start >= done:
                 texts += [self.text[done : edit.start], edit.text]
-                places += range(done, edit.start)
-                places += edit.places
+                order += [every[done : edit.start], np.array(edit.places, np.intp)]
                 done = edit.end
         if not texts:
             return self
-        order = np.array([*places, *range(done, len(self.text))], np.intp)
+        kept = np.concatenate([*order, every[done:]])
         result = copy.copy(self)
         result.text = "".join(texts) + self.text[done:]
-        result.is_space, result.rects = _spaces(result.text), self.rects[order]
-        result._places = (order if isinstance(self._places, range) else np.take(self._places, order)).tolist()
+        result.is_space, result.rects = _spaces(result.text), self.rects.take(kept, axis=0)
+        result._places = self._places[kept]
         return result
 
     def ink(self, indexes: Indexes) -> Rects:
         """The tight box around each one's shape."""
-        places = [self._places[index] for index in indexes.tolist()]
+        places = self._places[indexes].tolist()
         boxes = read_each(raw.FPDFText_GetCharBox, places, 4, np.float64, self._handle)
-        return np.nan_to_num(boxes[:, [0, 2, 1, 3]].astype(np.float32))
+        return finite(boxes[:, [0, 2, 1, 3]].astype(np.float32))
 
     def owners(self) -> list[Handle]:
         """The text object that draws each."""
-        return ask_each(raw.FPDFText_GetTextObject, repeat(self._handle), self._places)
+        return ask_each(raw.FPDFText_GetTextObject, repeat(self._handle), self._places.tolist())
 
     def setting(self, index: int) -> Setting:
-        matrix, place = self._matrix, self._places[index]
+        matrix, place = self._matrix, self._places.item(index)
         raw.FPDFText_GetMatrix(self._layer, place, matrix)
         size = raw.FPDFText_GetFontSize(self._layer, place) * math.hypot(matrix.c, matrix.d)
         return Setting(math.degrees(math.atan2(matrix.b, matrix.a)) + 180 * (size < 0), abs(size))
 
     def origin(self, index: int) -> complex:
         """Where it stands on its baseline."""
-        raw.FPDFText_GetCharOrigin(self._layer, self._places[index], self._x, self._y)
+        raw.FPDFText_GetCharOrigin(self._layer, self._places.item(index), self._x, self._y)
         return complex(self._x.value, self._y.value)
 
     def em(self, index: int) -> complex:
@@ -103,11 +103,11 @@ class Characters:
         return (self.origin(end) - self.origin(start)) / self.em(start)
 
     def is_mapped(self, index: int) -> bool:
-        return not raw.FPDFText_HasUnicodeMapError(self._layer, self._places[index])
+        return not raw.FPDFText_HasUnicodeMapError(self._layer, self._places.item(index))
 
     def font_name(self, index: int) -> str:
         self._font_name.value = b""
-        raw.FPDFText_GetFontInfo(self._layer, self._places[index], self._font_name, len(self._font_name), None)
+        raw.FPDFText_GetFontInfo(self._layer, self._places.item(index), self._font_name, len(self._font_name), None)
         return self._font_name.value.decode("latin-1")
 
     def font(self, index: int) -> tuple[bool, bool]:
@@ -115,8 +115,12 @@ class Characters:
         return _font_style(self.font_name(index))
 
 
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
 def _spaces(text: str) -> Mask:
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    codes = code_points(text)
     is_space: Mask = (codes == 32) | (codes == 13) | (codes == 10) | (codes == 9)
     return is_space
 

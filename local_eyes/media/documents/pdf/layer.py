@@ -87,7 +87,7 @@ class _Reader:
         ends_word[[match.end() - 1 for match in _LINE_END.finditer(self._text)]] = True
         starts = np.flatnonzero(~is_space & np.append(True, (is_space | ends_word)[:-1]))
         self._ends = np.column_stack([starts, np.flatnonzero(~is_space & ends_word)])
-        self._spans: list[list[int]] = (self._ends + np.array([0, 1])).tolist()
+        self._spans = list(zip(starts.tolist(), (self._ends[:, 1] + 1).tolist(), strict=True))
         self._lengths: list[int] = (self._ends[:, 1] - starts + 1).tolist()
         inked = np.flatnonzero(~is_space)
         centres = np.interp(np.arange(len(is_space)), inked, canvas.centres_x(characters.rects[inked]))

@@ -27,6 +27,7 @@ class Objects:
         self.groups: dict[int, tuple[int, pdfium.PdfMatrix]] = {}
         top = ask_children(raw.FPDFPage_GetObject, handle_of(page.raw), raw.FPDFPage_CountObjects(page))
         self._add(top, pdfium.PdfMatrix())
+        self._handles = np.array(self.handles, object)
         self.kinds = np.array(self._kinds, int)
         self.texts, self.paths, self.pictures = (
             np.flatnonzero(self.kinds == kind)
@@ -35,20 +36,38 @@ class Objects:
         self.owners = np.full(len(self.handles), -1)
         for group, (end, _) in self.groups.items():
             self.owners[group + 1 : end] = group
-        self.rects: Rects = np.nan_to_num(read_each(raw.FPDFPageObj_GetBounds, self.handles, 4))
-        for group, (end, matrix) in self.groups.items():
-            members = group + 1 + np.flatnonzero(self.owners[group + 1 : end] == group)
-            self.rects[members] = mapped_rects(self.rects[members], matrix)
+        self._rects: Rects = np.zeros((len(self.handles), 4), np.float32)
+        self._is_measured = np.zeros(len(self.handles), bool)
+
+    def rects(self, indexes: Indexes) -> Rects:
+        """Measured when first asked for: most pages never need their texts'."""
+        if len(new := indexes[~self._is_measured[indexes]]):
+            rects = finite(read_each(raw.FPDFPageObj_GetBounds, self.at(new), 4))
+            self._rects[new] = self._rects_on_page(new, rects) if self.groups else rects
+            self._is_measured[new] = True
+        return self._rects[indexes]
+
+    def on_page(self, indexes: Indexes, points: NDArray[Any]) -> NDArray[Any]:
+        """A point for each, from the coordinates of the group that holds it."""
+        return mapped_points(points, self._group_matrices[self.owners[indexes]]) if self.groups else points
+
+    def members(self, index: int) -> Indexes:
+        """The object, with all that it holds."""
+        return np.arange(index, self.groups[index][0] if index in self.groups else index + 1)
+
+    def _rects_on_page(self, indexes: Indexes, rects: Rects) -> Rects:
+        corners = [self.on_page(indexes, rects[:, corner]) for corner in ([0, 1], [0, 3], [2, 1], [2, 3])]
+        return np.hstack([np.minimum.reduce(corners), np.maximum.reduce(corners)])
+
+    @cached_property
+    def _group_matrices(self) -> NDArray[Any]:
+        """By a group's index. The last is the page's own, for an owner of -1."""
+        matrices = np.tile(np.array(pdfium.PdfMatrix().get(), np.float32), (len(self.handles) + 1, 1))
+        matrices[list(self.groups)] = [matrix.get() for _, matrix in self.groups.values()]
+        return matrices
 
     def at(self, indexes: Indexes) -> list[Handle]:
-        return list(map(self.handles.__getitem__, indexes.tolist()))
-
-    def to_page(self, index: int) -> pdfium.PdfMatrix:
-        """From the coordinates of the group that holds an object."""
-        return self.groups[owner][1] if (owner := int(self.owners[index])) >= 0 else pdfium.PdfMatrix()
-
-    def matrix(self, index: int) -> pdfium.PdfMatrix:
-        return _own_matrix(self.handles[index]).multiply(self.to_page(index))
+        return self._handles[indexes].tolist()  # type: ignore[no-any-return]
 
     def fill_colours(self, indexes: Indexes) -> NDArray[np.int32]:
         """Red, green, blue and opacity, to 255."""
@@ -93,14 +112,15 @@ def rects_of(bounds: Sequence[Sequence[float]]) -> Rects:
     return np.array(bounds, np.float32).reshape(-1, 4)
 
 
-def mapped_points(points: NDArray[Any], matrix: pdfium.PdfMatrix) -> NDArray[Any]:
-    result: NDArray[Any] = points @ np.array([[matrix.a, matrix.b], [matrix.c, matrix.d]]) + (matrix.e, matrix.f)
+def finite(numbers: NDArray[Any]) -> NDArray[Any]:
+    """A damaged file can make any number."""
+    return numbers if np.isfinite(numbers).all() else np.where(np.isfinite(numbers), numbers, 0)
+
+
+def mapped_points(points: NDArray[Any], matrices: NDArray[Any]) -> NDArray[Any]:
+    """Each by its own matrix of six numbers."""
+    result: NDArray[Any] = points[:, :1] * matrices[:, 0:2] + points[:, 1:] * matrices[:, 2:4] + matrices[:, 4:]
     return result
-
-
-def mapped_rects(rects: Rects, matrix: pdfium.PdfMatrix) -> Rects:
-    corners = mapped_points(rects[:, [0, 1, 0, 3, 2, 1, 2, 3]].reshape(-1, 4, 2), matrix)
-    return np.hstack([corners.min(axis=1), corners.max(axis=1)])
 
 
 def shared_sides(rects: Rects, others: Rects) -> tuple[NDArray[Any], NDArray[Any]]:

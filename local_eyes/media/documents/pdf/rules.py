@@ -1,5 +1,6 @@
 """A page's ruled lines and the edges of its filled areas, from its paths. Tables are found by these."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,12 +9,14 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from local_eyes.media.documents.pdf.bulk import ask_each, read_each
-from local_eyes.media.documents.pdf.objects import Indexes, Objects, Rects, rects_of, sides
+from local_eyes.media.documents.pdf.objects import Indexes, Objects, Rects, finite, mapped_points, rects_of, sides
 
 # All in points. A thicker bar is a filled area, with an edge on either side.
 MAX_THICKNESS = 3.0
 # Anything shorter is a dot, a tick on an axis or the corner between two rules.
 MIN_LENGTH = 3.0
+# A smaller shape has no room for a word.
+MIN_FRAME = 8.0
 # A line counts as level or upright while its ends differ by no more.
 MAX_DRIFT = 0.4
 # Pieces of one rule lie no further apart, along it and across.
@@ -22,6 +25,8 @@ MAX_GAP, MAX_OFFSET = 2.0, 0.5
 MAX_SEGMENTS, MAX_FILLS = 4000, 5000
 # The segments that tell a curve or a slope from a frame or a grid, whose corners may be round.
 FIRST_SEGMENTS = 6
+# With fewer paths, a first look at two segments costs more than it saves.
+MANY_PATHS = 100
 _WHITE = 0xFFFFFF
 
 
@@ -30,11 +35,12 @@ def find_rules(objects: Objects) -> Rects:
     if not len(objects.paths) and not len(objects.pictures):
         return rects_of([])
     drawn = np.concatenate([objects.paths, objects.pictures])
-    size = sides(objects.rects[drawn])
+    size = sides(objects.rects(drawn))
     is_long, is_thin = size.max(axis=1) >= MIN_LENGTH, size.min(axis=1) <= MAX_THICKNESS
     is_plain = np.concatenate([objects.segment_counts <= FIRST_SEGMENTS, np.ones(len(objects.pictures), bool)])
-    rules = [objects.rects[drawn[is_long & is_thin & is_plain & (size.max(axis=1) >= 2 * size.min(axis=1))]]]
-    is_open = (is_long & ~(is_thin & is_plain))[: len(objects.paths)] & (objects.segment_counts <= MAX_SEGMENTS)
+    rules = [objects.rects(drawn[is_long & is_thin & is_plain & (size.max(axis=1) >= 2 * size.min(axis=1))])]
+    is_open = ((size.max(axis=1) >= MIN_FRAME) & ~(is_thin & is_plain))[: len(objects.paths)]
+    is_open &= objects.segment_counts <= MAX_SEGMENTS
     if is_open.any():
         rules += _from_outlines(objects, np.flatnonzero(is_open))
     return _joined(np.concatenate(rules))
@@ -42,14 +48,16 @@ def find_rules(objects: Objects) -> Rects:
 
 def _from_outlines(objects: Objects, chosen: Indexes) -> Iterator[Rects]:
     """`chosen` are indexes into `objects.paths`."""
-    counts = objects.segment_counts[chosen]
-    owners, _, _, is_square, is_slope = _segments(objects, chosen, np.minimum(counts, FIRST_SEGMENTS))
-    chosen = chosen[np.setdiff1d(owners[is_square], owners[is_slope])]
-    if not len(chosen):
-        return
+    # Most paths of a drawing begin with a slope, and most others have no square side among their first.
+    for most in (2, FIRST_SEGMENTS)[len(chosen) < MANY_PATHS :]:
+        owners, _, _, is_square, is_slope = _segments(objects, chosen, np.minimum(objects.segment_counts[chosen], most))
+        is_kept = np.bincount(owners[is_square], minlength=len(chosen)) >= (most == FIRST_SEGMENTS)
+        is_kept[owners[is_slope]] = False
+        if not len(chosen := chosen[is_kept]):
+            return
     owners, points, is_start, is_square, _ = _segments(objects, chosen, objects.segment_counts[chosen])
     is_filled, is_stroked = (mask[chosen][owners] for mask in objects.painting)
-    before = np.roll(points, 1, axis=0)
+    before = points[np.arange(-1, len(points) - 1)]
     yield np.hstack([np.minimum(before, points), np.maximum(before, points)])[is_square & is_stroked]
 
     # A path may hold many rectangles. A figure with three square sides or more is one, or has round corners.
@@ -71,14 +79,10 @@ def _segments(objects: Objects, chosen: Indexes, counts: Indexes) -> tuple[NDArr
     ranks = np.arange(len(owners)) - np.repeat(np.cumsum(counts) - counts, counts)
     segments = ask_each(raw.FPDFPath_GetPathSegment, map(handles.__getitem__, owners.tolist()), ranks.tolist())
     kinds = np.array(ask_each(raw.FPDFPathSegment_GetType, segments), int)
-    matrices = read_each(raw.FPDFPageObj_GetMatrix, handles, 6).reshape(-1, 3, 2)
-    for group in np.unique(objects.owners[indexes]).tolist():
-        if group >= 0:
-            outer, members = np.reshape(objects.groups[group][1].get(), (3, 2)), objects.owners[indexes] == group
-            matrices[members] = matrices[members] @ outer[:2] + np.vstack([np.zeros((2, 2)), outer[2]])
-    local, matrices = read_each(raw.FPDFPathSegment_GetPoint, segments, 2), matrices[owners]
-    points = np.nan_to_num(local[:, :1] * matrices[:, 0] + local[:, 1:] * matrices[:, 1] + matrices[:, 2])
-    steps = np.abs(points - np.roll(points, 1, axis=0))
+    matrices = read_each(raw.FPDFPageObj_GetMatrix, handles, 6)[owners]
+    points = mapped_points(read_each(raw.FPDFPathSegment_GetPoint, segments, 2), matrices)
+    points = finite(objects.on_page(indexes[owners], points))
+    steps = np.abs(points - points[np.arange(-1, len(points) - 1)])
     is_start = (kinds == raw.FPDF_SEGMENT_MOVETO) | (ranks == 0)
     is_line = (kinds == raw.FPDF_SEGMENT_LINETO) & ~is_start
     is_level = steps.min(axis=1) <= MAX_DRIFT
@@ -100,27 +104,29 @@ def _edges(fills: Rects, colours: NDArray[Any]) -> Iterator[Rects]:
 
 
 def _joined(pieces: Rects) -> Rects:
-    size = sides(pieces)
-    is_level = size[:, 0] >= size[:, 1]
-    swap = [1, 0, 3, 2]
-    rules = np.concatenate([_joined_level(pieces[is_level]), _joined_level(pieces[~is_level][:, swap])[:, swap]])
-    kept: Rects = rules[sides(rules).max(axis=1) >= MIN_LENGTH]
-    return kept
+    """Each rule as its middle line."""
+    level, upright = [], []
+    for left, bottom, right, top in pieces.tolist():
+        if right - left >= top - bottom:
+            level.append(((bottom + top) / 2, left, right))
+        else:
+            upright.append(((left + right) / 2, bottom, top))
+    return rects_of(
+        [(start, y, end, y) for y, start, end in _joined_parallels(level)]
+        + [(x, start, x, end) for x, start, end in _joined_parallels(upright)]
+    )
 
 
-def _joined_level(pieces: Rects) -> Rects:
-    """Each as its middle line."""
+def _joined_parallels(pieces: list[tuple[float, float, float]]) -> list[list[float]]:
+    """Each is a place on one axis, and a start and an end on the other."""
+    track, tracked = -math.inf, []
+    for place, start, end in sorted(pieces):
+        track = place if place - track > MAX_OFFSET else track
+        tracked.append((track, start, end))
     rules: list[list[float]] = []
-    places = (pieces[:, 1] + pieces[:, 3]) / 2
-    order = np.argsort(places)
-    tracks = np.cumsum(np.diff(places[order], prepend=-np.inf) > MAX_OFFSET).tolist()
-    last = None
-    for track, start, end, place in sorted(
-        zip(tracks, *pieces[order, ::2].T.tolist(), places[order].tolist(), strict=True)
-    ):
-        if track == last and start <= rules[-1][2] + MAX_GAP and abs(place - rules[-1][1]) <= MAX_GAP:
+    for place, start, end in sorted(tracked):
+        if rules and rules[-1][0] == place and start <= rules[-1][2] + MAX_GAP:
             rules[-1][2] = max(rules[-1][2], end)
         else:
-            rules.append([start, place, end, place])
-        last = track
-    return rects_of(rules)
+            rules.append([place, start, end])
+    return [rule for rule in rules if rule[2] - rule[1] >= MIN_LENGTH]

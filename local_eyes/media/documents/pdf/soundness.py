@@ -27,6 +27,8 @@ MIN_AGREEMENT = 0.6
 
 _MEANINGLESS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
 _LATIN_WORD = re.compile("(?<!\\S)[!-~\xa1-\u024f]{4,}(?!\\S)")
+# A word with a raised or lowered run is a formula.
+_SCRIPT = re.compile(r"[_^]\(")
 _NOT_A_SOUND = re.compile("[\\d.,_\\-\u0300-\u036f]")
 
 
@@ -50,7 +52,7 @@ def looks_scrambled(runs: Sequence[Run]) -> bool:
     """A cheap suspicion, for `contradicts` to settle."""
     if 2 * sum(len(run.text) for run in runs if not run.mapped) > sum(len(run.text) for run in runs):
         return True
-    words = "".join(_LATIN_WORD.findall(" ".join(run.text for run in runs)))
+    words = "".join(_LATIN_WORD.findall(_SCRIPT.sub("\0", " ".join(run.text for run in runs))))
     letters = _NOT_A_SOUND.sub("", unicodedata.normalize("NFD", words.lower()))
     return len(letters) >= MIN_SAMPLE_CHARS and (
         sum(map(letters.count, "aeiouy")) < MIN_VOWEL_SHARE * len(letters)

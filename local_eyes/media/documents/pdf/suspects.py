@@ -8,7 +8,7 @@ import numpy as np
 from pypdfium2 import raw
 
 from local_eyes.media.documents.pdf.bulk import Handle, ask_each, read_each
-from local_eyes.media.documents.pdf.objects import Indexes, Mask, Objects, Rects, mapped_points, shared_sides, sides
+from local_eyes.media.documents.pdf.objects import Indexes, Mask, Objects, Rects, shared_sides, sides
 
 # Points. A thinner line or shape hides no letter.
 MIN_COVER = 3.0
@@ -24,8 +24,6 @@ SCAN_SHARE = 0.6
 MAX_CLIP_SEGMENTS = 64
 TEXTS_AT_ONCE = 128
 
-_UNDRAWN = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
-
 
 @dataclass(frozen=True)
 class Suspects:
@@ -37,107 +35,123 @@ class Suspects:
     """For each of `undrawn`: it lies on a picture, and nothing else lies on it."""
 
 
+@dataclass(frozen=True)
+class _Covers:
+    """Whatever paints an area opaquely."""
+
+    rects: Rects
+    order: Indexes
+    colours: np.ndarray  # not a number where there is no one colour
+    is_picture: Mask
+    is_scan: Mask
+
+
 def find_suspects(objects: Objects, page: Rects, annotations: Rects) -> Suspects:
     """`page` is one rectangle. `annotations` are those that may be opaque."""
     texts = objects.texts
-    rects, colours = objects.rects[texts], objects.fill_colours(texts)
+    colours = objects.fill_colours(texts)
     modes = np.array(ask_each(raw.FPDFTextObj_GetTextRenderMode, objects.at(texts)), int)
-    is_undrawn = (modes == _UNDRAWN[0]) | (modes == _UNDRAWN[1])
+    is_undrawn = (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (modes == raw.FPDF_TEXTRENDERMODE_CLIP)
     is_undrawn |= (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (colours[:, 3] == 0)
+    is_covered, is_alike, is_grounded, is_on_picture = np.zeros((4, len(texts)), bool)
 
-    areas, fills = _areas(objects)
-    is_picture = objects.kinds[areas] == raw.FPDF_PAGEOBJ_IMAGE
-    is_scan = is_picture & (
-        sides(objects.rects[areas[is_picture]]).prod(axis=1).sum() >= SCAN_SHARE * sides(page).prod()
-    )
-    covers = np.concatenate([objects.rects[areas], annotations])
-    order = np.concatenate([areas, np.full(len(annotations), len(objects.handles))])
-    fills = np.concatenate([fills, np.full((len(annotations), 3), np.nan)])
-    is_picture, is_scan = (np.concatenate([mask, np.zeros(len(annotations), bool)]) for mask in (is_picture, is_scan))
-
-    is_covered, is_alike, is_grounded, is_on_picture, is_under_scan = np.zeros((5, len(texts)), bool)
-    for text, cover, is_inside in _overlaps(rects, covers):
-        is_later = order[cover] > texts[text]
-        matches = np.abs(fills[cover] - colours[text, :3]).max(axis=1) <= SAME_COLOUR
-        is_covered[text[is_later & ~is_scan[cover]]] = True
-        is_under_scan[text[is_later & is_scan[cover]]] = True
-        is_on_picture[text[is_picture[cover]]] = True
+    covers = _covers(objects, page, annotations)
+    for text, cover, is_inside in _overlaps(objects, covers.rects):
+        is_later = covers.order[cover] > texts[text]
+        matches = np.abs(covers.colours[cover] - colours[text, :3]).max(axis=1) <= SAME_COLOUR
+        is_covered[text[is_later & ~covers.is_scan[cover]]] = True
+        is_undrawn[text[is_later & covers.is_scan[cover]]] = True  # some programs put the layer under the scan
+        is_on_picture[text[covers.is_picture[cover]]] = True
         is_alike[text[matches & ~is_later]] = True
         is_grounded[text[is_inside & ~is_later]] = True
-    is_alike |= ~is_grounded & (colours[:, :3].min(axis=1, initial=255) >= 255 - SAME_COLOUR)
-    is_undrawn |= is_under_scan
-    is_suspect = is_covered | is_alike | (colours[:, 3] < SAME_COLOUR) | _is_clipped(objects) | _is_layered(objects)
+    is_alike |= ~is_grounded & (colours[:, :3] >= 255 - SAME_COLOUR).all(axis=1)
+    is_suspect = is_covered | is_alike | (colours[:, 3] < SAME_COLOUR) | _is_cut_off(objects)
     return Suspects(texts[is_suspect & ~is_undrawn], texts[is_undrawn], (is_on_picture & ~is_covered)[is_undrawn])
 
 
+def _covers(objects: Objects, page: Rects, annotations: Rects) -> _Covers:
+    areas, colours = _areas(objects)
+    rects = np.concatenate([objects.rects(areas), annotations])
+    is_picture = np.append(objects.kinds[areas] == raw.FPDF_PAGEOBJ_IMAGE, np.zeros(len(annotations), bool))
+    return _Covers(
+        rects,
+        np.append(areas, np.full(len(annotations), len(objects.handles))),
+        np.concatenate([colours, np.full((len(rects) - len(colours), 3), np.nan)]),
+        is_picture,
+        is_picture & (sides(rects[is_picture]).prod(axis=1).sum() >= SCAN_SHARE * sides(page).prod()),
+    )
+
+
 def _areas(objects: Objects) -> tuple[Indexes, np.ndarray]:
-    """What paints an area opaquely, with its colour when it has one."""
-    is_large = sides(objects.rects).min(axis=1, initial=np.inf) >= MIN_COVER
-    is_filled, is_stroked = (mask & is_large[objects.paths] for mask in objects.painting)
-    filled, stroked = objects.paths[is_filled], objects.paths[is_stroked & ~is_filled]
+    """The objects that do so, filled paths first, and the colours of those."""
+    others = np.flatnonzero((objects.kinds == raw.FPDF_PAGEOBJ_IMAGE) | (objects.kinds == raw.FPDF_PAGEOBJ_SHADING))
+    is_large = (sides(objects.rects(objects.paths)) >= MIN_COVER).all(axis=1)
+    if not is_large.any():
+        return others, np.zeros((0, 3))
+    is_filled, is_stroked = objects.painting
+    filled, stroked = objects.paths[is_large & is_filled], objects.paths[is_large & is_stroked & ~is_filled]
     colours = objects.fill_colours(filled)
     is_opaque = colours[:, 3] >= MIN_OPACITY
     # A marker's stroke is as good as a box.
     widths = read_each(raw.FPDFPageObj_GetStrokeWidth, objects.at(stroked), 1)[:, 0]
     scales = np.abs(read_each(raw.FPDFPageObj_GetMatrix, objects.at(stroked), 6)[:, :4]).max(axis=1, initial=0)
-    is_painting = (objects.kinds == raw.FPDF_PAGEOBJ_IMAGE) | (objects.kinds == raw.FPDF_PAGEOBJ_SHADING)
-    others = np.concatenate([stroked[widths * scales >= MIN_COVER], np.flatnonzero(is_painting & is_large)])
-    return (
-        np.concatenate([filled[is_opaque], others]),
-        np.concatenate([colours[is_opaque, :3], np.full((len(others), 3), np.nan)]),
-    )
+    return np.concatenate([filled[is_opaque], stroked[widths * scales >= MIN_COVER], others]), colours[is_opaque, :3]
 
 
-def _overlaps(texts: Rects, covers: Rects) -> Iterator[tuple[Indexes, Indexes, Mask]]:
+def _overlaps(objects: Objects, covers: Rects) -> Iterator[tuple[Indexes, Indexes, Mask]]:
     """Pairs that share a letter's worth, and whether the text lies wholly inside."""
-    for start in range(0, len(texts) if len(covers) else 0, TEXTS_AT_ONCE):
-        some = texts[start : start + TEXTS_AT_ONCE]
+    for start in range(0, len(objects.texts) if len(covers) else 0, TEXTS_AT_ONCE):
+        some = objects.rects(objects.texts[start : start + TEXTS_AT_ONCE])
         size = sides(some)
         wide, tall = shared_sides(some, covers)
         text, cover = np.nonzero(np.minimum(wide, tall) > MIN_OVERLAP * size.min(axis=1, keepdims=True))
         yield start + text, cover, (wide[text, cover] > size[text, 0] - 1) & (tall[text, cover] > size[text, 1] - 1)
 
 
-def _is_clipped(objects: Objects) -> Mask:
-    """For each text. pdfium has already dropped most clips that cut nothing."""
-    is_clipped = np.zeros(len(objects.handles), bool)
-    chosen = np.concatenate([objects.texts, np.array(list(objects.groups), np.intp)])
-    clips = ask_each(raw.FPDFPageObj_GetClipPath, objects.at(chosen))
+def _is_cut_off(objects: Objects) -> Mask:
+    """For each text: whether it reaches beyond a clip, or is in a layer that may be switched off."""
+    is_cut_off = np.zeros(len(objects.handles), bool)
+    holders = [group for group, (end, _) in objects.groups.items() if raw.FPDF_PAGEOBJ_TEXT in objects.kinds[group:end]]
+    chosen = np.append(objects.texts, np.array(holders, np.intp))
+    handles = objects.at(chosen)
+    # pdfium has already dropped most clips that cut nothing.
+    clips = ask_each(raw.FPDFPageObj_GetClipPath, handles)
     counts = ask_each(raw.FPDFClipPath_CountPaths, clips)
-    for place in np.flatnonzero(np.array(counts) > 0).tolist():
-        index = int(chosen[place])
-        members = slice(index, objects.groups[index][0] if index in objects.groups else index + 1)
-        rects = objects.rects[members]
-        for path in range(counts[place]):
-            low, high = _clip_corners(objects, index, clips[place], path)
-            beyond = np.maximum(low - rects[:, :2], rects[:, 2:] - high).max(axis=1)
-            is_clipped[members] |= beyond > MIN_OVERLAP * sides(rects).min(axis=1)
-    return is_clipped[objects.texts]
-
-
-def _clip_corners(objects: Objects, index: int, clip: Handle, path: int) -> tuple[np.ndarray, np.ndarray]:
-    (count,) = ask_each(raw.FPDFClipPath_CountPathSegments, [clip], [path])
-    if not 0 < count <= MAX_CLIP_SEGMENTS:
-        return np.full(2, np.inf), np.full(2, -np.inf)
-    segments = ask_each(raw.FPDFClipPath_GetPathSegment, repeat(clip), repeat(path), range(count))
-    points = mapped_points(read_each(raw.FPDFPathSegment_GetPoint, segments, 2), objects.to_page(index))
-    return points.min(axis=0), points.max(axis=0)
-
-
-def _is_layered(objects: Objects) -> Mask:
-    """For each text: whether it is optional content, which may be switched off."""
-    is_layered = np.zeros(len(objects.handles), bool)
-    chosen = np.concatenate([objects.texts, np.array(list(objects.groups), np.intp)])
-    counts = np.array(ask_each(raw.FPDFPageObj_CountMarks, objects.at(chosen)), int)
-    for rank in range(counts.max(initial=0)):
-        marked = chosen[counts > rank]
+    if max(counts, default=0) > 0:
+        paths = [(place, path) for place, count in enumerate(counts) for path in range(count)]
+        clipped = chosen[[place for place, _ in paths]]
+        limits = _clip_rects(objects, clipped, [(clips[place], path) for place, path in paths])
+        members = [objects.members(index) for index in clipped.tolist()]
+        limits, inner = np.repeat(limits, list(map(len, members)), axis=0), np.concatenate(members)
+        rects = objects.rects(inner)
+        beyond = np.maximum(limits[:, :2] - rects[:, :2], rects[:, 2:] - limits[:, 2:]).max(axis=1)
+        is_cut_off[inner[beyond > MIN_OVERLAP * sides(rects).min(axis=1)]] = True
+    counts = ask_each(raw.FPDFPageObj_CountMarks, handles)
+    for rank in range(max(counts, default=0)):
+        marked = chosen[np.array(counts) > rank]
         marks = ask_each(raw.FPDFPageObj_GetMark, objects.at(marked), repeat(rank))
-        for index in marked[np.isin(marks, [mark for mark in set(marks) if _is_layer(mark)])].tolist():
-            is_layered[index : objects.groups[index][0] if index in objects.groups else index + 1] = True
-    return is_layered[objects.texts]
+        for index in marked[_are_layers(marks)].tolist():
+            is_cut_off[objects.members(index)] = True
+    return is_cut_off[objects.texts]
 
 
-def _is_layer(mark: Handle) -> bool:
-    name, length = np.zeros(3, "<u2"), np.zeros(1, np.uint64)
-    ask_each(raw.FPDFPageObjMark_GetName, [mark], [name.ctypes.data], [name.nbytes], [length.ctypes.data])
-    return name.tobytes() == "OC\0".encode("utf-16-le")
+def _clip_rects(objects: Objects, clipped: Indexes, paths: list[tuple[Handle, int]]) -> Rects:
+    """Around each path of a clip. One that is not looked into gets a rectangle that holds nothing."""
+    stated = np.array(ask_each(raw.FPDFClipPath_CountPathSegments, *zip(*paths, strict=True)))
+    counts = np.clip(stated, 1, MAX_CLIP_SEGMENTS)
+    places = ((*path, rank) for path, count in zip(paths, counts.tolist(), strict=True) for rank in range(count))
+    segments = ask_each(raw.FPDFClipPath_GetPathSegment, *zip(*places, strict=True))
+    points = objects.on_page(np.repeat(clipped, counts), read_each(raw.FPDFPathSegment_GetPoint, segments, 2))
+    starts = np.cumsum(counts) - counts
+    rects = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
+    rects[stated != counts] = np.inf, np.inf, -np.inf, -np.inf
+    return rects
+
+
+def _are_layers(marks: list[Handle]) -> Mask:
+    wanted = np.frombuffer("OC\0".encode("utf-16-le"), np.uint8)
+    names, length = np.zeros((len(marks), len(wanted)), np.uint8), np.zeros(1, np.uint64)
+    rows = range(names.ctypes.data, names.ctypes.data + names.nbytes, len(wanted))
+    ask_each(raw.FPDFPageObjMark_GetName, marks, rows, repeat(len(wanted)), repeat(length.ctypes.data))
+    are_layers: Mask = (names == wanted).all(axis=1)
+    return are_layers

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from local_eyes.engines.page.notation import lowered, raised
-from local_eyes.media.documents.pdf.characters import Characters, Edit
+from local_eyes.media.documents.pdf.characters import Characters, Edit, code_points
 from local_eyes.media.documents.pdf.objects import Mask, Rects, shared_sides, sides
 from local_eyes.media.documents.pdf.spelling import STRIKE
 from local_eyes.media.documents.symbols import private_as_drawn, symbol_font
@@ -73,11 +73,16 @@ def _scripts(characters: Characters) -> Iterator[Edit]:
     is_same = np.abs(np.diff(rects, axis=0)) < SAME_EDGE
     in_row, in_column = is_same[:, 1] & is_same[:, 3], is_same[:, 0] & is_same[:, 2]
     across = int(in_row.sum() >= in_column.sum())  # the axis across most of the writing
+    is_level = in_row if across else in_column
     thickness = sides(rects)[:, across]
     gaps = np.maximum(rects[1:, 1 - across] - rects[:-1, 3 - across], rects[:-1, 1 - across] - rects[1:, 3 - across])
     is_near = (gaps < MAX_SCRIPT_GAP * thickness[:-1]) & (gaps > -thickness[:-1])
+    # Fonts claim any height, so a figure off its neighbour's level is looked at whatever its own.
+    codes = code_points(text)
+    is_figure = ((codes >= ord("0")) & (codes <= ord("9")))[inked[1:]]
+    is_smaller = (thickness[1:] < MAX_SCRIPT_SIZE * thickness[:-1]) | (is_figure & ~is_level)
     places, done = inked.tolist(), 0
-    for first in (np.flatnonzero(is_near & (thickness[1:] < MAX_SCRIPT_SIZE * thickness[:-1])) + 1).tolist():
+    for first in (np.flatnonzero(is_near & is_smaller & (codes[inked[1:] - 1] != ord(" "))) + 1).tolist():
         base = places[first - 1]
         if first <= done or text[base + 1 : places[first]] not in ("", "\r\n") or not _TAKES_SCRIPTS.match(text[base]):
             continue
@@ -91,8 +96,9 @@ def _scripts(characters: Characters) -> Iterator[Edit]:
             ):
                 break
             done += 1
+            # What is raised or lowered within it stays part of it.
             while done < len(places) and places[done] == places[done - 1] + 1:
-                if abs(((characters.origin(places[done]) - origin) / em).imag - rise) > MIN_DROP / 2:
+                if not is_level[done - 1] and ((characters.origin(places[done]) - origin) / em).imag / rise < 0.5:
                     break
                 done += 1
             run = text[places[start] : places[done - 1] + 1]

@@ -76,11 +76,11 @@ class _Judge:
         self._vanished: list[Handle] = []
 
     def try_drawn(self, suspects: Indexes) -> None:
-        boxes = self._canvas.boxes(self._objects.rects[suspects])
+        boxes = self._canvas.boxes(self._objects.rects(suspects))
         if not (window := self._window(boxes)):
             return
         handles = self._objects.at(suspects)
-        turns = _turns(self._objects.rects[suspects])
+        turns = _turns(self._objects.rects(suspects))
         with _switched_off(handles):
             without = self._draw(window)
         for turn in range(max(turns) + 1):
@@ -98,7 +98,7 @@ class _Judge:
 
     def try_undrawn(self, suspects: Suspects) -> None:
         """Such text has no pixels of its own, so it counts as shown wherever there is something to read."""
-        if not (window := self._window(self._canvas.boxes(self._objects.rects[suspects.undrawn]))):
+        if not (window := self._window(self._canvas.boxes(self._objects.rects(suspects.undrawn)))):
             return
         is_undrawn, is_excused = np.zeros((2, len(self.is_hidden)), bool)
         for handle, excused in zip(self._objects.at(suspects.undrawn), suspects.is_excused, strict=True):
