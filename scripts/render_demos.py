@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from scripts.ui_bench.browser import browser
+from scripts.browser import browser
 
 DEMO = Path(__file__).resolve().parent.parent / "demo"
 SOURCES = DEMO / "sources"

@@ -19,7 +19,9 @@ BAND_PX = 256
 BAND_CONTEXT_PX = 48
 REMEMBERED_BANDS = 8
 
-_network = Network(Path(__file__).with_name("detector.onnx"), many_small=True)
+WEIGHTS = Path(__file__).with_name("detector.onnx")
+
+_network = Network(WEIGHTS, many_small=True)
 
 
 def _answers(band: Pixels) -> list[Planes]:

@@ -1,4 +1,4 @@
-"""Pages of scripts/layout_bench/cases.html as Chromium drew them, read end to end."""
+"""Pages of scripts/benchmark/layout_cases.html as Chromium drew them, read end to end."""
 
 from pathlib import Path
 

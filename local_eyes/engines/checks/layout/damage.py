@@ -14,7 +14,8 @@ from local_eyes.engines.imaging.network import Network, padded
 from local_eyes.engines.ocr.memo import Memo
 from local_eyes.engines.page.lines import Line
 
-_NETWORK = Network(Path(__file__).with_name("damage.onnx"), many_small=True)
+WEIGHTS = Path(__file__).with_name("damage.onnx")
+_NETWORK = Network(WEIGHTS, many_small=True)
 # Pixels. The lines of each band of the page make one tape, which bounds memory and is remembered while unchanged.
 _BAND = 128
 _NARROWEST_TAPE = 512
@@ -37,12 +38,12 @@ class Damage:
     """The last letter is missing its right part."""
 
 
-def _scores(tape: NDArray[np.uint8]) -> NDArray[np.float32]:
+def scores_of(tape: NDArray[np.uint8]) -> NDArray[np.float32]:
     columns = padded(tape.view(np.int8), _NARROWEST_TAPE).astype(np.float32)
     return _NETWORK.run(columns[None, None])[0][0, :, 0, : tape.shape[1] // CELL_WIDTH]
 
 
-_SCORES = Memo(_scores, capacity=64)
+_SCORES = Memo(scores_of, capacity=64)
 
 
 def assess(grey: NDArray[np.uint8], lines: Sequence[Line]) -> list[Damage]:

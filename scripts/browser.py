@@ -1,7 +1,6 @@
-"""An offline Chromium that returns a screenshot together with what the DOM says is in it."""
+"""An offline Chromium that takes screenshots."""
 
 import base64
-import json
 import re
 import shutil
 from collections.abc import Iterator
@@ -11,7 +10,6 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Page, Route, sync_playwright
 
-HERE = Path(__file__).parent
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -23,9 +21,9 @@ FLAGS = [
 CALM = """
 window.setInterval = () => 0;
 {
-  let frames = 40;
-  const next = requestAnimationFrame;
-  window.requestAnimationFrame = (draw) => frames-- > 0 ? next(draw) : 0;
+  window.framesLeft = 40;
+  const next = (window.nextFrame = requestAnimationFrame.bind(window));
+  window.requestAnimationFrame = (draw) => framesLeft-- > 0 ? next(draw) : 0;
 }
 """
 SITE = "http://kit.invalid"
@@ -57,17 +55,12 @@ class Browser:
         self.page.goto(f"{SITE}/{path.relative_to(site)}" if site else path.resolve().as_uri(), timeout=60_000)
         self.page.evaluate("document.fonts.ready.then(() => 0)")
 
-    def run(self, script: str, **arguments):
-        return self.page.evaluate((HERE / script).read_text(encoding="utf-8"), arguments)
+    def run(self, script: Path, **arguments):
+        return self.page.evaluate(script.read_text(encoding="utf-8"), arguments)
 
-    def capture(self, path: Path) -> dict:
-        """Write a PNG and return its truth, with boxes in the picture's pixels."""
+    def capture(self, path: Path) -> None:
         shot = self.devtools.send("Page.captureScreenshot", {"format": "png", "optimizeForSpeed": True})
         path.write_bytes(base64.b64decode(shot["data"]))
-        truth = json.loads(self.run("truth.js"))
-        for item in truth["marks"] + truth["faults"]:
-            item["box"] = [round(edge * self.scale) for edge in item["box"]]
-        return {"file": path.name, "scale": self.scale, **truth}
 
 
 @contextmanager

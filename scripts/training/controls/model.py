@@ -1,10 +1,13 @@
 """The control detector: a small U-shaped network that labels each 4 x 4 cell of a screenshot."""
 
+from pathlib import Path
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from local_eyes.engines.screen.channels import ANSWERS, CELL_PX
+from scripts.training.common import checkpoint
 
 INPUTS = 4 * CELL_PX**2
 SQUARE, SINGLE = (3, 3), (1, 1)
@@ -15,18 +18,26 @@ LARGEST_WEIGHT = 63
 
 
 class Convolution(nn.Conv2d):
-    """Learns with its weights already rounded as they will be exported."""
+    """Each filter has a fixed gain, as a batch norm leaves it, so that all the filters learn at one rate."""
+
+    def __init__(self, *shape):
+        super().__init__(*shape)
+        self.gain = nn.Buffer(torch.ones(self.out_channels, 1, 1, 1))
+
+    @torch.no_grad()
+    def take(self, weight: Tensor, bias: Tensor) -> None:
+        self.gain.copy_(weight.square().sum((1, 2, 3), keepdim=True).sqrt().clamp(min=1e-3))
+        self.weight.copy_(weight / self.gain)
+        self.bias.copy_(bias)
 
     def rounded(self) -> tuple[Tensor, Tensor]:
         """Whole numbers, and each filter's step."""
-        weight = self.weight.detach()
+        weight = self.weight.detach() * self.gain
         steps = weight.abs().amax((1, 2, 3), keepdim=True) / LARGEST_WEIGHT
         return (weight / steps).round(), steps
 
     def forward(self, features: Tensor) -> Tensor:
-        whole, steps = self.rounded()
-        weight = self.weight + (whole * steps - self.weight.detach())
-        return functional.conv2d(features, weight, self.bias, self.stride, self.padding)
+        return functional.conv2d(features, self.weight * self.gain, self.bias, self.stride, self.padding)
 
 
 class Rounding(nn.Identity):
@@ -39,13 +50,11 @@ class Layer(nn.Module):
     def __init__(self, inputs: int, outputs: int, kernel: tuple[int, int] = SQUARE, stride: int = 1):
         super().__init__()
         padding = tuple(side // 2 for side in kernel)
-        self.convolution = Convolution(inputs, outputs, kernel, stride, padding, bias=False)
-        self.norm, self.rounding = nn.BatchNorm2d(outputs, momentum=0.03), Rounding()
+        self.convolution, self.rounding = Convolution(inputs, outputs, kernel, stride, padding), Rounding()
         self.adds = inputs == outputs and stride == 1
-        nn.init.constant_(self.norm.weight, 0.4 if self.adds else 1)
 
     def forward(self, features: Tensor) -> Tensor:
-        change = self.norm(self.convolution(features))
+        change = self.convolution(features)
         return self.rounding(functional.relu(features + change if self.adds else change))
 
 
@@ -76,8 +85,6 @@ class Detector(nn.Module):
         self.thirty_second = stage(96, 128, WIDE, SQUARE, WIDE, TALL, WIDE)
         self.to_sixteenth, self.to_eighth = Rise(128, 96, SQUARE), Rise(96, 64, SQUARE, SINGLE)
         self.heads = nn.ModuleList(Convolution(64, 4 * len(group), 1) for group in ANSWERS)
-        with torch.no_grad():
-            self.heads[0].bias[:4] = self.heads[1].bias[:4] = 4  # most cells hold nothing
 
     def forward(self, cells: Tensor) -> tuple[Tensor, ...]:
         """Logits and edge distances, for a batch of what `network_input` gives."""
@@ -86,3 +93,15 @@ class Detector(nn.Module):
         features = self.to_eighth(self.to_sixteenth(self.thirty_second(sixteenth), sixteenth), eighth)
         controls, roles, flags, edges = (functional.pixel_shuffle(head(features), 2).float() for head in self.heads)
         return controls, roles, flags, edges * 2 * CELL_PX
+
+
+def loaded(source: Path) -> Detector:
+    """From a checkpoint, a run's folder or an ONNX file."""
+    detector = Detector()
+    if source.suffix == ".onnx":
+        convolutions = [module for module in detector.modules() if isinstance(module, Convolution)]
+        for convolution, weights in zip(convolutions, checkpoint.convolutions_in(source), strict=True):
+            convolution.take(*weights)
+    else:
+        detector.load_state_dict(checkpoint.load(source))
+    return detector

@@ -3,8 +3,8 @@
 from random import Random
 from urllib.parse import quote
 
-from scripts.ui_bench.skins import Skin
-from scripts.ui_bench.styles import Palette, faded, hsl
+from scripts.training.controls.web.skins import Skin
+from scripts.training.controls.web.styles import Palette, faded, hsl
 
 OWN_SKIN = Skin(
     buttons=("b1", "b1", "b2", "b3", "b4", "b1 small", "b2 small", "b3 small", "b4 small"),
@@ -32,6 +32,7 @@ def field_css(random: Random, colours: Palette, radius: int, tall: int, mood: st
     )
     face = pick(
         [outlined] * 8
+        + [f"border-bottom: 1px solid {faded(ink, between(25, 70))}; border-radius: 0; padding: 0"] * 2
         + [
             f"background: {faded(ink, 5)}; border: 1px solid {faded(ink, 14)}",
             f"background: {fill}",
@@ -53,10 +54,12 @@ def field_css(random: Random, colours: Palette, radius: int, tall: int, mood: st
         [
             drawing("M3 6l5 5 5-5", "#888"),
             drawing("M3 6h10l-5 6z", "#777", True),
+            drawing("M3 6l5 5 5-5", "#888", thickness=1.2),
             drawing("M5 6l3-3 3 3M5 10l3 3 3-3", "#888"),
         ]
     )
     focus = pick([f"outline: 2px solid {colours.accent}", f"box-shadow: 0 0 0 3px {faded(colours.accent, 30)}"])
+    autofilled = pick([""] * 9 + ["background: #e8f0fe; color: #000", "background: #faffbd; color: #000"])
     if "border-radius: 0" in face:
         focus = f"box-shadow: 0 1px 0 {colours.accent}"
     return f"""
@@ -76,8 +79,15 @@ def field_css(random: Random, colours: Palette, radius: int, tall: int, mood: st
   letter-spacing: {pick([0, 0, 0, 2])}px }}
 .f svg {{ opacity: {between(0.4, 0.9):.2f} }}
 .f:focus-within {{ border-color: {colours.accent}; {focus} }}
-.f:has(:disabled) {{ opacity: 0.55; background-color: {faded(ink, 12)} }}
-.bad .f {{ border-color: var(--red) }}
+.f:has(:disabled) {{ opacity: {between(0.35, 0.7):.2f}; {pick([f"background-color: {faded(ink, 12)}", ""])} }}
+.f:not(:has(:placeholder-shown, select)) {{ {autofilled} }}
+.bad .f {{ border-color: var(--red); {pick(["", "", "color: var(--red)", f"background: {faded('var(--red)', 10)}"])} }}
+.f .step {{ flex: none; width: {random.randint(8, 13)}px; stroke-width: {between(1, 2.4):.1f};
+  margin: 0 {random.randint(0, 6)}px; opacity: {between(0.6, 1):.2f} }}
+.f .stepper {{ align-self: stretch; display: flex; align-items: center; margin-right: -6px; padding-left: 3px;
+  border-left: 1px solid {edge}; background: linear-gradient({edge} 0 0) center/100% 1px no-repeat }}
+.f [type=number] {{ text-align: {pick(["left", "left", "center", "right"])} }}
+.f ::-webkit-inner-spin-button {{ display: none }}
 .inner .f {{ height: {tall + 14}px; padding-top: 16px }} .inner > label {{ position: absolute; top: 6px; left: 11px;
   font-size: 11px; z-index: 1; color: {faded(ink, 70)} }}
 .notch > label {{ position: absolute; top: -8px; left: 9px; padding: 0 4px; font-size: 12px; z-index: 1;
@@ -123,7 +133,7 @@ button .part {{ align-self: stretch; display: flex; align-items: center; padding
 
 def tick_css(random: Random, colours: Palette, phone: bool) -> str:
     pick, between = random.choice, random.uniform
-    size = random.randint(13, 26 if phone else 22)
+    size = random.randint(23, 38) if random.random() < 0.1 else random.randint(12, 26 if phone else 22)
     accent = pick([colours.accent] * 4 + [hsl(between(0, 360), 70, 45)])
     edge = pick([colours.line, colours.line, faded(colours.ink, between(20, 85)), accent])
     well = faded(colours.ink, between(7, 18))
@@ -178,10 +188,31 @@ def switch_css(random: Random, colours: Palette, phone: bool) -> str:
 """
 
 
+def pen_stroke(random: Random) -> str:
+    """A tick or a cross as a pen makes it: never twice the same, and seldom within its box."""
+    shape = random.choice(
+        [[("M", 4, 8), ("L", 7, 11), ("L", 14, 2)], [("M", 4, 4), ("L", 12, 12), ("M", 12, 4), ("L", 4, 12)]]
+    )
+    path = "".join(f"{move}{x + random.gauss(0, 0.8):.1f} {y + random.gauss(0, 0.8):.1f}" for move, x, y in shape)
+    return drawing(path, random.choice(["#111", "#333", "#1c2f8a"]), thickness=random.uniform(0.5, 1.3))
+
+
+def paper_css(random: Random) -> str:
+    """A printed form, filled in by hand."""
+    side, rule = random.randint(11, 20), f"{random.choice([1, 1, 1.5, 2])}px solid #{random.choice('0235') * 3}"
+    return f"""
+.checkbox, .radio {{ position: relative; width: {side}px; height: {side}px; border: {rule} !important;
+  background: none !important; box-shadow: none !important }} .checkbox {{ border-radius: 0 }}
+:checked + :is(.checkbox, .radio)::after {{ content: ""; position: absolute; inset: -{random.randint(10, 55)}%;
+  background: {pen_stroke(random)} center/100% }}
+.tick {{ opacity: 1 !important }}
+"""
+
+
 def controls_css(random: Random, colours: Palette, mood: str, phone: bool) -> str:
     """One look for the controls in `OWN_SKIN`."""
     radius = random.choice([0, 2, 3, 4, 4, 6, 6, 8, 10, 12, 40])
-    tall = random.randint(34, 58) if phone else random.randint(24, 50)
+    tall = random.randint(34, 58) if phone else random.randint(22, 50)
     return (
         field_css(random, colours, radius, tall, mood)
         + button_css(random, colours, random.choice([radius, radius, 40, 4]), tall + random.randint(-4, 4))

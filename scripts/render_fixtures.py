@@ -1,10 +1,10 @@
-"""Render the screen tests' pictures from the HTML beside them: `python -m scripts.ui_bench.fixtures`."""
+"""Render the screen tests' pictures from the HTML beside them: `python -m scripts.render_fixtures`."""
 
 from pathlib import Path
 
 from PIL import Image
 
-from scripts.ui_bench.browser import browser
+from scripts.browser import browser
 
 PAGES = Path(__file__).resolve().parents[2] / "tests/engines/screen/pages"
 

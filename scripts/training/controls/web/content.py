@@ -3,9 +3,9 @@
 import re
 from urllib.parse import quote
 
-from scripts.ui_bench import words
-from scripts.ui_bench.blocks import Blocks, div
-from scripts.ui_bench.styles import hsl
+from scripts.training.controls import words
+from scripts.training.controls.web.blocks import Blocks, div
+from scripts.training.controls.web.styles import hsl
 
 
 class Content(Blocks):
@@ -18,7 +18,16 @@ class Content(Blocks):
     def trailer(self):
         """What every row of one list or table ends in."""
         ticks = [lambda kind=kind: self.toggle(kind, "") for kind in ("switch", "switch", "checkbox", "radio")]
-        return self.random.choice([self.badge, self.badge, self.icon, self.icon, self.button, str, str, *ticks])
+        others = [self.badge, self.badge, self.icon, self.icon, self.status, self.status, self.button, str, str]
+        return self.random.choice(others + ticks)
+
+    def status(self) -> str:
+        """A tick or a cross on a disc says yes or no, and cannot be changed."""
+        colour, path = self.random.choice([("#5a3", "M4 8l3 3 5-6"), ("#d33", "M5 5l6 6M11 5l-6 6")])
+        drawn = (
+            f'<circle cx=8 cy=8 r=8 fill="{colour}"/><path d="{path}" fill=none stroke=var(--paper) stroke-width=2 />'
+        )
+        return f'<svg width={self.random.randint(12, 18)} viewBox="0 0 16 16">{drawn}</svg>'
 
     def rows(self) -> str:
         start, end, second = (
@@ -41,7 +50,8 @@ class Content(Blocks):
 
         def row() -> str:
             cells = self.some(lambda: f"<td>{words.value(self.random)[:12]}", columns, columns)
-            return f"<tr>{start()}{cells}<td>{end()}"
+            selected = self.tinted() * self.chance(0.12)
+            return f'<tr style="{selected}">{start()}{cells}<td>{end()}'
 
         return f"<div style=overflow:hidden><table class=x-table><tr>{head}{self.some(row, 2, 6)}</table></div>"
 
@@ -190,6 +200,14 @@ class Content(Blocks):
         look = f"padding: {self.random.randint(9, 16)}px 14px; border: 1px solid var(--line); margin-top: -1px"
         return div("", self.some(lambda: div("", words.sentence(self.random, 1, 5), look), 2, 4))
 
+    def menu(self) -> str:
+        """An open menu or a list, one row of which is selected."""
+        padding = f"padding: {self.random.randint(2, 9)}px 12px;"
+        rows = [div("x-row", self.icon(0.3) + self.random.choice(words.ACTIONS), padding) for _ in range(4)]
+        rows[self.random.randrange(4)] = div("", self.random.choice(words.ACTIONS), padding + self.tinted())
+        edge = self.random.choice(["border: 1px solid var(--line)", "box-shadow: 0 2px 8px #0005"])
+        return div("", "".join(rows), f"{edge}; width: {self.random.randint(130, 320)}px; max-width: 100%")
+
     def footer(self) -> str:
         look = "padding: 12px 18px; background: #8881; border: 1px solid var(--line)"
         return div("x-row", self.random.choice([self.button, self.button, self.link, self.prose])(), look)
@@ -200,12 +218,12 @@ class Content(Blocks):
         return div("x-row", rule * self.chance(0.6) + self.random.choice(["or", "OR", *words.PLACES[:4]]) + rule)
 
     def content(self) -> str:
-        weights = {self.form: 10, self.rows: 3, self.table: 3, self.toggles: 3, self.buttons: 2, self.kit_piece: 2}
+        weights = {self.form: 14, self.rows: 3, self.table: 3, self.toggles: 3, self.buttons: 2, self.kit_piece: 2}
         weights |= dict.fromkeys([self.alert, self.figures, self.prose, self.panel], 1.5)
         weights |= dict.fromkeys([self.tabs, self.pills, self.toolbar, self.search, self.button_group, self.chart], 1)
         weights |= dict.fromkeys([self.bars, self.code, self.steps, self.slider, self.features, self.badges], 0.7)
         weights |= dict.fromkeys([self.calendar, self.chat, self.picture, self.drawing], 0.3)
-        weights |= dict.fromkeys([self.segments, self.footer, self.divider, self.posters], 0.8)
+        weights |= dict.fromkeys([self.segments, self.footer, self.divider, self.posters, self.menu], 0.8)
         weights |= dict.fromkeys([self.brand_buttons, self.logos], 0.5)
         kinds = self.random.choices(list(weights), list(weights.values()), k=self.random.randint(1, 2))
         return self.heading() * self.chance(0.7) + "".join(make() for make in kinds)

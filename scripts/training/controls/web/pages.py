@@ -1,17 +1,28 @@
 """Whole pages made up at random: web applications, single forms, and Android and iOS screens."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from random import Random
 
-from scripts.ui_bench import words
-from scripts.ui_bench.blocks import div
-from scripts.ui_bench.content import Content
-from scripts.ui_bench.kits import TEMPLATES, files
-from scripts.ui_bench.own_skin import OWN_SKIN, controls_css
-from scripts.ui_bench.skins import kit_skin, link
-from scripts.ui_bench.styles import RARE_FONTS, SYSTEM_FONTS, WEB_FONTS, body_css, frame_css, hsl, palette
+from scripts.training.controls import words
+from scripts.training.controls.web.blocks import div
+from scripts.training.controls.web.content import Content
+from scripts.training.controls.web.kits import TEMPLATES, files
+from scripts.training.controls.web.libraries import LibraryContent
+from scripts.training.controls.web.own_skin import OWN_SKIN, controls_css, paper_css
+from scripts.training.controls.web.skins import Skin, link
+from scripts.training.controls.web.styles import (
+    RARE_FONTS,
+    SYSTEM_FONTS,
+    WEB_FONTS,
+    Palette,
+    body_css,
+    frame_css,
+    hsl,
+    palette,
+)
 
 ICON_SETS = {
     "@fortawesome/fontawesome-free@5.15.4": "svgs/*/*.svg",
@@ -22,8 +33,16 @@ ICON_SETS = {
 CONTROL_ICONS = re.compile(
     r"^square|(check|x|dash|minus).*square|toggle|record|^(circle|circle-dot|dot-circle|app|stop)$"
 )
+LABEL_PLACES = ["above"] * 4 + ["beside", "beside", "none"]
 LOOKS = 3  # designs of the controls on one page: rendering a page costs more than styling it
 PHOTO_BYTES = range(20_000, 400_000)  # smaller files are textures; larger ones are slow to decode
+
+
+@dataclass(frozen=True)
+class Made:
+    head: str
+    body: str
+    screen: tuple[int, int, float]  # the width, height and pixel density to render it at
 
 
 @cache
@@ -140,27 +159,59 @@ def phone_screen(blocks: Content, ground: str) -> str:
     )
 
 
-def page(random: Random, kits: Path) -> tuple[str, tuple[int, int, float]]:
-    """A page's HTML, and the width, height and pixel density to render it at."""
-    kind = random.choices(["application", "form", "phone"], [5.5, 1, 3.5])[0]
-    own = kind == "phone" or random.random() < 0.58
-    mood = random.choices(["light", "dark", "vivid"], [5, 1.5, 3.5] if kind == "phone" else [7, 2.6, 0.4])[0]
-    colours = palette(random, mood if own else "light")
-    skin = OWN_SKIN if own else kit_skin(random, kits)
-    places = ["above"] * 4 + ["beside", "none", "none"] + ["inner", "notch"] * own + ["none"] * 4 * (kind == "phone")
-    blocks = Content(random, skin, *artwork(kits), random.choice(places))
+def paper_form(blocks: Content) -> str:
+    parts = [blocks.toggles] * 4 + [blocks.prose, blocks.prose, blocks.heading, blocks.table]
+    return div("x-stack look0", blocks.some(lambda: blocks.random.choice(parts)(), 8, 12), "padding: 30px")
+
+
+def styled(random: Random, colours: Palette, kits: Path, css: str) -> str:
     font = random.choice(SYSTEM_FONTS * 3 + RARE_FONTS + WEB_FONTS)
-    css = frame_css(random, colours, font)
-    if own:
-        css += body_css(random, colours, kind == "phone")
-        css += "".join(f".look{n} {{ {controls_css(random, colours, mood, kind == 'phone')} }}" for n in range(LOOKS))
-    if kind == "phone":
+    return f"{font_head(font, kits)}<style>{frame_css(random, colours, font)}{css}</style>"
+
+
+def laid_out(blocks: Content, head: str, form_share: float) -> Made:
+    random = blocks.random
+    if blocks.chance(form_share):
+        return Made(
+            f"{head}<style>body {{ display: flow-root }}</style>",
+            single_form(blocks),
+            (760, 700, random.choice([1, 1, 2])),
+        )
+    return Made(head, application(blocks), (random.randint(1000, 1500), 900, random.choice([1, 1, 1, 1.25])))
+
+
+def own_page(random: Random, kits: Path) -> Made:
+    """With controls in designs of our own."""
+    kind = random.choices(["screen", "phone", "paper"], [6, 3.5, 0.6])[0]
+    phone = kind == "phone"
+    mood = (
+        "light"
+        if kind == "paper"
+        else random.choices(["light", "dark", "vivid"], [5, 1.5, 3.5] if phone else [7, 2.6, 0.4])[0]
+    )
+    colours = palette(random, mood)
+    place = random.choice([*LABEL_PLACES, "inner", "notch"] + ["none"] * 4 * phone)
+    blocks = Content(random, OWN_SKIN, *artwork(kits), place)
+    css = body_css(random, colours, phone)
+    css += "".join(f".look{n} {{ {controls_css(random, colours, mood, phone)} }}" for n in range(LOOKS))
+    if kind == "paper":
+        css += f".look0 {{ {paper_css(random)} }} html {{ filter: grayscale({random.random():.1f}) blur(0.3px) }}"
+        return Made(styled(random, colours, kits, css), paper_form(blocks), (640, 800, 1))
+    if phone:
         body = phone_screen(blocks, backdrop(blocks) if mood == "vivid" and blocks.chance(0.7) else "")
         screen = (random.randint(340, 420), random.randint(600, 820), random.choice([1, 2]))
-    elif kind == "form":
-        css += f"body {{ display: flow-root; {backdrop(blocks) if own and blocks.chance(0.4) else ''} }}"
-        body, screen = single_form(blocks), (900, 700, random.choice([1, 2]))
-    else:
-        body, screen = application(blocks), (random.randint(1000, 1500), 1000, random.choice([1, 1, 1, 1.5]))
-    root, head = random.choice(skin.root), skin.head + font_head(font, kits)
-    return f"<!doctype html><html {root}><meta charset=utf-8>{head}<style>{css}</style><body {root}>{body}", screen
+        return Made(styled(random, colours, kits, css), body, screen)
+    css += f"body {{ {backdrop(blocks)} }}" * blocks.chance(0.05)
+    return laid_out(blocks, styled(random, colours, kits, css), 0.15)
+
+
+def kit_page(random: Random, kits: Path, skin: Skin) -> Made:
+    """With the controls of a public style sheet."""
+    blocks = Content(random, skin, *artwork(kits), random.choice(LABEL_PLACES))
+    return laid_out(blocks, styled(random, palette(random, "light"), kits, ""), 0.15)
+
+
+def library_page(random: Random, kits: Path, library: dict, dark: bool, form_share: float) -> Made:
+    colours = palette(random, "dark" if dark else "light")
+    blocks = LibraryContent(random, Skin(), *artwork(kits), random.choice(LABEL_PLACES), library)
+    return laid_out(blocks, styled(random, colours, kits, body_css(random, colours, phone=False)), form_share)

@@ -1,16 +1,17 @@
-"""Render every page of cases.html in three themes, with its truth.
+"""Render every page of layout_cases.html in three themes, with its truth.
 
-python -m scripts.layout_bench.render_cases FOLDER
+python -m scripts.benchmark.layout_cases FOLDER
 """
 
 import json
 import sys
 from pathlib import Path
 
-from scripts.ui_bench.browser import browser
-from scripts.ui_bench.render import scored
+from scripts.browser import browser
+from scripts.training.controls.truth import scored
+from scripts.training.controls.web.render import capture
 
-CASES = Path(__file__).with_name("cases.html")
+CASES = Path(__file__).with_name("layout_cases.html")
 THEME_SCALES = {"light": 1, "dark": 2, "plain": 1.25}
 WINDOW = (520, 360)
 SHOW = """async ([html, theme]) => {
@@ -29,7 +30,7 @@ def main(folder: Path) -> None:
             chromium.resize(*WINDOW, scale)
             for name, html in pages:
                 chromium.page.evaluate(SHOW, [html, theme])
-                row = chromium.capture(folder / f"{name}-{theme}.png")
+                row = capture(chromium, folder / f"{name}-{theme}.png")
                 print(json.dumps(scored(row, clean="data-fault" not in html)), file=truth)
 
 

@@ -1,12 +1,13 @@
 """Score read_ui's engine on a rendered set.
 
-python -m scripts.ui_bench.score FOLDER [--every N] [--verbose]
+python -m scripts.benchmark.controls FOLDER [--every N] [--verbose]
 
 A badge, a field's affix or a menu's current link that is called a control counts against `strict_precision` only.
 """
 
 import argparse
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -24,6 +25,11 @@ def lies_in(box: Box, outer: Box) -> bool:
     return x0 <= x <= x1 and y0 <= y <= y1
 
 
+def letters(label: str) -> list[str]:
+    """A style sheet may set a label in capitals, or add a colon or a star."""
+    return re.findall(r"\w", label.casefold())
+
+
 def control_checks(want: dict, have: Element | None) -> dict[str, bool]:
     """A control that was not found fails every check."""
     checks = {"control_recall": True}
@@ -32,7 +38,7 @@ def control_checks(want: dict, have: Element | None) -> dict[str, bool]:
     if "checked" in want:
         checks["ticks_right"] = bool(have) and ("checked" in have.state) == want["checked"]
     if want.get("label"):
-        checks["labels_exact"] = bool(have) and have.label.split() == want["label"].split()
+        checks["labels_right"] = bool(have) and letters(have.label) == letters(want["label"])
     return {name: bool(have) and passed for name, passed in checks.items()}
 
 
@@ -74,14 +80,17 @@ def figures(checks: list[tuple[str, bool, object]], clean_pages: int) -> dict[st
     return {name: round(value, 3) for name, value in ({n: passed[n] / total[n] for n in sorted(total)} | rates).items()}
 
 
+def truths(folder: Path) -> list[dict]:
+    return [json.loads(line) for line in (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--every", type=int, default=1, help="score every Nth screenshot")
     parser.add_argument("--verbose", action="store_true", help="print each failed check")
     options = parser.parse_args()
-    lines = (options.folder / "truth.jsonl").read_text(encoding="utf-8").splitlines()
-    rows, checks = [json.loads(line) for line in lines[:: options.every]], []
+    rows, checks = truths(options.folder)[:: options.every], []
     for truth in rows:
         own = checks_of(truth, read_screen(cv2.imread(str(options.folder / truth["file"]), cv2.IMREAD_COLOR_RGB)))
         checks += own

@@ -1,16 +1,27 @@
-"""Writes a trained detector as ONNX that runs in 8 bits."""
+"""Ship a trained detector: as ONNX that runs in 8 bits, and its float weights beside the card.
 
+python -m scripts.training.controls.export RUN SET...
+
+The sets give the range of each layer's values.
+"""
+
+import argparse
 from collections import defaultdict
 from collections.abc import Iterable
-from copy import deepcopy
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils import fuse_conv_bn_eval
 
 from local_eyes.engines.screen.channels import STEPS_PER_PX
-from scripts.ui_bench.network import INPUTS, Convolution, Detector, Layer, Rounding
+from local_eyes.engines.screen.detector import WEIGHTS as SHIPPED
+from scripts.training.common import checkpoint
+from scripts.training.common.export import stamp
+from scripts.training.controls.model import INPUTS, Convolution, Detector, Layer, Rounding, loaded
+from scripts.training.controls.samples import Batches
+from scripts.training.controls.train import WEIGHTS
+
+CALIBRATION_PX, CALIBRATION_BATCHES = 500_000, 16
 
 
 class Dequantise(torch.autograd.Function):
@@ -77,12 +88,10 @@ def usual_peaks(detector: Detector, inputs: Iterable[Tensor]) -> dict[str, float
 
 @torch.no_grad()
 def export(detector: Detector, inputs: Iterable[Tensor], path: Path) -> None:
-    detector = deepcopy(detector).cpu().eval()
     for name, largest in usual_peaks(detector, inputs).items():
         detector.set_submodule(name, ByteRounding(largest))
     for layer in [module for module in detector.modules() if isinstance(module, Layer)]:
-        layer.convolution = SevenBitConvolution(fuse_conv_bn_eval(layer.convolution, layer.norm))
-        layer.norm = nn.Identity()
+        layer.convolution = SevenBitConvolution(layer.convolution)
     detector.heads = nn.ModuleList(map(SevenBitConvolution, detector.heads))
     torch.onnx.export(
         Answers(detector).eval(),
@@ -93,3 +102,18 @@ def export(detector: Detector, inputs: Iterable[Tensor], path: Path) -> None:
         dynamic_axes={"cells": {1: "rows", 2: "columns"}},
         dynamo=False,
     )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("run", type=Path)
+    parser.add_argument("sets", type=Path, nargs="+")
+    options = parser.parse_args()
+    detector, batches = loaded(options.run), Batches(options.sets, CALIBRATION_PX, seed=0)
+    checkpoint.save(detector, WEIGHTS)
+    export(detector, (torch.from_numpy(batches.at(step)[0]) for step in range(CALIBRATION_BATCHES)), SHIPPED)
+    stamp(SHIPPED, WEIGHTS.with_name("CARD.md"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,12 +1,12 @@
 """Draw the damage network's training tape: lines that are whole, overprinted, sliced or cut short.
 
-python -m scripts.layout_bench.damage_tape TAPE.npz LINES SCREENS
+python -m scripts.training.damage.data TAPE.npz SCREENS [--lines N] [--seed N]
 
-SCREENS is a folder that `scripts.ui_bench.render train-kits` wrote. Its text is mixed with lines drawn here.
+SCREENS is a set of `templates` that `scripts.training.controls.data` wrote. Its text is mixed with lines drawn here.
 """
 
+import argparse
 import json
-import sys
 from pathlib import Path
 from random import Random
 
@@ -17,8 +17,8 @@ from PIL import Image, ImageDraw, ImageFont
 from local_eyes.engines.checks.layout.tape import CELL_WIDTH, CUT_CELL, GAP_COLUMNS, framed, strip
 from local_eyes.engines.imaging.geometry import height, intersection, shift, union, width
 from local_eyes.engines.ocr.ink import grey
+from scripts.training.controls import words
 from scripts.training.text import corpus, fonts
-from scripts.ui_bench import words
 
 OVERPRINTED, SLICED, CUT = range(3)
 UNKNOWN = -1
@@ -227,16 +227,22 @@ def line_end(random, masks, real):
     return piece[:, -END_CELLS * CELL_WIDTH :], labels[:, -END_CELLS:]
 
 
-def main(target, count, screens):
-    random = Random(1)
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tape", type=Path)
+    parser.add_argument("screens", type=Path)
+    parser.add_argument("--lines", type=int, default=90_000)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+    random, count = Random(options.seed), options.lines
     masks = [draw_line(random) for _ in range(count // 8)]
-    real = list(real_scenes(screens))
+    real = list(real_scenes(options.screens))
     lessons = (lesson(random, masks, real) for _ in range(count) for lesson in (whole_line, line_end))
     pieces, labels = zip(*lessons, strict=True)
-    np.savez(target, tape=np.hstack(pieces), labels=np.hstack(labels))
+    np.savez(options.tape, tape=np.hstack(pieces), labels=np.hstack(labels))
     print(f"{count} lines, from {len(masks)} drawn and {len(real)} real ones")
 
 
 if __name__ == "__main__":
-    cv2.setNumThreads(1)
-    main(sys.argv[1], int(sys.argv[2]), Path(sys.argv[3]))
+    main()

@@ -112,6 +112,9 @@ p {{ margin: 0 }} svg.i {{ width: {number(14, 24)}px; aspect-ratio: 1; flex: non
 .x-field.beside {{ display: grid; grid-template-columns: {number(24, 40)}% 1fr; align-items: center; column-gap: 10px }}
 .x-field > :is(input, select, textarea) {{ width: 100% }} .wide {{ width: 100% }}
 .bad > :is(input, select, textarea) {{ border-color: var(--red) !important }}
+.x-chips > div {{ border: 1px solid var(--line); border-radius: {pick([3, 6, 8, 20])}px; width: fit-content;
+  padding: {number(4, 10)}px {number(8, 14)}px; background: {pick(["none", "var(--paper)", "#8881"])};
+  &:has(:checked) {{ {pick(["", "border-color: var(--accent)", f"background: {soft}"])} }} }}
 .x-error {{ color: var(--red); font-size: 0.85em; margin-top: 4px; grid-column: -2 }}
 .x-top {{ {bar}; padding: {number(8, 16)}px 20px; border-bottom: 1px solid var(--line); gap: {number(14, 30)}px;
   {floating} }}

@@ -55,6 +55,15 @@ NAMES = phrases("""
     maria | chen | okafor | lars | priya | tom | ana | yusuf | kim | novak | sam | lee | olga | ravi
 """)
 HOSTS = ["example.com", "example.org", "mail.exmaple", "test.local", "example", "corp.example.net"]
+# Enough of each script to give its look. The first two run from right to left.
+ALPHABETS = [
+    "ابتجدرسعفكلمنهوي",
+    "אבגדהוחילמנסערשת",
+    "абвгдежзиклмнопрсту",
+    "设置账户名称保存",
+    "설정계정이름저장",
+    "กขคงจดตนบมยรลวาเ",
+]
 ERRORS = phrases("""
     This field is required | Enter a valid phone number | Passwords do not match | Must be 8 characters or longer
     That address is already in use | Pflichtfeld fehlt | Ce champ est obligatoire | Card was declined | Invalid date
@@ -66,6 +75,10 @@ ERRORS = phrases("""
 
 def sentence(random: Random, low: int, high: int) -> str:
     return " ".join(random.choices(PROSE, k=random.randint(low, high))).capitalize()
+
+
+def number(random: Random) -> str:
+    return str(random.choice([random.randint(0, 9), random.randint(10, 99), random.randint(100, 9999), 2.5, 0.75, -1]))
 
 
 def value(random: Random) -> str:
@@ -86,6 +99,9 @@ def value(random: Random) -> str:
             f"{number(1, 200)} {last.title()} Street",
             sentence(random, 1, 4),
             str(number(0, 250)),
+            str(number(0, 9)),
+            f"/{random.choice(['home', 'srv', 'usr/share'])}/{first}",
+            sentence(random, 1, 2).lower(),
         ]
     )
 

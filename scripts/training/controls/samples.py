@@ -4,13 +4,14 @@ import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
 import cv2
 import numpy as np
 
+from local_eyes.engines.page.model import FIELDS
 from local_eyes.engines.screen.channels import (
     CELL_PX,
     CONTROL_KINDS,
@@ -23,10 +24,9 @@ from local_eyes.engines.screen.channels import (
 )
 
 # Width and height of a batch's crops. Small crops give variety; large ones show whole controls.
-CROPS = [(512, 192), (320, 128), (256, 384), (384, 256), (864, 224), (448, 384)]
-# Decoding a page costs several crops, so pages stay at hand for a while.
+CROPS = [(512, 160), (320, 128), (256, 256), (384, 192), (384, 160), (736, 160)]
+# Decoding a page costs several crops, so each step brings one new page, which stays at hand for this many steps.
 PAGES_AT_HAND = 96
-CROPS_PER_DECODING = 10
 # The scale of a real screenshot is guessed from its text, and the guess is this rough.
 SCALE_SPREAD = 1.4
 # Only a control's core is labelled, which keeps touching buttons apart.
@@ -35,14 +35,22 @@ CORE_INSET_PX = 5
 # The truth is planes of bytes. A weight is in these steps; a flag or an edge that teaches nothing is UNKNOWN.
 STEPS_PER_WEIGHT = 16
 UNKNOWN = 255
+FIELD_ROLE_WEIGHT = 1.5  # of the blank in a field, where steppers and arrows must not pass for a value
 ROLE_WEIGHTS = {"placeholder": 3, "value": 3, "masked": 3, "icon": 2, "tab": 2, "image": 0.3}
 FLAGS_OF = {"button": ["disabled"], "link": ["selected"], "tab": ["selected"]}
 FLAGS_OF |= dict.fromkeys(["input", "select"], ("disabled", "focused"))
 FLAGS_OF |= dict.fromkeys(["checkbox", "radio", "switch"], ("checked", "disabled"))
-# Later marks are painted over earlier ones.
-PAINTING_ORDER = {"backdrop": 0, "ignore_text": 0, "image": 1, "lookalike": 2, "ignore": 3}
-# Kits' own pages are fewer than generated ones, and closer to what users show.
-KIT_PAGE_WEIGHT = 1.5
+# Later marks are painted over earlier ones, and words and icons over all of these.
+PAINTING_ORDER = {
+    "backdrop": 0,
+    "image": 1,
+    "lookalike": 2,
+    "ignore": 3,
+    **dict.fromkeys(CONTROL_KINDS, 4),
+    "ignore_text": 5,
+}
+# How often a page is drawn, by its set's folder. Kits' own pages are few, and close to what users show.
+SET_WEIGHTS = {"templates": 3, "programs": 2, "libraries": 1.2}
 
 
 @dataclass
@@ -57,12 +65,14 @@ class Page:
     def pixels(self) -> np.ndarray:
         """At one pixel per CSS pixel."""
         pixels = cv2.imread(str(self.file), cv2.IMREAD_COLOR_RGB)
+        if self.scale == 1:
+            return pixels
         return cv2.resize(pixels, None, fx=1 / self.scale, fy=1 / self.scale, interpolation=cv2.INTER_AREA)
 
 
 def load(folder: Path) -> Iterator[Page]:
     for row in map(json.loads, (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines()):
-        if marks := sorted(row["marks"], key=lambda mark: PAINTING_ORDER.get(mark["type"], len(PAINTING_ORDER))):
+        if marks := sorted(row["marks"], key=lambda mark: PAINTING_ORDER.get(mark["type"], 6)):
             controls = [place for place, mark in enumerate(marks) if mark["type"] in CONTROL_KINDS]
             yield Page(
                 folder / row["file"],
@@ -70,7 +80,7 @@ def load(folder: Path) -> Iterator[Page]:
                 [(mark["type"], frozenset(mark["state"])) for mark in marks],
                 np.array([mark["box"] for mark in marks]) / row["scale"],
                 controls,
-                (4 + len(controls)) ** 0.5 * (1 if row["kit"] == "generated" else KIT_PAGE_WEIGHT),
+                (4 + len(controls)) ** 0.5 * SET_WEIGHTS.get(folder.name, 1),
             )
 
 
@@ -132,6 +142,8 @@ def answers(page: Page, boxes: np.ndarray, width: int, height: int) -> np.ndarra
             roles[area], role_weight[area] = ROLES.index(kind), STEPS_PER_WEIGHT * ROLE_WEIGHTS.get(kind, 1)
         elif kind in ("backdrop", "ignore_text", "ignore"):
             role_weight[area] = 0
+        elif kind in FIELDS:
+            role_weight[area] = FIELD_ROLE_WEIGHT * STEPS_PER_WEIGHT
         if kind == "ignore" or (kind in CONTROL_KINDS and slivers[place]):
             control_weight[area] = 0
             continue
@@ -167,22 +179,25 @@ def sample(page: Page, pixels: np.ndarray, width: int, height: int, random: Rand
     return network_input(crop), answers(page, (page.boxes - (x, y, x, y)) * ((across, down) * 2), width, height)
 
 
-def batches(pages: Sequence[Page], batch_px: int, random: Random) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Without end: inputs and their answers, about `batch_px` pixels at a time."""
-    weights = np.cumsum([page.weight for page in pages]).tolist()
-    at_hand: list[tuple[Page, np.ndarray]] = []
-    crops_made = count()
+class Batches:
+    """Inputs and their answers, about `batch_px` pixels at a time. A batch depends only on the seed and its step."""
 
-    def crop(width: int, height: int) -> tuple[np.ndarray, np.ndarray]:
-        while True:
-            if next(crops_made) % (CROPS_PER_DECODING if len(at_hand) == PAGES_AT_HAND else 2) == 0:
-                [page] = random.choices(pages, cum_weights=weights)
-                at_hand[:] = [(page, page.pixels()), *at_hand[: PAGES_AT_HAND - 1]]
-            page, pixels = random.choice(at_hand)
-            if pixels.shape[1] >= 0.8 * width:  # a phone screen would fill little of a wide crop
-                return sample(page, pixels, width, height, random)
+    def __init__(self, folders: Sequence[Path], batch_px: int, seed: int):
+        self.pages, self.batch_px, self.seed = [page for folder in folders for page in load(folder)], batch_px, seed
+        self.weights = np.cumsum([page.weight for page in self.pages]).tolist()
+        self.decoded = lru_cache(2 * PAGES_AT_HAND)(self._decoded)
 
-    while True:
+    def _decoded(self, turn: int) -> tuple[Page, np.ndarray]:
+        [page] = Random(f"page {self.seed} {turn}").choices(self.pages, cum_weights=self.weights)
+        return page, page.pixels()
+
+    def at(self, step: int) -> tuple[np.ndarray, np.ndarray]:
+        random = Random(f"batch {self.seed} {step}")
         width, height = random.choice(CROPS)
-        inputs, truths = zip(*(crop(width, height) for _ in range(max(2, batch_px // (width * height)))), strict=True)
-        yield np.stack(inputs), np.stack(truths)
+        crops = []
+        while len(crops) < max(2, round(self.batch_px / (width * height))):
+            page, pixels = self.decoded(step + random.randrange(PAGES_AT_HAND))
+            if pixels.shape[1] >= 0.8 * width:  # a phone screen would fill little of a wide crop
+                crops.append(sample(page, pixels, width, height, random))
+        inputs, truths = zip(*crops, strict=True)
+        return np.stack(inputs), np.stack(truths)

@@ -5,9 +5,9 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from scripts.ui_bench import words
-from scripts.ui_bench.skins import Skin
-from scripts.ui_bench.styles import faded, hsl
+from scripts.training.controls import words
+from scripts.training.controls.web.skins import Skin
+from scripts.training.controls.web.styles import faded, hsl
 
 IDS = count()
 CHEVRON = '<svg width=12 height=12 fill=none stroke=currentColor stroke-width=1.6><path d="M2 4l4 4 4-4"/></svg>'
@@ -15,10 +15,37 @@ MAGNIFIER = (
     '<svg class=i viewBox="0 0 24 24" fill=none stroke=currentColor stroke-width=2>'
     '<circle cx="10" cy="10" r="7"/><path d="M15 15l7 7"/></svg>'
 )
+MINUS, PLUS = (
+    f'<svg class=step viewBox="0 0 12 12" stroke=currentColor><path d="M1 6h10{upright}"/></svg>'
+    for upright in ("", "M6 1v10")
+)
+ARROWS = '<svg class=step viewBox="0 0 12 16" fill=currentColor><path d="M2 7h8L6 2zM2 9h8l-4 5z"/></svg>'
+CHEVRONS = (
+    '<svg class=step viewBox="0 0 12 20" fill=none stroke=currentColor><path d="M2 6l4-4 4 4M2 14l4 4 4-4"/></svg>'
+)
+# What stands before and after the figures of a number field.
+STEPPERS = [
+    ("", MINUS + PLUS),
+    (MINUS, PLUS),
+    ("", f"<span class=stepper>{ARROWS}</span>"),
+    ("", f"<span class=stepper>{CHEVRONS}</span>"),
+    ("", ""),
+]
 
 
 def div(classes: str, content: str, style: str = "") -> str:
     return f'<div class="{classes}" style="{style}">{content}</div>'
+
+
+@dataclass(frozen=True)
+class Typed:
+    """What a field is and holds."""
+
+    kind: str  # text, password, number, area or select
+    text: str
+    hint: str
+    disabled: bool
+    focused: bool
 
 
 @dataclass(eq=False)
@@ -83,33 +110,58 @@ class Blocks:
             self.link(f'class="{kind} {"active" * (place == active)}" {attributes}', icon) for place in places
         )
 
-    def control(self, label: str, kind: str = "") -> str:
-        random, skin = self.random, self.skin
-        kind = kind or random.choice(["text"] * 8 + ["password", "password", "select", "select", "area"])
-        typed = words.value(random) if self.chance(0.5) else ""
+    def typed(self, label: str, kind: str = "") -> Typed:
+        random, disabled = self.random, self.chance(0.1)
+        kind = kind or random.choices(["text", "password", "number", "select", "area"], [8, 1.5, 3, 3, 1])[0]
+        # A field that nobody can type in seldom asks for anything.
+        text = words.value(random) if self.chance(0.9 if disabled else 0.55) else ""
         hint = words.placeholder(random, label) if self.label_place == "none" or self.chance(0.65) else ""
+        if kind == "select":
+            text = random.choice([*words.OPTIONS, "Choose...", "10", "---------", words.sentence(random, 2, 4)])
+        elif kind == "number":
+            text = words.number(random)
+        elif kind == "area":
+            text = random.choice([text, text, words.sentence(random, 6, 60)])
+        return Typed(kind, text, hint, disabled, not disabled and self.chance(0.08))
+
+    def control(self, label: str, kind: str = "") -> str:
+        random, skin, typed = self.random, self.skin, self.typed(label, kind)
+        kind, text = typed.kind, typed.text
         common = (
-            f'placeholder="{hint}" spellcheck=false {"disabled" * self.chance(0.05)} {"autofocus" * self.chance(0.08)}'
+            f'placeholder="{typed.hint}" spellcheck=false {"disabled" * typed.disabled} {"autofocus" * typed.focused}'
         )
         if kind == "select":
-            return skin.select.format(a=common, t=f"<option>{random.choice([*words.OPTIONS, 'Choose...', '10'])}")
+            return self.narrowed(skin.select.format(a=common, t=f"<option>{text}"), 110)
         if kind == "area":
-            return skin.area.format(a=common, t=random.choice([typed, words.sentence(random, 6, 60)]))
-        if kind == "password" and typed and self.chance(0.15):
-            kind, typed = "text", "*" * self.random.randint(5, 14)
+            return skin.area.format(a=common, t=text)
+        if kind == "password" and text and self.chance(0.15):
+            kind, text = "text", "*" * random.randint(5, 14)
         unit = f"<span class=unit>{random.choice(words.AFFIXES)}</span>"
         before = self.icon(0.4 if self.label_place == "none" else 0.12) or unit * self.chance(0.04)
         after = self.icon(0.12) or unit * self.chance(0.04)
-        return skin.input.format(a=f'type={kind} value="{typed}" {common}', before=before, after=after)
+        if kind == "number":
+            before, after = random.choices(STEPPERS, [3, 1, 2, 2, 2])[0]
+        control = skin.input.format(a=f'type={kind} value="{text}" {common}', before=before, after=after)
+        return self.narrowed(control, 64 + 50 * (MINUS in before + after)) if kind == "number" else control
+
+    def narrowed(self, control: str, least_px: int) -> str:
+        if self.chance(0.6):
+            return control
+        return div("x-field", control, f"width: {least_px + self.random.randint(0, 110)}px; max-width: 100%")
 
     def field(self) -> str:
-        label, bad = self.random.choice(words.LABELS), self.chance(0.1)
-        note = f"<div class=x-error data-error>{self.random.choice(words.ERRORS)}</div>" if bad else ""
-        note = note or (
-            f"<div class=x-dim style=grid-column:-2>{words.sentence(self.random, 3, 6)}</div>" * self.chance(0.12)
-        )
-        caption = "" if self.label_place == "none" else f"<label>{label}</label>"
-        return div(f"x-field {self.label_place} {'bad' * bad}", caption + self.affixed(self.control(label)) + note)
+        label = self.random.choice(words.LABELS)
+        return self.labelled(self.affixed(self.control(label)), label, invalid=self.chance(0.12))
+
+    def labelled(self, control: str, label: str, invalid: bool) -> str:
+        """A field with its label, and its error message or now and then some help."""
+        note = f"<div class=x-dim style=grid-column:-2>{words.sentence(self.random, 3, 6)}</div>" * self.chance(0.12)
+        if invalid:
+            note = f"<div class=x-error data-error>{self.random.choice(words.ERRORS)}</div>"
+        place = self.label_place if label else "none"
+        caption = "" if place == "none" else f"<label>{label}</label>"
+        parts = note + control if place == "above" and self.chance(0.25) else control + note
+        return div(f"x-field {place} {'bad' * invalid}", caption + parts)
 
     def affixed(self, control: str) -> str:
         """Now and then, a button is joined to the field, or a box with a unit or an icon, which is not a button."""
@@ -131,13 +183,14 @@ class Blocks:
     def toggles(self) -> str:
         kind = self.random.choice(["checkbox", "checkbox", "radio", "radio", "switch"])
         flow = self.random.choice(["x-stack x-tight", "x-row x-wrap"])
-        return f'<div class="{flow}">{self.some(lambda: self.toggle(kind), 1, 4)}</div>'
+        chips = "x-chips" * self.chance(0.15)
+        return f'<div class="{flow} {chips}">{self.some(lambda: self.toggle(kind), 1, 4)}</div>'
 
     def buttons(self) -> str:
         if self.chance(0.3):
             return self.some(lambda: self.button("wide"), 1, 2)
         place = self.random.choice(["start", "start", "end", "center", "space-between"])
-        gap = "gap: 1px" * self.chance(0.1)
+        gap = f"gap: {self.random.randint(1, 5)}px" * self.chance(0.3)
         link = self.link() * self.chance(0.25)
         return div("x-row x-wrap", self.some(self.button, 1, 3) + link, f"justify-content: {place}; {gap}")
 

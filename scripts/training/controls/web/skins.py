@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
-from scripts.ui_bench.kits import files
+from scripts.training.controls.web.kits import files
 
 
 @dataclass(frozen=True)
@@ -219,7 +219,7 @@ KIT_SKINS = [
         sheets={"xp.css@0.3.0": "dist/XP.css", "7.css@0.21.1": "dist/7.css"},
         root=("style=background:#ece9d8", "style=background:#f0f0f0"),
     ),
-    *[Skin(root=("", "", "style=color-scheme:dark"))] * 3,  # the browser's own controls
+    *[Skin(root=("", "", "style=color-scheme:dark"))] * 6,  # the browser's own controls
 ]
 
 

@@ -1,0 +1,1 @@
+"""GTK and Qt windows with their truth."""

@@ -1,0 +1,1 @@
+"""Web pages with their truth, drawn in Chromium."""
