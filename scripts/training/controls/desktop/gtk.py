@@ -195,6 +195,8 @@ def marks_of(widget: Gtk.Widget) -> Iterator[dict]:
         yield mark("ignore" if widget.get_inconsistent() else kind, (*box[:2], right, box[3]), state, fit="tick")
     elif isinstance(widget, Gtk.Switch):
         yield mark("switch", box, [*state, "checked" if widget.get_active() else "unchecked"], fit="face")
+    elif isinstance(widget, Gtk.Button) and widget.get_relief() == Gtk.ReliefStyle.NONE:
+        yield mark("ignore" if isinstance(widget, Gtk.ToggleButton) else "maybe", box)
     elif isinstance(widget, Gtk.Button) and not in_combo:
         heads_a_column = widget.get_ancestor(Gtk.TreeView)
         yield mark("lookalike", box) if heads_a_column else mark("button", box, state, label="", fit="face")

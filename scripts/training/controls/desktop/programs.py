@@ -29,7 +29,7 @@ KINDS = {
     **{"text": "input", "password text": "input", "spin button": "input", "combo box": "select"},
 }
 # What lies in these is not walked: a sheet has a million cells.
-LEAVES = {"table", "tree", "tree table", "list", "terminal", "menu", "drawing area", "layered pane"}
+LEAVES = {"table", "tree", "tree table", "list", "terminal", "menu", "drawing area"}
 TALLEST_FIELD_PX, TITLE_BAR_PX, WIDEST_TICK_PX = 60, 22, 24
 PATIENCE_SECONDS, SETTLING_SECONDS = 25, 1.5
 
@@ -71,6 +71,8 @@ def marks_of(role: str, node) -> Iterator[dict]:
     elif kind == "select":
         yield mark(kind, box, state, label=label_of(node), fit="face")
         yield mark("ignore_text", box)
+    elif kind == "button" and "tool bar" in (node.parent.getRoleName(), node.parent.parent.getRoleName()):
+        yield mark("maybe", box)
     elif kind == "button":
         # A button that shows only an icon has a name too.
         yield mark(kind, box, state, label=node.name * (box[2] - box[0] > 1.5 * (box[3] - box[1])), fit="face")
@@ -80,13 +82,25 @@ def marks_of(role: str, node) -> Iterator[dict]:
         yield mark("ignore", box)
 
 
+def marks_in(node, view: tuple[int, int, int, int]) -> Iterator[dict]:
+    """Those in `view`. A tree also lists what a pane has scrolled away."""
+    role, box = node.getRoleName(), box_of(node)
+    seen = (*map(max, box[:2], view[:2]), *map(min, box[2:], view[2:]))
+    for one in marks_of(role, node):
+        yield one if seen == box else mark("ignore", seen)
+    if role not in LEAVES and role not in KINDS:
+        for child in filter(shows, node):
+            yield from marks_in(child, view if role.startswith("page tab") else seen)
+
+
 def shoot(window, path: Path, program: str) -> None:
     time.sleep(SETTLING_SECONDS)
     root, (x0, y0, x1, y1) = Gdk.get_default_root_window(), box_of(window)
-    x0, y0, x1, y1 = max(0, x0), max(0, y0 - TITLE_BAR_PX), min(x1, root.get_width()), min(y1, root.get_height())
-    marks = [mark("backdrop", (x0, y0, x1, y1))] + [one for role, node in walk(window) for one in marks_of(role, node)]
+    y0 -= TITLE_BAR_PX * (window.getApplication().toolkitName == "Qt")  # GTK counts the title bar in
+    x0, y0, x1, y1 = max(0, x0), max(0, y0), min(x1, root.get_width()), min(y1, root.get_height())
+    marks = [mark("backdrop", (x0, y0, x1, y1))] + list(marks_in(window, (x0, y0, x1, y1)))
     # The window manager's own buttons are in no tree.
-    marks += [mark("ignore", (x1 - 4 * TITLE_BAR_PX, y0, x1, y0 + 2 * TITLE_BAR_PX))]
+    marks += [mark("ignore", (x1 - 4 * TITLE_BAR_PX, y0, x1, y0 + TITLE_BAR_PX))]
     for one in marks:
         one["box"] = [edge - origin for edge, origin in zip(one["box"], (x0, y0, x0, y0), strict=True)]
     Gdk.pixbuf_get_from_window(root, x0, y0, x1 - x0, y1 - y0).savev(str(path), "png", [], [])

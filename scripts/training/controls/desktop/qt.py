@@ -166,7 +166,8 @@ def marks_of(widget: Q.QWidget) -> Iterator[dict]:
     elif isinstance(widget, Q.QCheckBox | Q.QRadioButton):
         yield from toggle_marks(widget, state)
     elif isinstance(widget, Q.QPushButton | Q.QToolButton):
-        yield mark("button", box, state, label="", fit="face")
+        flat = isinstance(widget.parent(), Q.QToolBar)
+        yield mark("maybe", box) if flat else mark("button", box, state, label="", fit="face")
         worded = widget.text() and (
             not isinstance(widget, Q.QToolButton) or widget.toolButtonStyle() or widget.icon().isNull()
         )
