@@ -6,9 +6,9 @@ from statistics import median
 import cv2
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import Box, area, contains, grow, height, intersection, scaled, union, width
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, scaled, union, width
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.page.drawing import Drawing, Panel
+from local_eyes.engines.page.drawing import Drawing, Panel, joined
 
 # Grey levels between neighbouring pixels. A shadow fades in smaller steps; a noisy picture needs more.
 FAINTEST_EDGE = 3
@@ -32,6 +32,8 @@ FEWEST_VEILED_LINES = 3
 # In text heights: a browser's own bars, which no veil of the page covers.
 BROWSER_BARS = 11
 MOST_DIALOGS_TRIED = 40
+# A share of the width, which allows for a scroll bar.
+OFF_CENTRE = 0.04
 
 
 def find_drawing(pixels: Pixels, text: Sequence[Box]) -> Drawing:
@@ -48,16 +50,19 @@ def find_drawing(pixels: Pixels, text: Sequence[Box]) -> Drawing:
     text = [(x0 // step, y0 // step, -(-x1 // step), -(-y1 // step)) for x0, y0, x1, y1 in text]
     text_height = median(map(height, text))
     across, down = _edges(grey)
-    uprights = _rules(down, (1, round(SHORTEST_RULE_DOWN * text_height) | 1))
+    rules = _rules(down, (1, round(SHORTEST_RULE_DOWN * text_height) | 1))
+    rules = _outside_text(rules + _rules(across, (round(SHORTEST_RULE_ACROSS * text_height) | 1, 1)), text)
+    edges = across | down
+    # Letters are wiped, which leaves few contours, but an edge that cuts through them stays whole.
+    without_letters = edges.copy()
     for x0, y0, x1, y1 in text:
-        across[max(0, y0 - 1) : y1, x0:x1] = down[y0:y1, max(0, x0 - 1) : x1] = 0
-    # Only large type has strokes as long as a rule.
-    large = [grow(box, 2) for box in text if height(box) + 2 >= SHORTEST_RULE_DOWN * text_height]
-    rules = [rule for rule in uprights if not any(contains(line, rule) for line in large)]
-    rules += _rules(across, (round(SHORTEST_RULE_ACROSS * text_height) | 1, 1))
-    boxes = _rectangles(across | down, text_height)
-    dialog = _dialog(grey, boxes, text, text_height)
-    panels = [Panel(scaled(box, step), _fill(pixels, scaled(box, step)), box == dialog) for box in boxes]
+        without_letters[max(0, y0 - 1) : y1, max(0, x0 - 1) : x1] = 0
+    for x0, y0, x1, y1 in rules:
+        without_letters[y0:y1, x0:x1] = edges[y0:y1, x0:x1]
+    boxes = _rectangles(without_letters, text_height)
+    panels = [Panel(scaled(box, step), _fill(pixels, scaled(box, step))) for box in boxes]
+    if dialog := _dialog(grey, boxes, text, text_height):
+        panels.insert(0, Panel(scaled(dialog, step), _fill(pixels, scaled(dialog, step)), modal=True))
     return Drawing(tuple(scaled(rule, step) for rule in rules), tuple(panels), size)
 
 
@@ -80,6 +85,12 @@ def _rules(edges: Pixels, shortest: tuple[int, int]) -> list[Box]:
         for x, y, w, h in map(cv2.boundingRect, contours)
         if (h if dx else w) <= THICKEST_RULE_PX + LEAN * max(w, h)
     ]
+
+
+def _outside_text(rules: list[Box], text: Sequence[Box]) -> list[Box]:
+    """Without underlines, and the strokes of large type."""
+    x0, y0, x1, y1 = np.array([grow(box, 2) for box in text]).T
+    return [rule for rule in rules if not ((x0 <= rule[0]) & (y0 <= rule[1]) & (rule[2] <= x1) & (rule[3] <= y1)).any()]
 
 
 def _rectangles(edges: Pixels, text_height: float) -> list[Box]:
@@ -120,12 +131,21 @@ def _dialog(grey: Pixels, panels: list[Box], text: Sequence[Box], text_height: f
     brightest = np.array([grey[y0:y1, x0:x1].max(initial=0) for x0, y0, x1, y1 in text])
     x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
     below_bars = y > BROWSER_BARS * text_height
-    for left, top, right, bottom in panels[:MOST_DIALOGS_TRIED]:
-        level = (top < y) & (y < bottom)
-        inside = (left < x) & (x < right) & level
-        outside = brightest[~inside & below_bars]
-        floats = top > 0 or right == grey.shape[1]
-        is_over_text = floats and inside.sum() > 1 and len(outside) >= FEWEST_VEILED_LINES
-        if is_over_text and outside.max() < VEILED_BRIGHTNESS * np.median(brightest[inside]):
+    page_height, page_width = grey.shape
+    # A dialog's title, body and buttons may be panels of their own.
+    stacks = [stack.box for stack in joined([Panel(box, (0, 0, 0)) for box in panels], 1)]
+    for left, top, right, bottom in sorted(stacks, key=area, reverse=True)[:MOST_DIALOGS_TRIED]:
+        is_centred = abs(left + right - page_width) <= OFF_CENTRE * page_width and top > 0
+        is_drawer = (
+            (left == 0) != (right >= page_width - 1) and bottom >= page_height - 1 and 2 * (right - left) < page_width
+        )
+        inside = (left < x) & (x < right) & (top < y) & (y < bottom)
+        # A line that the panel cuts short has some of its brightness.
+        clear = (
+            (boxes[:, 2] < left - 2) | (boxes[:, 0] > right + 2) | (boxes[:, 3] < top - 2) | (boxes[:, 1] > bottom + 2)
+        )
+        outside = brightest[clear & below_bars]
+        may_float = (is_centred or is_drawer) and inside.sum() > 1 and len(outside) >= FEWEST_VEILED_LINES
+        if may_float and outside.max() < VEILED_BRIGHTNESS * np.median(brightest[inside]):
             return left, top, right, bottom
     return None

@@ -43,10 +43,6 @@ def union(boxes: Iterable[Box]) -> Box:
     return left, top, right, bottom
 
 
-def contains(outer: Box, box: Box) -> bool:
-    return outer[0] <= box[0] and outer[1] <= box[1] and box[2] <= outer[2] and box[3] <= outer[3]
-
-
 def scaled(box: Box, times: int) -> Box:
     return box[0] * times, box[1] * times, box[2] * times, box[3] * times
 

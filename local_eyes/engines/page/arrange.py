@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from local_eyes.engines.imaging.geometry import Box, centre, height, share_inside, union, width
 from local_eyes.engines.imaging.neighbours import Neighbours
+from local_eyes.engines.page.cards import as_cards
 from local_eyes.engines.page.code import code_nodes, code_panes
 from local_eyes.engines.page.drawing import NOTHING_DRAWN, Drawing
 from local_eyes.engines.page.figures import Chart, Diagram
@@ -14,7 +15,7 @@ from local_eyes.engines.page.model import FLOATING, Node, Region, Table
 from local_eyes.engines.page.order import stretches
 from local_eyes.engines.page.paragraphs import Setting, paragraphs_of
 from local_eyes.engines.page.regions import find_regions
-from local_eyes.engines.page.rows import runs_leftwards, text_height
+from local_eyes.engines.page.rows import in_rows, runs_leftwards, text_height
 from local_eyes.engines.page.tables.aligned import aligned_tables
 from local_eyes.engines.page.tables.cells import split_at
 from local_eyes.engines.page.tables.ruled import ruled_tables
@@ -113,10 +114,19 @@ class _Filler:
         for span, table in sorted(found, key=lambda found: found[0].start):
             if not self._is_form(table):
                 yield from paragraphs_of(rows[start : span.start], self._setting) if span.start > start else ()
-                yield self._facing(table)
+                yield from self._cards(table) or [self._facing(table)]
                 start = span.stop
         if start < len(rows):
             yield from paragraphs_of(rows[start:], self._setting)
+
+    def _cards(self, table: Table) -> list[Node]:
+        cards: list[Node] = [
+            Region(
+                "card", union(line.box for line in card), children=tuple(paragraphs_of(in_rows(card), self._setting))
+            )
+            for card in as_cards(table)
+        ]
+        return cards[::-1] if self._setting.leftwards else cards
 
     def _facing(self, table: Table) -> Table:
         return replace(table, rows=tuple(row[::-1] for row in table.rows)) if self._setting.leftwards else table

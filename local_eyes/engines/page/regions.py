@@ -1,19 +1,17 @@
 """Which of a page's panels group its content, and what each one is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
-from local_eyes.engines.imaging.geometry import Box, area, height, iou, share_inside, union, width
+from local_eyes.engines.imaging.geometry import Box, area, height, iou, share_inside, width
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.page.chat import find_chat
-from local_eyes.engines.page.drawing import Drawing, Panel
+from local_eyes.engines.page.drawing import SHARED_BORDER_PX, Drawing, Panel, joined, same_extent
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Region, RegionKind
 from local_eyes.engines.page.rows import in_rows
 from local_eyes.engines.page.tables.rules import Rules
 
-# Pixels. Panels this close share a border.
-SHARED_BORDER_PX = 5
 # In text heights: the tallest row or cell of a table, the tallest bar, and the widest menu.
 TALLEST_ROW, TALLEST_BAR, WIDEST_MENU = 7, 11, 30
 # Shares of the page.
@@ -62,38 +60,23 @@ def _whole_panels(drawing: Drawing, size: float) -> list[Panel]:
         is_bar = _sides_on_edge(panel.box, drawing.size) > 1 and width(panel.box) > SIDEBAR_WIDTH * drawing.size[0]
         return not is_bar
 
-    panels = [panel for panel in drawing.panels if not panel.modal]
-    panels = [*_joined([p for p in panels if is_cell(p)], 0), *(p for p in panels if not is_cell(p))]
+    modal = [panel for panel in drawing.panels if panel.modal]
+    panels = [
+        p
+        for p in drawing.panels
+        if not any(same_extent(p.box, m.box, 0) and share_inside(p.box, m.box) > 0.9 for m in modal)
+    ]
+    panels = [*joined([p for p in panels if is_cell(p)], 0), *(p for p in panels if not is_cell(p))]
     rows = Neighbours(panel for panel in panels if is_cell(panel) and width(panel.box) > WIDEST_MENU * size)
 
     def is_table_body(stack: Panel) -> bool:
         """Its header may lie outside it, so it must not fence its rows off."""
-        own = [row.box for row in rows.touching(stack.box) if _same_extent(row.box, stack.box, 0)]
+        own = [row.box for row in rows.touching(stack.box) if same_extent(row.box, stack.box, 0)]
         return len(own) > 2 and sum(map(height, own)) > 0.9 * height(stack.box) and stack not in drawing.panels
 
-    stacks = [stack for stack in _joined([p for p in panels if is_section(p)], 1) if not is_table_body(stack)]
+    stacks = [stack for stack in joined([p for p in panels if is_section(p)], 1) if not is_table_body(stack)]
     panels = [*stacks, *(p for p in panels if not is_section(p))]
-    return [panel for panel in drawing.panels if panel.modal] + sorted(panels, key=lambda panel: -area(panel.box))
-
-
-def _joined(panels: list[Panel], axis: int) -> Iterator[Panel]:
-    """Panels that follow one another along an axis, with the same extent across it, as one."""
-    growing: list[Panel] = []
-    for panel in sorted(panels, key=lambda panel: panel.box[axis]):
-        start = panel.box[axis]
-        yield from (done for done in growing if done.box[axis + 2] < start - SHARED_BORDER_PX)
-        growing = [other for other in growing if other.box[axis + 2] >= start - SHARED_BORDER_PX]
-        for place, other in enumerate(growing):
-            if abs(other.box[axis + 2] - start) <= SHARED_BORDER_PX and _same_extent(other.box, panel.box, 1 - axis):
-                growing[place] = Panel(union([other.box, panel.box]), other.fill)
-                break
-        else:
-            growing.append(panel)
-    yield from growing
-
-
-def _same_extent(a: Box, b: Box, axis: int) -> bool:
-    return max(abs(a[axis] - b[axis]), abs(a[axis + 2] - b[axis + 2])) <= SHARED_BORDER_PX
+    return modal + sorted(panels, key=lambda panel: -area(panel.box))
 
 
 def _sides_on_edge(box: Box, page: tuple[int, int]) -> int:
@@ -154,7 +137,7 @@ def _is_menu(box: Box, rows: list[list[Line]], rules: Rules, panels: Sequence[Pa
         and max(map(len, rows)) <= 2
         and heights[-1] <= 1.6 * heights[0]
         and pitches[0] >= 1.45 * size
-        and pitches[len(pitches) // 2] <= 1.2 * pitches[0]
+        and pitches[(len(pitches) - 1) // 2] <= 1.2 * pitches[0]
         and height(box) <= (len(rows) + 1.5) * pitches[len(pitches) // 2]
     )
     if not is_list:

@@ -27,6 +27,7 @@ PROSE_SHARE = 0.7
 MOST_LONE_LINES, MOST_LONE_SPANNING_LINES = 8, 2
 # An end row this many times further off than the others is not part of the table, unless it lines up with it.
 FURTHER = 1.4
+APART = 1.5
 
 
 class _Columns:
@@ -108,6 +109,8 @@ class _Run:
             spans = any(len(columns_under) > 1 for columns_under in touched)
             if spans and widest > PROSE_SHARE * (columns.ends[-1] - columns.starts[0]):
                 break
+            if spans and len(row) > 1 and touched[0].start == 0 and self._is_foreign(index, reached):
+                break
             if any(a.stop <= b.start for a, b in pairwise(touched)):
                 for line in row:
                     if len(columns.touched(line)) < 2:
@@ -117,6 +120,12 @@ class _Run:
                 break
             index += step
         return reached
+
+    def _is_foreign(self, index: int, reached: int) -> bool:
+        """Whether a row stands apart and keeps to columns of its own, as the addresses over an invoice's items do."""
+        body = range(min(reached, self._seed), max(reached, self._seed) + 1)[-8:]
+        lined_up = sum(self._lines_up(line, body) for line in self._rows[index][1:])
+        return self._gap(index, reached) > APART * self._size and 2 * lined_up < len(self._rows[index]) - 1
 
     def _trimmed(self, end: int, other_end: int, step: int, usual: float) -> int:
         """Leaves out a toolbar, a running head or a pager at one end."""

@@ -6,22 +6,26 @@ from itertools import pairwise
 
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import Box, centre
+from local_eyes.engines.imaging.geometry import Box, centre, height
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.tables.rules import Rules
 from local_eyes.engines.page.tables.wording import is_figure
 
 # Between ruled columns, white space parts two more only when this many rows, and this share of all, have it.
 FEWEST_ROWS_BETWEEN_RULES, SHARE_BETWEEN_RULES = 3, 0.4
+# In text heights: the widest space of justified text.
+STRETCHED = 4
 
 
 def ruled_cuts(rows: Sequence[list[Line]], rules: Rules, box: Box) -> list[float]:
     """The x of each rule that runs down through a row of the table."""
-    middles = sorted(centre(row[0].box)[1] for row in rows)
+    middles = [centre(row[0].box)[1] for row in rows]
     cuts: list[float] = []
     for rule in rules.down.between(box[0], box[2]):
-        rows_parted = bisect_right(middles, rule.end) - bisect_left(middles, rule.start)
-        if rows_parted >= min(2, len(rows) - 1) and not (cuts and rule.place - cuts[-1] <= rules.slack):
+        passed = rows[bisect_left(middles, rule.start) : bisect_right(middles, rule.end)]
+        # A short one may be the side of a picture that opens a row.
+        parts = 2 * len(passed) > len(rows) or any(row[0].box[0] < rule.place < row[-1].box[0] for row in passed)
+        if parts and len(passed) >= min(2, len(rows) - 1) and not (cuts and rule.place - cuts[-1] <= rules.slack):
             cuts.append(rule.place)
     return cuts
 
@@ -34,7 +38,10 @@ def with_unruled_cuts(rows: Sequence[list[Line]], ruled: Sequence[float], box: B
         (a.box[2], b.box[0])
         for row in rows
         for a, b in pairwise(row)
-        if a.box[2] < b.box[0] and (len(ruled) < 2 or is_figure(a.text) or is_figure(b.text))
+        if a.box[2] < b.box[0]
+        and (
+            len(ruled) < 2 or is_figure(a.text) or is_figure(b.text) or b.box[0] - a.box[2] > STRETCHED * height(a.box)
+        )
     ]
     covering = _depth([line.box[::2] for row in rows for line in row], box)
     sharing = _depth(gaps, box)

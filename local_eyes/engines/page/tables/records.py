@@ -81,6 +81,11 @@ def _header_lines(rows: list[TextRow], dividers: list[list[Rule]], box: Box, tex
             if not filled or (filled == 1 and not (index and all(dividers[index : index + 2]))):
                 return index + 1
             break
+        above, below = rows[index : index + 2]
+        is_loose = below.middle - above.middle > WRAPPED_PITCH * text_height
+        is_named = 0 in above.cells and 0 in below.cells and not carries_on(above.texts[0], below.texts[0])
+        if not found and not above.spans and len(above.cells) > 1 and is_named and (is_loose or index > 1):
+            break  # the first rule lies in the body, as at a selected row
     if first_values > min(MOST_HEADER_LINES, len(rows) - 1) or 2 * sum(
         bool(row.values) for row in rows[first_values:]
     ) < len(rows):
