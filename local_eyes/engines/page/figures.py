@@ -1,7 +1,8 @@
 """Charts as numbers, and diagrams as nodes and edges."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from local_eyes.engines.imaging.geometry import Box
@@ -66,6 +67,12 @@ class Diagram:
     nodes: tuple[DiagramNode, ...]
     edges: tuple[Edge, ...]
     note: str | None = None  # what could not be followed
+
+    def placed(self, place: Callable[[Box], Box]) -> "Diagram":
+        """With every box in another frame."""
+        nodes = {node: replace(node, box=place(node.box)) for node in self.nodes}
+        edges = tuple(replace(edge, source=nodes[edge.source], target=nodes[edge.target]) for edge in self.edges)
+        return replace(self, box=place(self.box), nodes=tuple(nodes.values()), edges=edges)
 
 
 def chart_rows(chart: Chart) -> tuple[tuple[str, ...], ...]:

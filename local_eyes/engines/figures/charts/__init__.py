@@ -1,0 +1,86 @@
+"""Charts as numbers: read the axes and the legend, then measure the marks."""
+
+from collections.abc import Sequence
+
+from local_eyes.engines.figures.charts.bare import bare_plots
+from local_eyes.engines.figures.charts.captions import find_title
+from local_eyes.engines.figures.charts.cartesian import read_plot
+from local_eyes.engines.figures.charts.legend import Entry, find_entries, legends_of
+from local_eyes.engines.figures.charts.pies import Slice, find_slices, name_slices
+from local_eyes.engines.figures.charts.plots import Plot, plot_of
+from local_eyes.engines.figures.charts.printed import gap_between
+from local_eyes.engines.figures.charts.scales import find_scales, is_number
+from local_eyes.engines.figures.charts.solids import Disc, find_solids
+from local_eyes.engines.imaging.geometry import Box, same_place, share_inside, union
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.page.figures import Chart, Series
+from local_eyes.engines.page.lines import Line
+
+# In text heights from the drawing. A pie leaves much room to its sides.
+LEGEND_REACH, PIE_LEGEND_REACH = 12, 40
+
+
+def find_charts(pixels: Pixels, lines: Sequence[Line], size: float) -> list[Chart]:
+    """From the top down. `size` is the usual height of the page's text."""
+    scales = find_scales(lines)
+    plots = [plot for scale in scales if (plot := plot_of(pixels, lines, scale, scales))]
+    discs, blocks = find_solids(pixels, size)
+    pies = [(disc, slices) for disc in discs if (slices := find_slices(pixels, disc))]
+    plots += bare_plots(pixels, lines, blocks, size)
+    drawings = [plot.with_axes for plot in plots] + [disc.box for disc, _ in pies]
+    charts: list[Chart] = []
+    taken: list[Box] = []
+    for disc, slices in pies:
+        legends = _legends(pixels, lines, disc.box, drawings, size, PIE_LEGEND_REACH)
+        if chart := _pie(disc, slices, lines, [entry for legend in legends for entry in legend], size):
+            charts.append(chart)
+            taken.append(disc.box)
+    for plot in plots:
+        if not any(same_place(plot.box, box) for box in taken) and (chart := _plot(pixels, lines, plot, drawings)):
+            charts.append(chart)
+            taken.append(plot.box)
+    return sorted(charts, key=lambda chart: (chart.box[1] // round(6 * size), chart.box[0]))
+
+
+def _plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, drawings: list[Box]) -> Chart | None:
+    names = [line for line in lines if not plot.is_axis_text(line)]
+    legends = _legends(pixels, names, plot.with_axes, drawings, plot.size, LEGEND_REACH)
+    # A value printed beside a marker looks like a legend of one entry.
+    legends = [
+        legend for legend in legends if len(legend) > 1 or (len(legend[0].name) > 1 and not is_number(legend[0].name))
+    ]
+    return read_plot(pixels, lines, plot, legends)
+
+
+def _legends(
+    pixels: Pixels, lines: Sequence[Line], drawing: Box, drawings: list[Box], size: float, reach: float
+) -> list[list[Entry]]:
+    """Those near a drawing, and nearer to it than to any other."""
+    near = [line for line in lines if gap_between(line.box, drawing) < reach * size]
+    others = [box for box in drawings if not same_place(box, drawing)]
+    own = []
+    for legend in legends_of(find_entries(pixels, near, size), size):
+        box = union(entry.box for entry in legend)
+        if all(gap_between(box, drawing) <= gap_between(box, other) for other in others):
+            own.append(legend)
+    return own
+
+
+def _pie(disc: Disc, slices: list[Slice], lines: Sequence[Line], entries: list[Entry], size: float) -> Chart | None:
+    """A logo or a progress ring has no names for its parts."""
+    points, used, known = name_slices(slices, disc, lines, entries, size)
+    if known < max(2, len(slices) / 2):
+        return None
+    free = [line for line in lines if not any(share_inside(line.box, box) > 0.5 for box in used)]
+    drawing = union([disc.box, *used])
+    title = find_title(free, drawing, size)
+    unnamed = any(str(point.x).startswith("#") for point in points)
+    return Chart(
+        "pie",
+        union([drawing, title.box]) if title else drawing,
+        (Series(None, tuple(points)),),
+        title.text if title else None,
+        accuracy=float(f"{100 / (6.28 * disc.radius):.1g}"),
+        unit="%",
+        note="A slice whose name was not found has its number, clockwise from the top." if unnamed else None,
+    )

@@ -1,0 +1,200 @@
+"""Bars: rectangles of one colour that stand on a common base, or on each other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import median
+
+import cv2
+import numpy as np
+
+from local_eyes.engines.figures.charts.plots import Plot
+from local_eyes.engines.figures.ink import SAME_COLOUR, Mask, common_colours, components, difference, roughness, runs
+from local_eyes.engines.imaging.colours import Colour, levels_apart
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, width
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.page.lines import Line
+
+# Pixels. Anything thinner is a line.
+THINNEST = 3
+# Levels. Neighbouring parts as alike as this are one bar with a gradient.
+GRADIENT_STEP = 30
+
+
+@dataclass(frozen=True)
+class Bar:
+    """`start` and `end` lie along the categories, and `low` and `high` along the values: all in picture pixels."""
+
+    colour: Colour
+    start: float
+    end: float
+    low: float
+    high: float
+
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
+
+    @property
+    def thickness(self) -> float:
+        return self.end - self.start
+
+    def box(self, across: bool) -> Box:
+        start, end, low, high = (round(edge) for edge in (self.start, self.end, self.low, self.high))
+        return (low, start, high, end) if across else (start, low, end, high)
+
+
+@dataclass(frozen=True)
+class Part:
+    """A bar with its direction: from `foot` to `tip`. Only the first of a stack is `grounded`."""
+
+    bar: Bar
+    foot: float
+    tip: float
+    grounded: bool
+
+
+def without_text(pixels: Pixels, box: Box, lines: Sequence[Line]) -> Pixels:
+    """The plot with its printed values rubbed out. A median keeps the edges that run under them."""
+    plot = crop(pixels, box).copy()
+    for line in lines:
+        place = intersection(shift(grow(line.box, 2), -box[0], -box[1]), (0, 0, width(box), height(box)))
+        if area(place):
+            side = min(width(line.box), height(line.box), 40) | 1
+            around = grow(place, side)
+            inner = shift(place, -max(0, around[0]), -max(0, around[1]))
+            crop(plot, place)[:] = crop(np.asarray(cv2.medianBlur(crop(plot, around), side + 2), np.uint8), inner)
+    return plot
+
+
+def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
+    """The rectangles of the usual thickness. `clean` holds the plot's pixels; a legend may hide a bar's end."""
+    covered = np.zeros(clean.shape[:2], bool)
+    for legend in legends:
+        crop(covered, shift(legend, -plot.box[0], -plot.box[1]))[:] = True  # type: ignore[arg-type]
+    along, up = plot.box[:2]
+    if plot.across:
+        clean, covered, along, up = np.asarray(cv2.transpose(clean), np.uint8), covered.T, up, along
+    flat = (roughness(clean) <= SAME_COLOUR)[::2, ::2] & ~covered[::2, ::2]
+    colours = [colour for colour, _ in common_colours(clean[::2, ::2][flat], plot.size**2 / 12)]
+    rule = max(2, round(plot.size / 5))
+    bars = []
+    for colour in colours:
+        nearest = min(
+            levels_apart(colour, other) for other in (*colours, plot.paper) if other != colour or other == plot.paper
+        )
+        if levels_apart(colour, plot.paper) <= SAME_COLOUR:
+            continue
+        mask = (difference(clean, colour) <= max(SAME_COLOUR / 2, min(0.45 * nearest, 40))).view(np.uint8)
+        mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((1, THINNEST), np.uint8))
+        mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((rule + 1 | 1, 1), np.uint8))
+        mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((THINNEST, THINNEST), np.uint8))
+        numbers, boxes, _ = components(np.asarray(mask, np.uint8))
+        pieces = [
+            Bar(colour, box[0] + start + along, box[0] + end + along, low + up, high + up)
+            for number, box in enumerate(boxes, 1)
+            for start, end, low, high in _level_runs(crop(numbers, box) == number, box, covered)  # type: ignore[arg-type]
+        ]
+        bars += _rejoined(pieces, rule)
+    return _of_usual_thickness([bar for bar in bars if bar.thickness < 0.6 * clean.shape[1]])
+
+
+def _level_runs(mask: Mask, box: Box, covered: Mask) -> Iterator[tuple[int, int, float, float]]:
+    """The stretches of a shape over which both its ends are level. Bars that touch are one shape."""
+    lows, highs = mask.argmax(0) + box[1], box[3] - mask[::-1].argmax(0)
+    columns = np.arange(box[0], box[2])
+    hidden = covered[lows, columns] | covered[highs - 1, columns]
+    jumps = np.flatnonzero((np.abs(np.diff(lows)) > 2) | (np.abs(np.diff(highs)) > 2)) + 1
+    pieces = []
+    for start, end in pairwise([0, *jumps.tolist(), len(lows)]):
+        rim = (end - start) // 4  # Corners may be rounded.
+        seen = [start + a + n for a, b in runs(~hidden[start:end]) for n in range(b - a)]
+        inner = [n for n in seen if start + rim <= n < end - rim] or seen
+        if end - start < THINNEST or len(seen) < THINNEST:
+            continue
+        low, high = float(np.median(lows[inner])), float(np.median(highs[inner]))
+        level = np.mean((np.abs(lows[inner] - low) <= 1) & (np.abs(highs[inner] - high) <= 1)) > 0.8
+        if level and mask[:, start:end].sum() > 0.8 * (end - start) * (high - low):
+            pieces.append((start, end, low, high))
+    if sum(end - start for start, end, _, _ in pieces) > 0.6 * np.count_nonzero(~hidden):
+        yield from pieces
+
+
+def _rejoined(pieces: list[Bar], rule: int) -> list[Bar]:
+    """A grid line may run down the middle of a bar."""
+    joined: list[Bar] = []
+    for bar in sorted(pieces, key=lambda bar: bar.start):
+        for index, left in enumerate(joined):
+            if 0 <= bar.start - left.end <= rule + 1 and abs(bar.low - left.low) + abs(bar.high - left.high) <= 1:
+                joined[index] = replace(left, end=bar.end)
+                break
+        else:
+            joined.append(bar)
+    return joined
+
+
+def _of_usual_thickness(bars: list[Bar]) -> list[Bar]:
+    if not bars:
+        return []
+    weights = [bar.high - bar.low for bar in bars]
+    usual = float(np.quantile([bar.thickness for bar in bars], 0.5, weights=weights, method="inverted_cdf"))
+    kept = []
+    for bar in bars:
+        count = max(1, round(bar.thickness / usual))  # Neighbours of one height have no step between them.
+        each = bar.thickness / count
+        if abs(each - usual) <= 2 + 0.25 * usual:
+            kept += [replace(bar, start=bar.start + n * each, end=bar.start + (n + 1) * each) for n in range(count)]
+    return kept
+
+
+def stack(bars: list[Bar], plot: Plot) -> list[Part]:
+    """The bars that stand on the base or on another bar. Empty unless most of them do."""
+    base = _base(bars, plot)
+    if base is None:
+        return []
+    joint = 3 + 0.25 * plot.size  # outlines, and the axis drawn over the feet
+    columns: list[list[Bar]] = []
+    for bar in sorted(bars, key=lambda bar: bar.middle):
+        if not columns or bar.middle - columns[-1][0].middle > 0.4 * bar.thickness:
+            columns.append([])
+        columns[-1].append(bar)
+    parts = []
+    for column in columns:
+        for way in (-1, 1):
+            side = [bar for bar in column if way * ((bar.low + bar.high) / 2 - base) > 0]
+            chain: list[Part] = []
+            for bar in sorted(side, key=lambda bar: way * bar.low):
+                foot, tip = (bar.low, bar.high)[::way]
+                gap = way * (foot - (chain[-1].tip if chain else base))
+                if gap < -joint or gap > (3 * joint if chain else 2 * joint):
+                    continue
+                if chain and gap <= 1 and levels_apart(bar.colour, chain[-1].bar.colour) <= GRADIENT_STEP:
+                    last = chain[-1].bar
+                    whole = replace(last, low=min(last.low, bar.low), high=max(last.high, bar.high))
+                    chain[-1] = replace(chain[-1], bar=whole, tip=tip)
+                    continue
+                if chain and gap <= joint:
+                    foot -= way * gap / 2
+                    chain[-1] = replace(chain[-1], tip=foot)
+                grounded = not chain and gap <= joint
+                chain.append(Part(bar, base if grounded else foot, tip, grounded))
+            parts += chain
+    standing = sum(abs(part.tip - part.foot) for part in parts)
+    enough = len({part.bar.middle for part in parts}) > 1 and standing > 0.7 * sum(bar.high - bar.low for bar in bars)
+    return parts if enough and max(abs(part.tip - base) for part in parts) > 2.5 * plot.size else []
+
+
+def _base(bars: list[Bar], plot: Plot) -> float | None:
+    """Zero, or where the bars leave an axis that does not reach zero."""
+    if not bars:
+        return None
+    first, last = plot.box[0::2] if plot.across else plot.box[1::2]
+    zero = plot.scale.zero if plot.scale else None
+    if zero is not None and first - 2 <= zero <= last + 2:
+        return zero
+    feet = [bar.low if plot.across else bar.high for bar in bars]
+    outermost = min(feet) if plot.across else max(feet)
+    shared = [foot for foot in feet if abs(foot - outermost) <= 1.5]
+    near_axis = abs(outermost - (first if plot.across else last)) < 2.5 * plot.size
+    return median(shared) if len(shared) > 1 and near_axis else None

@@ -1,0 +1,120 @@
+"""Which series each pixel of a plot belongs to. Thin and translucent marks keep their hue, but not their colour."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from local_eyes.engines.figures.charts.legend import Entry
+from local_eyes.engines.figures.charts.plots import Plot
+from local_eyes.engines.figures.ink import as_colour, difference, hue_angle, square
+from local_eyes.engines.imaging.colours import Colour, chroma
+from local_eyes.engines.imaging.geometry import Box, grow, shift
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr.ink import crop
+
+# Levels from the paper: the palest fill of an area, and the palest line.
+PALEST_FILL, PALEST_LINE = 16, 50
+# Degrees, seen from the paper: within one series, and between two.
+SAME_HUE, OTHER_HUE = 11, 14
+# Levels between channels. Axes, grid lines and text have fewer.
+GREY = 24
+MOST_SERIES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    colour: Colour
+    entry: Entry | None
+    cover: Pixels  # how much of each pixel of the plot it covers, in hundredths
+
+
+def find_layers(
+    pixels: Pixels, plot: Plot, entries: Sequence[Entry], hidden: Sequence[Box], text: Sequence[Box]
+) -> list[Layer]:
+    """Nothing in a `hidden` box counts, and nothing grey in a `text` box."""
+    area = crop(pixels, plot.box)
+    strength = difference(area, plot.paper)
+    for box in hidden:
+        crop(strength, shift(box, -plot.box[0], -plot.box[1]))[:] = 0
+    rows, columns = np.nonzero(strength > PALEST_FILL)
+    if not len(rows):
+        return []
+    samples = area[rows, columns]
+    offsets = samples.astype(np.float32) - np.array(plot.paper, np.float32)
+    own = strength[rows, columns].astype(np.float32)
+    peak = cv2.dilate(strength, square(3))[rows, columns].astype(np.float32)
+    directions = offsets / np.sqrt(np.einsum("ij,ij->i", offsets, offsets))[:, None]
+    tinted = np.maximum(np.maximum(offsets[:, 0], offsets[:, 1]), offsets[:, 2])
+    tinted -= np.minimum(np.minimum(offsets[:, 0], offsets[:, 1]), offsets[:, 2])
+    furniture = _furniture(strength, plot, text)[rows, columns] & (tinted < GREY)
+    cores = (own >= PALEST_LINE) & (own >= 0.9 * peak)
+
+    named: list[tuple[Colour, Entry | None]] = [(entry.stroke, entry) for entry in entries]
+    known = [colour for colour, _ in named]
+    found = _discover(offsets[cores & (tinted >= GREY)], known, plot)
+    if not known and not found:
+        found = _discover(offsets[cores & ~furniture], [], plot)[:1]
+    named += [(colour, None) for colour in found]
+    if not named:
+        return []
+    targets = np.array([colour for colour, _ in named], np.float32) - np.array(plot.paper, np.float32)
+    full = np.maximum(1, np.abs(targets).max(1))
+    cosines = directions @ (targets / np.maximum(1, np.linalg.norm(targets, axis=1))[:, None]).T
+    angles = np.degrees(np.arccos(np.clip(cosines, -1, 1)))
+    # A light and a dark shade of one hue are told apart by the strongest pixel nearby.
+    owner = (angles + 6 * np.abs(np.log(peak[:, None] / full))).argmin(1)
+    layers = []
+    for index, (colour, entry) in enumerate(named):
+        mine = (owner == index) & (angles[:, index] < OTHER_HUE) & ~furniture
+        if chroma(as_colour(targets[index])) >= 2 * GREY:
+            mine &= tinted > 0.4 * own * np.ptp(targets[index]) / full[index]
+        cover = np.zeros(strength.shape, np.uint8)
+        cover[rows[mine], columns[mine]] = np.minimum(100 * own[mine] / full[index], 200)
+        layers.append(Layer(colour, entry, cover))
+    return layers
+
+
+def _furniture(strength: Pixels, plot: Plot, text: Sequence[Box]) -> NDArray[np.bool_]:
+    """Text, rules that cross the plot, and what lies beyond the axes."""
+    inked = strength > PALEST_FILL
+    mask = np.zeros(strength.shape, bool)
+    for axis, view in ((1, mask), (0, mask.T)):
+        shares = inked.mean(axis)
+        beside = np.minimum(np.roll(shares, 4), np.roll(shares, -4))
+        view[np.convolve(shares - beside > 0.3, [1, 1, 1], "same") > 0] = True
+    rim = round(0.7 * plot.size)
+    mask[:, :rim] = mask[-rim:] = True
+    for box in text:
+        crop(mask, shift(grow(box, 2), -plot.box[0], -plot.box[1]))[:] = True  # type: ignore[arg-type]
+    return mask
+
+
+def _discover(offsets: NDArray[np.float32], known: list[Colour], plot: Plot) -> list[Colour]:
+    """The hues of many pixels that the known colours do not explain."""
+    offsets = offsets[:: 1 + len(offsets) // 20_000]
+    fewest = max(2 * plot.size, 0.004 * len(offsets))
+    found: list[Colour] = []
+
+    def along(colour: Colour, degrees: float) -> NDArray[np.bool_]:
+        target = np.subtract(colour, plot.paper)
+        reach = np.linalg.norm(offsets, axis=1) * np.linalg.norm(target) * np.cos(np.radians(degrees))
+        return np.asarray(offsets @ target >= reach)
+
+    for colour in known:
+        offsets = offsets[~along(colour, OTHER_HUE)]
+    while len(offsets) >= fewest and len(found) < MOST_SERIES:
+        coarse = (offsets // 24).astype(int) + 11
+        bins = coarse @ (24 * 24, 24, 1)
+        seed = as_colour(offsets[bins == np.bincount(bins).argmax()].mean(0) + plot.paper)
+        members = offsets[along(seed, SAME_HUE / 2)]
+        offsets = offsets[~along(seed, SAME_HUE) & (bins != np.bincount(bins).argmax())]
+        if len(members) < fewest:
+            break
+        lengths = np.linalg.norm(members, axis=1)
+        colour = as_colour(np.median(members[lengths >= np.quantile(lengths, 0.8)], axis=0) + plot.paper)
+        if all(hue_angle(colour, other, plot.paper) > SAME_HUE for other in [*known, *found]):
+            found.append(colour)
+    return found

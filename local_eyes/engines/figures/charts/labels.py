@@ -1,0 +1,174 @@
+"""The labels along a category axis, and the place that each one names."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from local_eyes.engines.figures.charts.scales import is_number
+from local_eyes.engines.figures.ink import difference, paper_behind
+from local_eyes.engines.imaging.geometry import Box, centre, grow, height, union, width
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr import read_box
+from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.page.lines import UNREAD, Line
+
+# Of the distance between labels: how far one may be from its even place.
+EVEN = 0.12
+# Below this, a second reading of a box is more likely a tick mark than a label.
+SURE = 0.8
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    place: float
+    box: Box
+
+
+def is_text(line: Line) -> bool:
+    """Plotted lines and markers are often read as a stray sign or two."""
+    return any(map(str.isalnum, line.text)) and UNREAD not in line.text[:1]
+
+
+def pitch_of(places: Sequence[float]) -> float:
+    """The usual distance between neighbours, when some may be missing."""
+    gaps = sorted(after - before for before, after in pairwise(places))
+    return gaps[(len(gaps) - 1) // 2] if gaps else math.inf
+
+
+def _unevenness(places: Sequence[float]) -> float:
+    gaps = np.diff(places) / max(1.0, pitch_of(places))
+    return float(np.abs(gaps - np.maximum(1, gaps.round())).max()) if len(gaps) else 0.0
+
+
+def row_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: float, middle: float) -> list[Label]:
+    """From a row of lines under a plot whose centre is at `middle`. They may be turned, wrapped or run together."""
+    row = sorted(row, key=lambda line: centre(line.box)[0])
+    turned = [line for line in row if height(line.box) > 1.7 * size]
+    if 2 * len(turned) > len(row):
+        return _turned_labels(pixels, row, others, size)
+    row = _parted(row)
+    reach = 0.25 * min(pitch_of([centre(line.box)[0] for line in row]), 8 * size)
+    labels = [Label(line.text, centre(line.box)[0], line.box) for line in row]
+    for _ in range(2):
+        below = {
+            index: line
+            for index, label in enumerate(labels)
+            for line in others
+            if -2 <= line.box[1] - label.box[3] < 0.75 * size and abs(centre(line.box)[0] - label.place) < reach
+        }
+        # One line under the middle is the axis's title.
+        if len(below) == 1 and abs(centre(next(iter(below.values())).box)[0] - middle) < 3 * size:
+            break
+        for index, line in below.items():
+            label = labels[index]
+            labels[index] = Label(f"{label.text} {line.text}", label.place, union([label.box, line.box]))
+    return evenly(_with_overlooked(pixels, labels, size))
+
+
+def _parted(row: list[Line]) -> list[Line]:
+    """Crowded labels are read as one line."""
+    places = [centre(line.box)[0] for line in row]
+    words = [word for line in row for word in line.words()]
+    if len(words) == len(row):
+        return row
+    even = len(row) > 2 and _unevenness(places) < EVEN and max(width(line.box) for line in row) < 1.1 * pitch_of(places)
+    if even:
+        return row
+    centres = [centre(word.box)[0] for word in words]
+    if len(words) > 2 and np.ptp(np.diff(centres)) < 2 * EVEN * pitch_of(centres):
+        return words
+    if all(is_number(word.text) for word in words):
+        return words
+    pitch, parted = min(np.diff(places), default=math.inf), []
+    for line in row:
+        count = math.ceil(width(line.box) / max(1, pitch) - 0.1)
+        slots: dict[int, list[Line]] = {}
+        for word in line.words():
+            slots.setdefault(math.floor((centre(word.box)[0] - centre(line.box)[0]) / pitch + count / 2), []).append(
+                word
+            )
+        parted += [Line.joined(slot) for slot in slots.values()] if count > 1 else [line]
+    return parted
+
+
+def _with_overlooked(pixels: Pixels, labels: list[Label], size: float) -> list[Label]:
+    """The detector may miss a label of one character, which leaves a gap of two steps."""
+    pitch = pitch_of([label.place for label in labels])
+    found = labels[:1]
+    for before, label in pairwise(labels):
+        if abs((label.place - before.place) / max(1.0, pitch) - 2) < 2 * EVEN:
+            place, reach = (label.place + before.place) / 2, min(0.45 * pitch, 3 * size)
+            line = read_box(pixels, (round(place - reach), label.box[1] - 1, round(place + reach), label.box[3] + 1))
+            if is_text(line) and line.confidence > SURE:
+                found.append(Label(line.text, place, line.box))
+        found.append(label)
+    return found
+
+
+def _turned_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: float) -> list[Label]:
+    if np.median([width(line.box) for line in row]) < 1.7 * size:
+        upright = [vertical_text(pixels, line, others, size) for line in row]
+        return evenly([Label(line.text, centre(line.box)[0], line.box) for line in dict.fromkeys(upright)])
+    # A slanted label names the place of its upper end, unless it was centred there.
+    rising = sum(_rises(pixels, line.box) for line in row) * 2 > len(row)
+    ends = [line.box[2] - 0.4 * size if rising else line.box[0] + 0.4 * size for line in row]
+    centres = [centre(line.box)[0] for line in row]
+    places = centres if _unevenness(centres) < 0.5 * _unevenness(sorted(ends)) - 0.01 else ends
+    labels = [Label(line.text, place, line.box) for line, place in zip(row, places, strict=True)]
+    return evenly(sorted(labels, key=lambda label: label.place))
+
+
+def _rises(pixels: Pixels, box: Box) -> bool:
+    ink = difference(crop(pixels, box), paper_behind(pixels, box))
+    top = ink[: max(1, len(ink) // 6)].sum(0, dtype=float)
+    return bool(top[len(top) // 2 :].sum() > top[: len(top) // 2].sum())
+
+
+def vertical_text(pixels: Pixels, line: Line, others: Sequence[Line], size: float) -> Line:
+    """Text that runs upwards often comes in pieces, and is then read again as a whole."""
+    pieces = [line]
+    for other in sorted(others, key=lambda other: abs(centre(other.box)[1] - centre(line.box)[1])):
+        _, top, _, bottom = union(piece.box for piece in pieces)
+        in_line = abs(centre(other.box)[0] - centre(line.box)[0]) < 0.5 * size and width(other.box) < 2 * size
+        if other != line and in_line and max(other.box[1] - bottom, top - other.box[3]) < 0.8 * size:
+            pieces.append(other)
+    if len(pieces) == 1:
+        return line
+    box = union(piece.box for piece in pieces)
+    cut = crop(pixels, grow(box, 2))
+    readings = []
+    for quarters in (-1, 1):
+        level = np.ascontiguousarray(np.rot90(cut, quarters))
+        readings.append(read_box(level, (0, 0, level.shape[1], len(level))))
+        if readings[-1].confidence > 0.95:
+            break
+    best = max(readings, key=lambda reading: reading.confidence)
+    return Line(best.text, box, best.confidence) if best.text else line
+
+
+def column_labels(column: list[Line], size: float) -> list[Label]:
+    """From the lines beside horizontal bars. Those set as close as a paragraph are one label."""
+    column = sorted(column, key=lambda line: line.box[1])
+    gaps = [below.box[1] - above.box[3] for above, below in pairwise(column)]
+    wrapped = min(0.6 * size, 0.5 * max(gaps, default=0))
+    groups = [column[:1]]
+    for line, gap in zip(column[1:], gaps, strict=True):
+        groups += [[]] * (gap >= wrapped)
+        groups[-1] = [*groups[-1], line]
+    boxes = [union(line.box for line in group) for group in groups]
+    texts = [" ".join(line.text.rstrip(" -–—_") for line in group) for group in groups]
+    return evenly([Label(text, centre(box)[1], box) for text, box in zip(texts, boxes, strict=True)])
+
+
+def evenly(labels: list[Label]) -> list[Label]:
+    """A label's centre is a pixel or two from its tick. Where they are evenly spaced, all of them together say more."""
+    places = [label.place for label in labels]
+    if len(labels) < 3 or _unevenness(places) > EVEN:
+        return labels
+    steps = np.concatenate([[0], np.cumsum(np.maximum(1, (np.diff(places) / max(1.0, pitch_of(places))).round()))])
+    fitted = np.polyval(np.polyfit(steps, places, 1), steps)
+    return [Label(label.text, place, label.box) for label, place in zip(labels, fitted.tolist(), strict=True)]

@@ -1,0 +1,97 @@
+"""Values that a chart prints on its marks. They are exact, where a measurement is good to a pixel."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from local_eyes.engines.figures.charts.bars import Part
+from local_eyes.engines.figures.charts.numbers import Number, parse_number, uses_decimal_comma
+from local_eyes.engines.figures.charts.scales import Scale, is_number
+from local_eyes.engines.figures.charts.values import Reading
+from local_eyes.engines.imaging.geometry import Box, centre
+from local_eyes.engines.page.lines import Line
+
+# In text heights from its mark.
+REACH = 2.0
+# Pixels by which a measurement may differ from the number that was drawn.
+MEASURING_ERROR = 3.5
+
+
+def printed_numbers(lines: Sequence[Line]) -> list[tuple[Box, Number]]:
+    words = [word for line in lines for word in ([line] if is_number(line.text) else line.words())]
+    comma = uses_decimal_comma([word.text for word in words if is_number(word.text)])
+    return [(word.box, number) for word in words if (number := parse_number(word.text, decimal_comma=comma))]
+
+
+def gap_between(one: Box, other: Box) -> float:
+    return math.hypot(max(0, one[0] - other[2], other[0] - one[2]), max(0, one[1] - other[3], other[1] - one[3]))
+
+
+def with_printed(
+    readings: list[Reading], numbers: list[tuple[Box, Number]], scale: Scale, size: float
+) -> tuple[list[Reading], list[str]]:
+    """The readings with their printed values, and the categories where print and drawing disagree."""
+    free, agreed = dict(enumerate(numbers)), {}
+    pairs = []
+    for index, reading in enumerate(readings):
+        pixel = scale.accuracy(reading.box[1] if scale.vertical else reading.box[2])
+        for key, (box, number) in free.items():
+            error = abs(number.in_unit(scale.unit) - reading.y)
+            if (
+                gap := gap_between(box, reading.box)
+            ) < REACH * size and error <= MEASURING_ERROR * pixel + number.last_digit / 2:
+                aside = abs(centre(box)[not scale.vertical] - centre(reading.box)[not scale.vertical])
+                pairs.append((gap + aside, index, key))
+    for _, index, key in sorted(pairs):
+        if index not in agreed and key in free:
+            agreed[index] = free.pop(key)[1]
+    disputed = []
+    # Where the labels have proved to be the values, one that disagrees was drawn out of scale, or misread.
+    if len(agreed) >= 0.6 * len(readings):
+        for index, reading in enumerate(readings):
+            beside = [number for box, number in free.values() if _on_mark(box, reading.box, scale.vertical, size)]
+            stacked = any(
+                other.x == reading.x and gap_between(other.box, reading.box) < 3
+                for other in readings
+                if other != reading
+            )
+            if index not in agreed and len(beside) == 1 and not stacked and _other_digits(beside[0].value, reading.y):
+                agreed[index] = beside[0]
+                disputed.append(str(reading.x))
+    values = {index: number.in_unit(scale.unit) for index, number in agreed.items()}
+    return [replace(r, y=_plain(values[n])) if n in values else r for n, r in enumerate(readings)], disputed
+
+
+def _plain(value: float) -> float:
+    return int(value) if value == int(value) else value
+
+
+def _other_digits(printed: float, measured: float) -> bool:
+    """A lost sign, point or digit changes a number far more than a careless drawing does."""
+    return measured != 0 and 0.6 < printed / measured < 1.6
+
+
+def _on_mark(label: Box, mark: Box, vertical: bool, size: float) -> bool:
+    axis = 0 if vertical else 1
+    return mark[axis] - 1 <= centre(label)[axis] <= mark[axis + 2] + 1 and gap_between(label, mark) < REACH * size
+
+
+def scale_from_printed(parts: list[Part], numbers: list[tuple[Box, Number]], across: bool, size: float) -> Scale | None:
+    """Where there is no axis: the scale on which most bars are as long as their labels say."""
+    known = []
+    for part in parts:
+        beside = [(box, number) for box, number in numbers if _on_mark(box, part.bar.box(across), not across, size)]
+        if beside:
+            _, number = min(beside, key=lambda found: gap_between(found[0], part.bar.box(across)))
+            known.append((part.tip - part.foot, number))
+    if len(known) < max(2, 0.5 * len(parts)):
+        return None
+    lengths, values = np.array([(length, number.value) for length, number in known]).T
+    slope = float(np.quantile(values / lengths, 0.5, weights=np.abs(lengths), method="inverted_cdf"))
+    slack = MEASURING_ERROR * abs(slope) + np.array([number.last_digit / 2 for _, number in known])
+    if not slope or (slope > 0) != across or np.mean(np.abs(values - slope * lengths) <= slack) < 0.7:
+        return None
+    base = next((part.foot for part in parts if part.grounded), parts[0].foot)
+    return Scale(not across, slope, -slope * base, unit=known[0][1].unit)

@@ -1,0 +1,150 @@
+"""Diagrams as nodes and edges: find the shapes around the text, then follow the lines between them."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from local_eyes.engines.figures.diagrams.captions import edge_labels, find_groups, paragraphs
+from local_eyes.engines.figures.diagrams.gaps import mended
+from local_eyes.engines.figures.diagrams.nodes import Shape, find_shapes, kind_of
+from local_eyes.engines.figures.diagrams.routes import Route, find_routes, through_labels
+from local_eyes.engines.figures.diagrams.skeleton import Points, branches_of, heading
+from local_eyes.engines.figures.diagrams.strokes import (
+    find_strokes,
+    stroke_contrast,
+    with_dots_joined,
+    with_holes_filled,
+)
+from local_eyes.engines.figures.ink import components, square
+from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, share_inside, union
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.page.figures import Diagram, DiagramNode, Edge
+from local_eyes.engines.page.lines import Line
+
+# Pixels of text height. A larger picture is halved first, and loses nothing.
+LARGEST_TEXT = 30
+# In text heights: how far short of its node a line may stop.
+END_GAP = 0.75
+
+
+def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram | None:
+    lines = [line for line in lines if any(map(str.isalnum, line.text))]
+    if size > LARGEST_TEXT:
+        half = np.asarray(cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
+        found = find_diagram(half, [line.mapped(np.array([[0.5, 0, 0], [0, 0.5, 0]])) for line in lines], size / 2)
+        return found.placed(lambda box: (2 * box[0], 2 * box[1], 2 * box[2], 2 * box[3])) if found else None
+    shapes = find_shapes(pixels, lines, size)
+    nodes = shapes.nodes
+    if len(nodes) < 2:
+        return None
+    held = {line for node in nodes for line in node.lines}
+    free = [line for line in lines if line not in held]
+    drawn = find_strokes(stroke_contrast(pixels, size), [*nodes, *shapes.plates], free, size)
+    labels = [plate.box for plate in shapes.plates] + [line.box for line in free]
+    strokes = with_holes_filled(_connectors(drawn, nodes, labels, size), size)
+    if not strokes.any():
+        return None
+
+    boxes = np.array([grow(node.box, round(2 * size)) for node in nodes])
+
+    def node_at(points: Points) -> Shape | None:
+        """The node that a line which starts with these points comes from."""
+        x, y = points[0]
+        ahead = points[0] - heading(points, 0.7 * size) * 0.4 * size
+        near = np.flatnonzero((boxes[:, 0] <= x) & (x <= boxes[:, 2]) & (boxes[:, 1] <= y) & (y <= boxes[:, 3]))
+        options = [(nodes[n].distance(x, y), nodes[n].distance(*ahead), n) for n in near]
+        options = [
+            o for o in options if o[0] < 0.3 * size + 4 or (o[0] < END_GAP * size + 4 and o[1] < o[0] - 0.15 * size)
+        ]
+        return nodes[min(options)[2]] if options else None
+
+    branches = mended(
+        branches_of(with_dots_joined(strokes, size)), strokes, lambda points: node_at(points) is not None, labels, size
+    )
+    routes, lost = find_routes(branches, node_at, strokes, size)
+    routes, passed = through_labels(routes, size)
+    nodes = [node for node in nodes if node not in passed]
+    free += [line for plate in passed for line in plate.lines]
+    # The two boxes at the ends of a lifeline have one name.
+    routes = [
+        route
+        for route in routes
+        if route.source is route.target or route.source.text != route.target.text or any(route.heads)
+    ]
+    if not _is_diagram(routes, lines):
+        return None
+    return _diagram(pixels, nodes, routes, paragraphs(free, size), lost, size)
+
+
+def _connectors(strokes: Pixels, nodes: list[Shape], labels: list[Box], size: float) -> Pixels:
+    """The strokes that, across small gaps and labels, reach two nodes or leave one. A page has few or none."""
+    step = max(2, round(size / 4))
+    coarse = np.ascontiguousarray(cv2.dilate(strokes, square(2 * step + 1))[::step, ::step])
+    own = coarse.copy()
+    for left, top, right, bottom in labels:
+        part = crop(coarse, (left // step - 1, top // step - 1, right // step + 2, bottom // step + 2))
+        part[:] = part.any()
+    numbers, _, _ = components(np.asarray(cv2.dilate(coarse, square(2)), np.uint8))
+    touches = np.zeros(numbers.max() + 1, int)
+    for node in nodes:
+        left, top, right, bottom = (edge // step for edge in grow(node.box, round(END_GAP * size)))
+        near = left, top, right + 1, bottom + 1
+        touches[np.unique(crop(numbers, near)[crop(own, near) > 0])] += 1  # type: ignore[arg-type]
+    if touches[1:].max(initial=0) < 2:
+        return np.zeros_like(strokes)
+    rows, columns = np.nonzero(strokes)
+    kept = np.zeros_like(strokes)
+    kept[rows, columns] = touches[numbers[rows // step, columns // step]] > 0
+    return kept
+
+
+def _is_diagram(routes: list[Route], lines: Sequence[Line]) -> bool:
+    """A page has boxes with rules between them too; but those have no arrowheads, and other text all around."""
+    routes = [route for route in routes if route.source is not route.target]
+    if not routes:
+        return False
+    linked = {node for route in routes for node in (route.source, route.target)}
+    box = union(node.box for node in linked)
+    among = sum(share_inside(line.box, box) > 0.5 for line in lines)
+    own = sum(len(node.lines) for node in linked)
+    arrows = sum(sum(route.heads) == 1 for route in routes)
+    if own + len(routes) < 0.5 * among:
+        return False
+    if arrows >= max(2, 0.3 * len(routes)) or (arrows and own + len(routes) >= 0.7 * len(lines)):
+        return True
+    slanted = sum(np.ptp(route.points, axis=0).min() > 12 for route in routes)
+    return len(routes) >= 3 and slanted >= 2 and own + len(routes) >= 0.7 * among
+
+
+def _diagram(
+    pixels: Pixels, shapes: list[Shape], routes: list[Route], texts: list[Line], lost: int, size: float
+) -> Diagram:
+    linked = {node for route in routes for node in (route.source, route.target)}
+    paths = [cv2.boundingRect(route.points.astype(np.int32)) for route in routes]
+    box = union([*(node.box for node in linked), *((x, y, x + wide, y + tall) for x, y, wide, tall in paths)])
+    shapes = [s for s in shapes if s in linked or area(intersection(s.box, grow(box, round(2 * size))))]
+    texts = [text for text in texts if area(intersection(text.box, grow(box, round(5 * size))))]
+    groups = find_groups(pixels, shapes, texts, size)
+    labels = edge_labels(pixels, routes, [text for text in texts if text not in groups], size)
+    nodes = {}
+    for shape in sorted(shapes, key=lambda shape: (round(shape.box[1] / (2 * size)), shape.box[0])):
+        around = [(area(frame), title.text) for title, frame in groups.items() if share_inside(shape.box, frame) > 0.9]
+        nodes[shape] = DiagramNode(shape.text, kind_of(shape), grow(shape.box, 2), min(around)[1] if around else None)
+    edges = []
+    for route in routes:
+        ends, label = (nodes[route.source], nodes[route.target]), labels[route].text if route in labels else None
+        edges += [Edge(*ends[::way], label) for way, head in zip((-1, 1), route.heads, strict=True) if head]
+        edges += [Edge(*ends, label, directed=False)] * (not any(route.heads))
+    order = {node: index for index, node in enumerate(nodes.values())}
+    named = {(edge.source, edge.target) for edge in edges if edge.label}
+    edges = [edge for edge in dict.fromkeys(edges) if edge.label or (edge.source, edge.target) not in named]
+    return Diagram(
+        union(
+            [box, *(node.box for node in order), *groups.values(), *(line.box for line in [*groups, *labels.values()])]
+        ),
+        tuple(order),
+        tuple(sorted(edges, key=lambda edge: (order[edge.source], order[edge.target]))),
+        f"Lines leave a node in {lost} places and could not be followed, so edges may be missing." if lost else None,
+    )

@@ -1,0 +1,87 @@
+"""Mending a skeleton: spurs go, and the gaps of dashes and under labels are bridged."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from local_eyes.engines.figures.diagrams.skeleton import Branch, Points, degrees_between, heading, joined, leaving
+from local_eyes.engines.imaging.geometry import Box, grow
+from local_eyes.engines.imaging.pixels import Pixels
+
+# In text heights: the barb of an arrowhead, and the gap between two dashes.
+LONGEST_SPUR, DASH_GAP = 0.75, 1.25
+# Degrees by which a line may bend in a gap, both ends together.
+DASH_BEND, LABEL_BEND = 75, 130
+
+
+def mended(
+    branches: list[Branch], strokes: Pixels, at_node: Callable[[Points], bool], labels: Sequence[Box], size: float
+) -> list[Branch]:
+    branches = _to_the_tips(_pruned(branches, at_node, size), strokes, size)
+    return joined(branches + _bridges(branches, at_node, labels, size))
+
+
+def _to_the_tips(branches: list[Branch], strokes: Pixels, size: float) -> list[Branch]:
+    """Thinning draws a line's end back to the middle of its arrowhead."""
+    at = leaving(branches)
+
+    def longer(branch: Branch) -> Branch:
+        if len(at[branch.start]) > 1 or len(branch.points) < 4:
+            return branch
+        ahead = branch.points[0] - heading(branch.points, size) * np.arange(1, round(size))[:, None]
+        xs, ys = np.clip(np.rint(ahead).astype(int), 0, np.array(strokes.shape[::-1]) - 1).T
+        inked = int(np.append(strokes[ys, xs], 0).argmin())
+        return Branch(branch.start, branch.end, np.concatenate([ahead[:inked][::-1], branch.points]))
+
+    return [longer(longer(branch).reversed()) for branch in branches]
+
+
+def _pruned(branches: list[Branch], at_node: Callable[[Points], bool], size: float) -> list[Branch]:
+    for _ in range(1):
+        at = leaving(branches)
+
+        def is_spur(branch: Branch, at: dict[int, list[Branch]] = at) -> bool:
+            loose = len(at[branch.end]) == 1 and len(at[branch.start]) > 2
+            return loose and len(branch.points) < LONGEST_SPUR * size and not at_node(branch.points[::-1])
+
+        branches = joined([b for b in branches if not is_spur(b) and not is_spur(b.reversed())])
+    return branches
+
+
+def _bridges(
+    branches: list[Branch], at_node: Callable[[Points], bool], labels: Sequence[Box], size: float
+) -> list[Branch]:
+    at = leaving(branches)
+    ends = [found[0] for found in at.values() if len(found) == 1]
+    ends = [
+        end for end in ends if not (len(at[end.end]) > 1 or len(end.points) > 1.5 * size) or not at_node(end.points)
+    ]
+    if len(ends) < 2:
+        return []
+    places = np.array([end.points[0] for end in ends])
+    ways = [-heading(end.points, 0.8 * size) for end in ends]
+    distances = np.hypot(*(places[:, None] - places).transpose(2, 0, 1))
+    at_label = np.zeros(distances.shape, bool)
+    for label in labels:
+        left, top, right, bottom = grow(label, round(0.9 * size))
+        near = ((places >= (left, top)) & (places <= (right, bottom))).all(1)
+        at_label |= near[:, None] & near
+    options = []
+    for one, other in zip(*np.nonzero(np.triu((distances < DASH_GAP * size) | at_label, 1)), strict=True):
+        if ends[one].end == ends[other].start or ends[one].end == ends[other].end:
+            continue
+        gap = distances[one, other]
+        chord = (places[other] - places[one]) / gap
+        bends = degrees_between(ways[one], chord), degrees_between(ways[other], -chord)
+        # A dot has no direction to speak of, and nor has a gap of a few pixels.
+        trust = [min(1.0, len(ends[n].points) / 6) for n in (one, other)]
+        bend = (bends[0] * trust[0] + bends[1] * trust[1]) * min(1.0, gap / 6)
+        if bend < (LABEL_BEND if at_label[one, other] else DASH_BEND) and max(bends) < 100:
+            options.append((bend + 25 * min(gap / size, 2.5), one, other))
+    bridges, used = [], set()
+    for _, one, other in sorted(options):
+        if one not in used and other not in used:
+            used |= {one, other}
+            points = np.linspace(places[one], places[other], max(3, round(distances[one, other])))
+            bridges.append(Branch(ends[one].start, ends[other].start, points))
+    return bridges

@@ -1,0 +1,227 @@
+"""The closed shapes around text: a diagram's nodes, and the plates of edge labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from statistics import median
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from local_eyes.engines.figures.ink import roughness
+from local_eyes.engines.imaging.geometry import (
+    Box,
+    area,
+    centre,
+    grow,
+    height,
+    intersection,
+    share_inside,
+    shift,
+    union,
+    width,
+)
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.page.figures import NodeShape
+from local_eyes.engines.page.lines import Line
+
+Outline = NDArray[np.int32]
+
+# Levels across three pixels. A gradient or JPEG noise changes less, and a pale fill on white more.
+BOUNDARY = 14
+# Of its convex hull. A cylinder's body has more, and the space between edges less.
+SOLIDITY = 0.8
+# How much a shape must be like its mirror image, or like itself upside down.
+SYMMETRY = 0.86
+# In text heights: the `padding` of an edge label's plate. It fits far more tightly than a node.
+PLATE_PADDING = 1.15
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    hull: Outline
+    lines: tuple[Line, ...]
+    regularity: float = 1.0
+    capped: bool = False  # a cylinder's lid was joined to it
+
+    @property
+    def box(self) -> Box:
+        x, y, wide, tall = cv2.boundingRect(self.hull)
+        return x, y, x + wide, y + tall
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    @property
+    def padding(self) -> int:
+        """The room around its text, on two sides together, in the roomier direction."""
+        words = union(line.box for line in self.lines)
+        return max(width(self.box) - width(words), height(self.box) - height(words))
+
+    def distance(self, x: float, y: float) -> float:
+        """Negative inside."""
+        return -cv2.pointPolygonTest(self.hull, (float(x), float(y)), True)
+
+
+@dataclass(frozen=True)
+class Shapes:
+    nodes: list[Shape]
+    plates: list[Shape]
+
+
+def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
+    flat = (roughness(pixels) <= BOUNDARY).view(np.uint8)
+    _, numbers, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
+    boxes = np.column_stack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
+    held: dict[int, list[Line]] = {}
+    for line in sorted(lines, key=lambda line: (round(centre(line.box)[1] / size), line.box[0])):
+        around = crop(numbers, grow(line.box, 2)).ravel()  # type: ignore[arg-type]
+        if len(around := around[around > 0]):
+            held.setdefault(int(np.bincount(around).argmax()), []).append(line)
+    whole = (0, 0, pixels.shape[1], len(pixels))
+    shapes = []
+    for number, text in held.items():
+        box = tuple(boxes[number].tolist())
+        if area(box) < 0.5 * area(whole) and (shape := _shape(crop(numbers, box) == number, box, text, size)):  # type: ignore[arg-type]
+            shapes.append(shape)
+    shapes = [s for s in shapes if not any(o is not s and _holds(s, o) for o in shapes)]
+    lids = [
+        box for box in map(tuple, boxes[1:][stats[1:, 2] > 2 * size].tolist()) if 2 < height(box) < 0.5 * width(box)
+    ]
+    shapes = _without_gaps([_with_lid(shape, lids, size) for shape in shapes], size)
+    if len(shapes) < 2:
+        return Shapes([], [])
+    roomy = [shape.padding for shape in shapes if shape.padding > PLATE_PADDING * size]
+    limit = min(PLATE_PADDING * size, 0.65 * median(roomy)) if len(roomy) > 1 else -1
+    plates = [shape for shape in shapes if shape.padding <= limit and len(shape.lines) == 1]
+    within = {line for shape in shapes for line in shape.lines}
+    snug = [plate for line in lines if line not in within and (plate := _snug_plate(flat, line, size))]
+    return Shapes([shape for shape in shapes if shape not in plates], plates + snug)
+
+
+def _holds(outer: Shape, inner: Shape) -> bool:
+    return area(outer.box) > area(inner.box) and outer.distance(*centre(inner.box)) < 0
+
+
+def _shape(mask: NDArray[np.bool_], box: Box, lines: list[Line], size: float) -> Shape | None:
+    lines = [line for line in lines if share_inside(line.box, grow(box, 3)) > 0.9]
+    if not 0 < len(lines) <= 12:
+        return None
+    words = union(line.box for line in lines)
+    if width(box) > width(words) + 22 * size or height(box) > height(words) + 16 * size:
+        return None
+    filled = mask.astype(np.uint8)
+    for line in lines:  # Letters may touch the outline.
+        crop(filled, (line.box[0] - box[0], line.box[1] - box[1], line.box[2] - box[0], line.box[3] - box[1]))[:] = 1
+    outline = max(cv2.findContours(filled, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea)
+    hull = cv2.convexHull(outline)
+    if cv2.contourArea(outline) < SOLIDITY * cv2.contourArea(hull):
+        return None
+    cv2.fillPoly(filled, [outline], 1)
+    symmetry = max(np.count_nonzero(filled & other) for other in (filled[:, ::-1], filled[::-1, ::-1], filled[::-1]))
+    off_centre = abs(centre(words)[0] - centre(box)[0]) / width(box) + 0.3 * abs(
+        centre(words)[1] - centre(box)[1]
+    ) / height(box)
+    regularity = symmetry / np.count_nonzero(filled)
+    boxy = np.count_nonzero(filled) > 0.9 * filled.size
+    if regularity < SYMMETRY or off_centre > (0.3 if boxy else 0.12):
+        return None
+    regularity += filled.sum() / max(1, cv2.contourArea(hull)) / 2 - off_centre
+    return Shape(np.asarray(_with_tips(hull, filled) + box[:2], np.int32), tuple(lines), regularity)
+
+
+def _with_tips(hull: cv2.typing.MatLike, filled: Pixels) -> cv2.typing.MatLike:
+    """The outline of a flat diamond closes long before its tips."""
+    tall, wide = filled.shape
+    if filled.sum() > 0.66 * filled.size or len(filled) < 12:
+        return hull
+    offsets, widths = np.abs(np.arange(tall) - (tall - 1) / 2), filled.sum(1)
+    slope, middle = np.polyfit(offsets, widths, 1)
+    if slope >= 0 or np.quantile(np.abs(middle + slope * offsets - widths), 0.8) > 2 - slope:
+        return hull
+    across, down = middle / 2, -middle / slope
+    grown = 1 + 1.5 * np.hypot(across, down) / (across * down)
+    corners = np.array([(-across, 0), (0, -down), (across, 0), (0, down)]) * grown + ((wide - 1) / 2, (tall - 1) / 2)
+    return np.rint(corners).astype(np.int32)[:, None]
+
+
+def _with_lid(shape: Shape, lids: list[Box], size: float) -> Shape:
+    """A cylinder's top, and an empty compartment, are regions of their own."""
+    left, top, right, bottom = shape.box
+    for lid in lids:
+        fits = -3 <= lid[0] - left < 0.1 * (right - left) + 2 and -3 <= right - lid[2] < 0.1 * (right - left) + 2
+        above = lid[1] < top + 2 and top - 0.4 * size < lid[3] < (top + bottom) / 2
+        below = 0 <= lid[1] - bottom < 0.4 * size and height(lid) < size
+        if fits and (above or below):
+            capped = above and lid[3] > top + 1
+            rim = cv2.ellipse2Poly(tuple(map(round, centre(lid))), (width(lid) // 2, height(lid) // 2), 0, 0, 360, 15)
+            points = np.array(rim if capped else [(x, y) for x in lid[::2] for y in lid[1::2]], np.int32)
+            hull = cv2.convexHull(np.concatenate([shape.hull, points[:, None]]))
+            shape = replace(shape, hull=np.asarray(hull, np.int32), capped=shape.capped or capped)
+    return shape
+
+
+def _without_gaps(shapes: list[Shape], size: float) -> list[Shape]:
+    """Nodes keep their distance. What touches one is a compartment of it, or a space between its edges."""
+    dropped: set[Shape] = set()
+    merged: dict[Shape, Shape] = {}
+    reach = round(0.2 * size) + 3
+    boxes = {shape: shape.box for shape in shapes}
+    for one, other in combinations(sorted(shapes, key=lambda shape: boxes[shape][1]), 2):
+        a, b = boxes[one], boxes[other]
+        if not area(intersection(grow(a, reach), b)):
+            continue
+        if (
+            min(min(p.distance(x, y) for x, y in q.hull[:, 0].tolist()) for p, q in ((one, other), (other, one)))
+            > reach
+        ):
+            continue
+        if abs(a[0] - b[0]) + abs(a[2] - b[2]) <= 4:
+            head = merged.get(one, one)
+            hull = np.asarray(cv2.convexHull(np.concatenate([head.hull, other.hull])), np.int32)
+            merged = {key: value for key, value in merged.items() if value is not head} | {
+                other: replace(head, hull=hull)
+            }
+            dropped.add(one)
+        elif abs(a[1] - b[1]) + abs(a[3] - b[3]) <= 4:
+            dropped |= {one, other}  # the cells of a table
+        elif abs(one.regularity - other.regularity) > 0.02:
+            dropped.add(min(one, other, key=lambda shape: shape.regularity))
+    return [merged.get(shape, shape) for shape in shapes if shape not in dropped]
+
+
+def _snug_plate(flat: Pixels, line: Line, size: float) -> Shape | None:
+    """A box so tight that its letters cut the inside into pieces."""
+    window = intersection(grow(line.box, round(0.8 * size)), (0, 0, flat.shape[1], len(flat)))
+    part, words = crop(flat, window).copy(), shift(line.box, -window[0], -window[1])
+    # The text's box may take in the plate as well.
+    crop(part, grow(words, -round(0.5 * size)) if height(words) > 1.6 * size else words)[:] = 1
+    x, y = centre(words)
+    left, top, wide, tall = cv2.floodFill(part, None, (min(int(x), part.shape[1] - 1), min(int(y), len(part) - 1)), 2)[
+        3
+    ]
+    if min(left, top) == 0 or left + wide == part.shape[1] or top + tall == len(part):
+        return None
+    corners = [(x, y) for x in (left, left + wide - 1) for y in (top, top + tall - 1)]
+    return Shape(np.asarray(cv2.convexHull(np.add(corners, window[:2]).astype(np.int32)), np.int32), (line,))
+
+
+def kind_of(shape: Shape) -> NodeShape:
+    if shape.capped:
+        return "cylinder"
+    left, top, right, bottom = box = shape.box
+    share = cv2.contourArea(shape.hull) / max(1, (width(box) - 1) * (height(box) - 1))
+    corners = [shape.distance(x, y) for x in (left, right - 1) for y in (top, bottom - 1)]
+    if max(corners) < 1.2:
+        return "box"
+    if max(corners) - min(corners) > 3 + 0.1 * max(corners):
+        return "other"
+    if share < 0.62:
+        return "diamond"
+    if abs(share - np.pi / 4) < 0.025:
+        return "circle" if abs(width(box) - height(box)) < 0.1 * width(box) else "ellipse"
+    straight_sides = len(cv2.approxPolyDP(shape.hull, 1.5, True)) <= 6 and max(corners) > 5
+    return "other" if straight_sides else "rounded"

@@ -1,0 +1,85 @@
+"""The lines between a diagram's shapes, as a mask."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from local_eyes.engines.figures.diagrams.nodes import Shape
+from local_eyes.engines.figures.ink import components, square, strongest_channel
+from local_eyes.engines.imaging.geometry import Box, grow, height, share_inside, shift, width
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.page.lines import Line
+
+# Levels. Shadows, and the strips of a group's fill between two shapes, are fainter.
+FAINTEST = 30
+# Of the usual line's contrast: where its edge is.
+EDGE_SHARE = 0.36
+
+
+def stroke_contrast(pixels: Pixels, size: float) -> Pixels:
+    """How much darker than its surroundings each thin mark is; on a dark page, how much lighter."""
+    dark = np.median(pixels[::16, ::16]) < 110
+    light = strongest_channel(pixels if dark else np.asarray(cv2.bitwise_not(pixels), np.uint8))
+    return np.asarray(cv2.morphologyEx(light, cv2.MORPH_TOPHAT, square(round(1.1 * size) | 1)), np.uint8)
+
+
+def find_strokes(contrast: Pixels, shapes: Sequence[Shape], lines: Sequence[Line], size: float) -> Pixels:
+    """Without the shapes and their outlines, and without the letters that stand free."""
+    outside = contrast.copy()
+    for shape in shapes:
+        _erase(outside, shape, size)
+    away = outside.copy()
+    for line in lines:
+        crop(away, grow(line.box, 1))[:] = 0
+    marked = away[away > FAINTEST]
+    if len(marked) < 2 * size:
+        return np.zeros_like(contrast)
+    threshold = max(FAINTEST, EDGE_SHARE * float(np.quantile(marked, 0.75)))
+    mask = (outside > threshold).view(np.uint8)
+    for line in lines:
+        _erase_letters(mask, line.box, size)
+    return mask
+
+
+def _erase(contrast: Pixels, shape: Shape, size: float) -> None:
+    """The shape grows until its outline is inside it."""
+    margin = round(0.5 * size) + 3
+    around = grow(shape.box, margin)
+    part = crop(contrast, around)
+    inside = np.ones(part.shape, np.uint8)
+    cv2.fillConvexPoly(inside, shape.hull - (max(0, around[0]), max(0, around[1])), 0)
+    distance = cv2.distanceTransform(inside, cv2.DIST_L2, 3)
+    rings = np.rint(distance).astype(int).ravel()
+    inked = np.bincount(rings, part.ravel() > 1.5 * FAINTEST, margin) / np.maximum(
+        1, np.bincount(rings, minlength=margin)
+    )
+    outline = max((ring for ring in range(1, margin - 1) if inked[ring] > 0.3), default=1)
+    part[distance <= outline + 1.2] = 0
+
+
+def _erase_letters(mask: Pixels, box: Box, size: float) -> None:
+    around = grow(box, round(0.5 * size))
+    part = crop(mask, around)
+    numbers, boxes, _ = components(np.ascontiguousarray(part))
+    own = shift(grow(box, 2), -max(0, around[0]), -max(0, around[1]))
+    part[np.array([False, *(share_inside(found, own) == 1 for found in boxes)])[numbers]] = 0
+
+
+def with_holes_filled(mask: Pixels, size: float) -> Pixels:
+    """A hollow arrowhead, or a letter that touches a line, would be a loop in the skeleton."""
+    outlines, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    holes = [o for n, o in enumerate(outlines) if family[0, n, 3] >= 0 and max(cv2.boundingRect(o)[2:]) < 1.1 * size]
+    return np.asarray(cv2.drawContours(mask.copy(), holes, -1, 1, cv2.FILLED), np.uint8) if holes else mask
+
+
+def with_dots_joined(mask: Pixels, size: float) -> Pixels:
+    """A dotted line's dots are too short to have a direction, so they are grown until they touch."""
+    numbers, boxes, _ = components(mask)
+    is_dot = np.array([False, *(max(width(box), height(box)) <= 0.3 * size for box in boxes)])
+    if is_dot.sum() < 4:
+        return mask
+    side = round(0.3 * size) | 1
+    grown = cv2.dilate(is_dot[numbers].view(np.uint8), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)))
+    return np.asarray(grown | mask, np.uint8)

@@ -1,0 +1,1 @@
+"""Charts and diagrams with known contents, drawn by real libraries, and their scores."""
