@@ -43,7 +43,7 @@ def python_function(name: str) -> Callable[..., Result]:
     def function(*args: Any, **kwargs: Any) -> Result:
         global _has_called
         _has_called = True
-        arguments = signature.bind(*args, **kwargs).arguments
+        arguments = signature.bind(*args, **tool.renamed(kwargs)).arguments
         settings = load_settings(backend=arguments.pop("backend", None), cache=arguments.pop("cache", None))
         if _engines_are_dead and not settings.deadline:
             settings = settings.model_copy(update={"deadline": math.inf})  # a call with a deadline gets a worker

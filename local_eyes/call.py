@@ -27,7 +27,7 @@ NO_MODEL_WARNING = "No model is working, so the fields that need one are null."
 MODEL_DOWN = ("model_unavailable", "rate_limited")
 _BAD_REPLIES = ("invalid_reply", "reply_blocked", "reply_truncated", "context_overflow")
 _WITHOUT_A_MODEL = (
-    "These work with no model: read_ui, extract_text, compare_ui, probe_media, get_frames, "
+    "These work with no model: read_ui, extract_text, describe_image, compare_ui, probe_media, get_frames, "
     "and transcribe_audio, analyze_video and analyze_document without `question`."
 )
 

@@ -27,6 +27,7 @@ class Tool:
     lane: Lane
     offered: Callable[[Settings], object]
     sound_only: bool
+    aliases: Mapping[str, str]
 
     @property
     def name(self) -> str:
@@ -69,10 +70,16 @@ class Tool:
     def output_schema(self) -> dict[str, Any]:
         return inline_references(self.result.model_json_schema())
 
+    def renamed(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """With each alias under the parameter's own name, unless that is given too."""
+        free = {alias: name for alias, name in self.aliases.items() if not given.get(name)}
+        kept = {name: value for name, value in given.items() if name not in free}
+        return kept | {name: given[alias] for alias, name in free.items() if alias in given}
+
     def validate(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments in one spelling, without those left at their default, so that equal calls compare equal."""
         # Small models fill the arguments that they do not want with null, "" or [].
-        present = {name: value for name, value in given.items() if value not in (None, "", [])}
+        present = {name: value for name, value in self.renamed(given).items() if value not in (None, "", [])}
         try:
             arguments = self._arguments.validate_python(present)
         except ValidationError as error:
@@ -96,11 +103,14 @@ class Tool:
 
 
 def tool(
-    lane: Lane = "picture", offered: Callable[[Settings], object] = lambda _: True, sound_only: bool = False
+    lane: Lane = "picture",
+    offered: Callable[[Settings], object] = lambda _: True,
+    sound_only: bool = False,
+    aliases: Mapping[str, str] | None = None,
 ) -> Callable[[Run], Tool]:
     """Declare a generator `name(call, ...) -> Iterator[SomeResult]` as a tool, described by its docstring.
 
     `offered` says whether the tool is listed over MCP under the given settings. With `sound_only`, a video site's
-    picture is not downloaded.
+    picture is not downloaded. `aliases` maps other names that are accepted to those of the parameters.
     """
-    return lambda run: Tool(run, lane, offered, sound_only)
+    return lambda run: Tool(run, lane, offered, sound_only, aliases or {})

@@ -117,7 +117,7 @@ def test_several_files_give_json_lines_and_a_bad_one_an_error_line(note):
         (["read_ui"], 2),
         (["no_such_tool"], 2),
         (["read_ui", "NOTE", "--region", "left"], 2),
-        (["describe_image", "NOTE"], 1),
+        (["analyze_document", "NOTE", "--question", "Why?"], 1),
         (["compare_ui", "NOTE", "NOTE", "--expect", "text present: Goodbye"], 3),
     ],
 )
@@ -128,7 +128,7 @@ def test_exit_statuses(note, words, status):
 
 def test_a_call_that_needs_a_model_names_the_tools_that_work(note):
     with pytest.raises(local_eyes.LocalEyesError, match="read_ui, extract_text") as failure:
-        local_eyes.describe_image(note)
+        local_eyes.analyze_document(note, question="Why?")
     assert failure.value.code == "model_unavailable"
 
 

@@ -16,6 +16,7 @@ from local_eyes.errors import LocalEyesError
 from local_eyes.extras import import_extra
 from local_eyes.media.colour_space import from_code_points, from_profile
 from local_eyes.media.source import MAX_IMAGE_BYTES, MAX_PIXELS, Media, check_size
+from local_eyes.media.svg import is_svg, render_svg
 
 # Naming them keeps Pillow away from formats such as EPS, which run other programs.
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
@@ -47,7 +48,7 @@ class Picture:
 def load_picture(media: Media, region: Box | None = None) -> Picture:
     with open_image(media) as image:
         check_size(media.label, media.size, MAX_IMAGE_BYTES)
-        notes: tuple[str, ...] = ()
+        notes: tuple[str, ...] = image.info.get("warnings", ()) if image.format == "SVG" else ()
         if getattr(image, "is_animated", False) and image.format not in ("MPO", "HEIF"):
             notes = (
                 "Only the first page was read; extract_text reads them all."
@@ -68,12 +69,14 @@ def open_image(media: Media) -> Iterator[Image.Image]:
             import_extra("pillow_heif", "heic").register_heif_opener()
             formats = ("HEIF",)
         try:
-            with Image.open(file, formats=formats) as image:
+            if svg := is_svg(file):
+                check_size(media.label, media.size, MAX_IMAGE_BYTES)
+            with render_svg(file) if svg else Image.open(file, formats=formats) as image:
                 yield image
         except UnidentifiedImageError:
             raise LocalEyesError(
                 "unsupported_media",
-                f"{media.label} is not a PNG, JPEG, WebP, GIF, BMP, TIFF, AVIF or HEIC picture.",
+                f"{media.label} is not a PNG, JPEG, WebP, GIF, BMP, TIFF, AVIF, HEIC or SVG picture.",
                 "Use extract_text for a document and analyze_video or transcribe_audio for a recording; "
                 "probe_media says what a file is. Convert anything else to PNG.",
             ) from None

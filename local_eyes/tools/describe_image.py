@@ -1,35 +1,42 @@
-"""What a picture shows: colours and text are measured, and the model judges the rest."""
+"""What a picture shows: its text, colours, tables, marks and figures are measured, and a model judges the rest."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from local_eyes.arguments import ImageSource, ImageSources, Question, Region
-from local_eyes.ask.budget import items_within
+from local_eyes.arguments import ImageSource, ImageSources, Question, Region, UseModel
+from local_eyes.ask.budget import item_size, items_within
 from local_eyes.ask.grounding import Measured
 from local_eyes.ask.pictures import fit
 from local_eyes.call import Call
+from local_eyes.engines.page.figures import chart_rows
 from local_eyes.results import Part, Result
 from local_eyes.tool import tool
+from local_eyes.tools.figure_parts import ChartData, DiagramData, chart_data, diagram_data
+from local_eyes.tools.measured_description import describe
+from local_eyes.tools.page_parts import UiMark, UiTable, as_part
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from local_eyes.engines.screen.survey import Survey
     from local_eyes.media.image import Picture
 
 MAX_MORE_IMAGES = 7
 MAX_LISTED_CHARS = 2400  # A full screen's worth for each picture; extract_text is the tool for more.
-MIN_CONFIDENCE = 0.85  # Below it, what the OCR finds in a photograph is mostly texture.
 COLORS_TOLD = 4
 
 Kind = Literal["screenshot", "photo", "document", "chart", "diagram", "product", "ui", "meme", "unknown"]
 
 _MEASURED = (
-    "DATA holds the text and colours that were measured in the picture. They are exact: never correct them. "
+    "DATA holds what was measured in the picture. It is more exact than your own reading: never correct it. "
     "In other_text, copy only writing that you can read there and that DATA lacks."
 )
 DESCRIBE = f"{_MEASURED} Describe the picture in two or three sentences."
 ANSWER = f"{DESCRIBE} Answer the question in DATA; if the picture does not show that, say so."
 SEVERAL = "There are several pictures: cover each, and call them by their numbers. "
+NEEDS_A_MODEL = "Only what can be measured is given. Judging a photograph or answering a question needs a model."
 
 
 class Color(Part):
@@ -39,6 +46,10 @@ class Color(Part):
 
 
 class Measurements(Part):
+    charts: list[ChartData] = []
+    diagram: DiagramData | None = None
+    tables: list[UiTable] = []
+    marks: list[UiMark] = []
     visible_text: list[str]
     colors: list[Color]
 
@@ -49,11 +60,15 @@ class ModelText(Part):
 
 
 class ImageDescription(Result):
-    answer: str | None = Field(default=None, description="The model's answer; null without a question.")
-    description: str | None = Field(default=None, description="By the model, as is `kind`.")
+    answer: str | None = Field(default=None, description="The model's answer; null without a question or a model.")
+    description: str | None = Field(default=None, description="By the model; without one, made of what was measured.")
     key_details: list[str] = Field(default=[], description="By the model.")
     objects: list[str] = Field(default=[], description="By the model.")
-    kind: Kind | None = None
+    kind: Kind | None = Field(default=None, description="Measured for a chart or a diagram, and without a model.")
+    charts: list[ChartData] = Field(default=[], description="Measured. A printed value wins over a measured one.")
+    diagram: DiagramData | None = None
+    tables: list[UiTable] = []
+    marks: list[UiMark] = Field(default=[], description="What a person drew on it.")
     visible_text: list[str] = Field(default=[], description="Measured by OCR, line by line.")
     other_text: list[ModelText] = Field(default=[], description="Writing that only the model read.")
     colors: list[Color] = Field(default=[], description="Measured, largest share first.")
@@ -80,57 +95,105 @@ class SeenAndAnswered(Seen, Answered):
     pass  # This order of bases puts the answer first, before a small model has wandered off.
 
 
-@tool(lane="picture")
+@tool(lane="picture", aliases={"path": "path_or_url"})
 def describe_image(
     call: Call,
     path_or_url: ImageSource,
     question: Question = None,
     region: Region = None,
     more_images: Annotated[ImageSources, Field(max_length=MAX_MORE_IMAGES, description="Others to compare")] = None,
+    use_model: UseModel = True,
 ) -> Iterator[ImageDescription]:
-    """Describe a photo, chart or diagram, or answer a question about one or more pictures. Needs a model. For
-    screenshots use read_ui, for exact text extract_text: both are faster."""
-    model = call.require_model()
+    """What a picture shows: charts as numbers, diagrams as edges, tables, text, colours. A model adds what is in a
+    photo, and answers. For screenshots use read_ui."""
+    from local_eyes.engines.screen.survey import SURE_TEXT, survey
+
     sources = [path_or_url, *(more_images or [])]
-    images, measurements, all_text, told = [], [], [], []
+    images, measurements, texts, surveys, sentences = [], [], [], [], []
     for number, source in enumerate(sources, 1):
         call.progress(number - 1, len(sources), "measuring")
         picture = call.picture(source, region if number == 1 else None)
-        lines, codes, colors = _measure(picture)
-        listed = items_within(lines, MAX_LISTED_CHARS, len)
-        shown = items_within(listed + codes, model.text_budget // len(sources))
-        if len(shown) < len(lines + codes):
-            call.warn(f"Picture {number} has more text than is listed or was given to the model; use extract_text.")
-        all_text += lines + codes
-        measurements.append(Measurements(visible_text=listed, colors=colors))
-        told.append({"text": shown, "colors": [f"{color.name} {color.share:.0%}" for color in colors[:COLORS_TOLD]]})
-        # Only the small copy is kept, or eight large photographs would fill the memory.
-        images.append(fit(picture.image, call.settings.max_side))
-    first, *more = measurements
-    yield ImageDescription(visible_text=first.visible_text, colors=first.colors, more_images=more)
+        found = survey(picture.pixels)
+        lines = [line.text for line in found.text.lines if line.text and line.confidence >= SURE_TEXT]
+        measured = _measurements(found, picture, lines)
+        if len(measured.visible_text) < len(lines):
+            call.warn(f"Picture {number} has more text than is listed; use extract_text.")
+        measurements.append(measured)
+        texts.append(lines + [f"{code.format}: {code.text}" for code in found.text.codes])
+        surveys.append(found)
+        sentence = describe(found, picture.image.size, lines, [color.name for color in measured.colors])
+        sentences.append(f"Picture {number}: {sentence}" if more_images else sentence)
+        if call.settings.backend != "none":
+            # Only the small copy is kept, or eight large photographs would fill the memory.
+            images.append(fit(picture.image, call.settings.max_side))
+    yield ImageDescription(**dict(measurements[0]), more_images=measurements[1:])
 
-    facts: dict[str, Any] = {f"picture_{n}": each for n, each in enumerate(told, 1)} if more else told[0]
+    kind = surveys[0].kind
+    with call.judging():
+        if model := call.model():
+            room = model.text_budget // len(sources)
+            told = [_facts(call, *each, room) for each in zip(surveys, measurements, texts, strict=True)]
+            judged = _judged(call, question, told, images, [text for each in texts for text in each])
+            yield judged.model_copy(update={"kind": kind}) if kind in ("chart", "diagram") else judged
+            return
+    call.warn(NEEDS_A_MODEL)
+    yield ImageDescription(kind=kind, description=" ".join(sentences))
+
+
+def _measurements(found: "Survey", picture: "Picture", lines: list[str]) -> Measurements:
+    from local_eyes.engines.imaging.palette import main_colors
+
+    page, place = found.page, picture.in_original
+    return Measurements(
+        charts=[chart_data(chart, place) for chart in page.charts],
+        diagram=diagram_data(page.diagram, place) if page.diagram else None,
+        tables=[as_part(UiTable, table, place) for table in page.tables],
+        marks=[as_part(UiMark, mark, place) for mark in page.marks],
+        visible_text=items_within(lines, MAX_LISTED_CHARS, len),
+        colors=[Color(**vars(color)) for color in main_colors(picture.pixels)],
+    )
+
+
+def _facts(call: Call, found: "Survey", measured: Measurements, text: list[str], room: int) -> dict[str, list[str]]:
+    """What a model reads worst comes first, and the rest is left off when there is no room."""
+    page = found.page
+    edges = measured.diagram.edges if measured.diagram else []
+    told = {
+        "marks": [f"{mark.kind} at {mark.target}" + f": {mark.note}" * bool(mark.note) for mark in page.marks],
+        "charts": [" | ".join(row) for c in page.charts for row in ((c.kind, c.title or ""), *chart_rows(c))],
+        "edges": [f"{e.source} {'->' if e.directed else '--'} {e.to}" + f": {e.label}" * bool(e.label) for e in edges],
+        "text": text,
+        "tables": [" | ".join(row) for table in page.tables for row in table.rows],
+    }
+    facts = {}
+    for name, items in told.items():
+        kept = items_within(items, room if name in ("text", "tables") else room // 2)
+        if len(kept) < len(items) and name != "tables":
+            call.warn(
+                f"The model was given only a part of the measured {name}; extract_text and this result have more."
+            )
+        room -= sum(map(item_size, kept))
+        if kept or name == "text":
+            facts[name] = kept
+    return facts | {"colors": [f"{color.name} {color.share:.0%}" for color in measured.colors[:COLORS_TOLD]]}
+
+
+def _judged(
+    call: Call, question: str | None, told: list[dict[str, list[str]]], images: list["Image"], text: list[str]
+) -> ImageDescription:
+    several = len(told) > 1
+    facts: dict[str, Any] = {f"picture_{n}": each for n, each in enumerate(told, 1)} if several else told[0]
     seen = call.ask(
         SeenAndAnswered if question else Seen,
-        (SEVERAL if more else "") + (ANSWER if question else DESCRIBE),
+        (SEVERAL if several else "") + (ANSWER if question else DESCRIBE),
         facts=facts | ({"question": question} if question else {}),
         images=images,
     )
-    measured = Measured(all_text, asked=question)
+    measured = Measured([*text, *(row for each in told for row in each.get("charts", []))], asked=question)
     judged = _grounded(seen, measured)
     if warning := measured.warning(judged.answer, judged.description, *judged.key_details):
         call.warn(warning)
-    yield judged
-
-
-def _measure(picture: "Picture") -> tuple[list[str], list[str], list[Color]]:
-    from local_eyes.engines.imaging.palette import main_colors
-    from local_eyes.engines.ocr import read_page
-
-    page = read_page(picture.pixels)
-    lines = [line.text for line in page.lines if line.text and line.confidence >= MIN_CONFIDENCE]
-    codes = [f"{code.format}: {code.text}" for code in page.codes]
-    return lines, codes, [Color(**vars(color)) for color in main_colors(picture.pixels)]
+    return judged
 
 
 def _grounded(seen: Seen, measured: Measured) -> ImageDescription:

@@ -5,8 +5,8 @@ import random
 from datetime import date, timedelta
 from itertools import accumulate
 
-WORDS = """Apples Berlin Cloud Design Europe Finance Growth Hardware Inbound Japan Kitchen Legal Marketing Network Organic
-Paris Quality Referral Sales Tablet Upload Video Website Android Brazil Canada Direct Email""".split()  # noqa: SIM905
+WORDS = """Apples Berlin Cloud Design Europe Finance Growth Hardware Inbound Japan Kitchen Legal Marketing Network
+Organic Paris Quality Referral Sales Tablet Upload Video Website Android Brazil Canada Direct Email""".split()  # noqa: SIM905
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 FORMS = ["bar", "line", "stacked", "horizontal", "pie", "line", "area", "scatter", "ring", "bar", "dense", "log"]
 VERBS = ["Load", "Check", "Send", "Parse", "Store", "Review", "Build", "Merge", "Notify", "Sign"]

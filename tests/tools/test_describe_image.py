@@ -68,15 +68,20 @@ def test_a_failure_is_never_cached(ollama, field):
     assert (result.meta.cached, result.meta.attempts) == (False, 2)
 
 
-def test_without_a_model_it_names_the_tools_that_work(field):
-    assert "extract_text" in failure("model_unavailable", describe_image, field).fix
+def test_without_a_model_it_gives_what_was_measured(field):
+    result = describe_image(path=field, question="Is the address valid?")
+    assert (result.answer, result.visible_text, result.charts, result.diagram) == (None, ["Email", "jane.doe@example"], [], None)
+    assert '2 lines, from "Email" on' in result.description
+    assert "needs a model" in result.meta.warnings[-1]
+    assert describe_image(path_or_url=field, question="Is the address valid?").meta.cached
 
 
-@pytest.mark.parametrize(("backend", "code"), [("ollama", "model_blind"), ("auto", "model_unavailable")])
-def test_a_blind_model_is_never_asked(ollama, field, monkeypatch, backend, code):
-    monkeypatch.setenv("LOCAL_EYES_BACKEND", backend)
+def test_a_blind_model_is_never_asked(ollama, field, monkeypatch):
     ollama.blind = True
-    assert "sight test" in failure(code, describe_image, field).message
+    monkeypatch.setenv("LOCAL_EYES_BACKEND", "ollama")
+    assert "sight test" in failure("model_blind", describe_image, field).message
+    monkeypatch.setenv("LOCAL_EYES_BACKEND", "auto")
+    assert "sight test" in describe_image(field).meta.warnings[0]
     assert ollama.requests == []
 
 

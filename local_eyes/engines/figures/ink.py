@@ -1,5 +1,7 @@
 """Colour as charts and diagrams use it: few flat colours on a flat background."""
 
+from typing import TypeVar
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +12,7 @@ from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop, paper_colour
 
 Mask = NDArray[np.bool_]
+Item = TypeVar("Item", bound=np.generic)
 
 # Levels in any channel. JPEG moves a flat colour by less, and two colours of one palette differ by more.
 SAME_COLOUR = 14
@@ -37,6 +40,15 @@ def difference(pixels: Pixels, colour: Colour) -> Pixels:
 def roughness(pixels: Pixels) -> Pixels:
     """How much the colour changes around each pixel."""
     return strongest_channel(np.asarray(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, square(3)), np.uint8))
+
+
+def morphed(mask: Mask | Pixels, operation: int, rows: int, columns: int) -> Pixels:
+    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), operation, np.ones((rows, columns), np.uint8)), np.uint8)
+
+
+def within(array: NDArray[Item], box: Box) -> NDArray[Item]:
+    """A view of the part of any array that a box covers."""
+    return array[max(0, box[1]) : max(0, box[3]), max(0, box[0]) : max(0, box[2])]
 
 
 def square(side: int) -> Pixels:

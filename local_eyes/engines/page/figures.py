@@ -43,6 +43,7 @@ class Chart:
     unit: str | None = None  # what the ticks carry beside the number, such as % or $
     categories: tuple[str, ...] = ()  # the labels, when some of them have no value
     note: str | None = None  # what could not be measured, or was left out
+    parts: tuple[Box, ...] = ()  # its plot and the entries of its legend: what is drawn, and so no control
 
 
 @dataclass(frozen=True)

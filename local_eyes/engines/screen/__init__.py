@@ -8,6 +8,7 @@ from local_eyes.engines.ocr import read_text
 from local_eyes.engines.page.model import Page
 from local_eyes.engines.screen.detector import look_ahead
 from local_eyes.engines.screen.elements import read_elements
+from local_eyes.engines.screen.figures import with_figures
 from local_eyes.engines.screen.structure import with_structure
 from local_eyes.engines.screen.styles import with_styles
 from local_eyes.engines.screen.texts import off_borders
@@ -17,7 +18,7 @@ def read_screen(pixels: Pixels, *, style: bool = False) -> Page:
     look_ahead(pixels)
     # Text that cannot be read is often text printed over other text.
     lines, doubts = read_text(pixels)
-    screen = with_structure(pixels, read_elements(pixels, lines))
+    screen = with_structure(pixels, with_figures(pixels, read_elements(pixels, lines), lines))
     lines = off_borders(pixels, lines, screen.elements, screen.density)
     screen = with_styles(pixels, screen) if style else screen
     return replace(

@@ -11,7 +11,7 @@ from local_eyes.engines.figures.charts.plots import Plot, plot_of
 from local_eyes.engines.figures.charts.printed import gap_between
 from local_eyes.engines.figures.charts.scales import find_scales, is_number
 from local_eyes.engines.figures.charts.solids import Disc, find_solids
-from local_eyes.engines.imaging.geometry import Box, same_place, share_inside, union
+from local_eyes.engines.imaging.geometry import Box, grow, same_place, share_inside, union
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.figures import Chart, Series
 from local_eyes.engines.page.lines import Line
@@ -83,4 +83,5 @@ def _pie(disc: Disc, slices: list[Slice], lines: Sequence[Line], entries: list[E
         accuracy=float(f"{100 / (6.28 * disc.radius):.1g}"),
         unit="%",
         note="A slice whose name was not found has its number, clockwise from the top." if unnamed else None,
+        parts=(disc.box, *(grow(box, 3) for box in used)),
     )

@@ -8,6 +8,7 @@ from statistics import median
 import cv2
 import numpy as np
 
+from local_eyes.engines.figures.ink import morphed, within
 from local_eyes.engines.figures.charts.plots import Plot
 from local_eyes.engines.figures.ink import SAME_COLOUR, Mask, common_colours, components, difference, roughness, runs
 from local_eyes.engines.imaging.colours import Colour, levels_apart
@@ -72,7 +73,7 @@ def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
     """The rectangles of the usual thickness. `clean` holds the plot's pixels; a legend may hide a bar's end."""
     covered = np.zeros(clean.shape[:2], bool)
     for legend in legends:
-        crop(covered, shift(legend, -plot.box[0], -plot.box[1]))[:] = True  # type: ignore[arg-type]
+        within(covered, shift(legend, -plot.box[0], -plot.box[1]))[:] = True
     along, up = plot.box[:2]
     if plot.across:
         clean, covered, along, up = np.asarray(cv2.transpose(clean), np.uint8), covered.T, up, along
@@ -87,14 +88,14 @@ def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
         if levels_apart(colour, plot.paper) <= SAME_COLOUR:
             continue
         mask = (difference(clean, colour) <= max(SAME_COLOUR / 2, min(0.45 * nearest, 40))).view(np.uint8)
-        mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((1, THINNEST), np.uint8))
-        mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((rule + 1 | 1, 1), np.uint8))
-        mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((THINNEST, THINNEST), np.uint8))
+        mask = morphed(mask, cv2.MORPH_OPEN, 1, THINNEST)
+        mask = morphed(mask, cv2.MORPH_CLOSE, rule + 1 | 1, 1)
+        mask = morphed(mask, cv2.MORPH_OPEN, THINNEST, THINNEST)
         numbers, boxes, _ = components(np.asarray(mask, np.uint8))
         pieces = [
             Bar(colour, box[0] + start + along, box[0] + end + along, low + up, high + up)
             for number, box in enumerate(boxes, 1)
-            for start, end, low, high in _level_runs(crop(numbers, box) == number, box, covered)  # type: ignore[arg-type]
+            for start, end, low, high in _level_runs(within(numbers, box) == number, box, covered)
         ]
         bars += _rejoined(pieces, rule)
     return _of_usual_thickness([bar for bar in bars if bar.thickness < 0.6 * clean.shape[1]])

@@ -16,14 +16,11 @@ from local_eyes.engines.figures.charts.positions import Positions, positions_of
 from local_eyes.engines.figures.charts.printed import gap_between, printed_numbers, scale_from_printed, with_printed
 from local_eyes.engines.figures.charts.scales import is_number
 from local_eyes.engines.figures.charts.values import Reading
-from local_eyes.engines.figures.ink import hue_angle
-from local_eyes.engines.imaging.colours import Colour, chroma, print_of
+from local_eyes.engines.imaging.colours import Colour, chroma
 from local_eyes.engines.imaging.geometry import (
-    Box,
     area,
     centre,
     grow,
-    height,
     intersection,
     share_inside,
     union,
@@ -110,7 +107,7 @@ def _curves(layers: list[Layer], plot: Plot, positions: Positions, lines: Sequen
             curves.append(curve)
     if any(curve.filled and curve.layer.entry for curve in curves):  # Where areas overlap, their colours mix.
         curves = [curve for curve in curves if curve.layer.entry]
-    if not curves or all(curve.is_level for curve in curves) and not any(chroma(c.layer.colour) > 40 for c in curves):
+    if not curves or (all(curve.is_level for curve in curves) and not any(chroma(c.layer.colour) > 40 for c in curves)):
         return None
     stacked = values.is_stacked(curves)
     readings, dense = values.curve_readings(curves, plot.scale, positions, stacked)
@@ -191,4 +188,5 @@ def _chart(pixels: Pixels, lines: list[Line], plot: Plot, found: _Found, entries
         (plot.scale.unit or None) if plot.scale else None,
         categories if not found.readings or (labelled and len(measured) < len(categories)) else (),
         " ".join(found.notes) or None,
+        (drawing, *(grow(entry.box, 3) for entry in entries)),
     )

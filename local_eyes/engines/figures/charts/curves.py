@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from local_eyes.engines.figures.ink import morphed, within
 from local_eyes.engines.figures.charts.hues import Layer
 from local_eyes.engines.figures.charts.plots import Plot
 from local_eyes.engines.figures.charts.scales import Floats
@@ -88,7 +89,7 @@ class Curve:
         tolerance = 1.5
         while len(kept := cv2.approxPolyDP(points, tolerance, False)[:, 0]) > MOST_POINTS - 2:
             tolerance *= 1.25
-        chosen = {x: y for x, y in kept.tolist()}
+        chosen = dict(kept.tolist())
         for x, y in points[[ys.argmin(), ys.argmax()]].tolist():
             if all(abs(x - other) > 3 or abs(y - level) > 1 for other, level in chosen.items()):
                 chosen[x] = y
@@ -120,7 +121,7 @@ def trace(layer: Layer, plot: Plot) -> Curve | None:
             if np.median(bottoms - tops) < plot.size:
                 return Curve(layer, xs, (tops + bottoms) / 2, tops, bottoms, _width(xs, tops, bottoms), True)
         strong = (
-            cv2.morphologyEx((layer.cover >= 0.6 * fill).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 1), np.uint8)) > 0
+            morphed((layer.cover >= 0.6 * fill), cv2.MORPH_OPEN, 3, 1) > 0
         )
     found = _columns(strong, plot, 0.4 if filled else 0.9)
     if not found:
@@ -140,7 +141,7 @@ def _columns(mask: Mask, plot: Plot, gap: float) -> tuple[Floats, Floats, Floats
     """The x, top and bottom of one run in each column. Runs `gap` text heights apart are joined."""
     numbers, _, areas = components(mask)
     solid = np.array([False, *(area >= 0.4 * plot.size for area in areas)])[numbers]
-    joined = cv2.morphologyEx(solid.view(np.uint8), cv2.MORPH_CLOSE, np.ones((round(gap * plot.size) | 1, 1), np.uint8))
+    joined = morphed(solid, cv2.MORPH_CLOSE, round(gap * plot.size) | 1, 1)
     columns, rows = np.nonzero(np.diff(cv2.transpose(joined) > 0, axis=1, prepend=False, append=False))
     columns, tops, bottoms = columns[::2], rows[::2].astype(float), rows[1::2].astype(float)
     counts = np.bincount(columns, minlength=1)
@@ -152,4 +153,4 @@ def _columns(mask: Mask, plot: Plot, gap: float) -> tuple[Floats, Floats, Floats
     expected = np.interp(columns, columns[single], (tops + bottoms)[single] / 2)
     order = np.lexsort((np.maximum(tops - expected, expected - bottoms), columns))
     chosen = order[np.unique(columns[order], return_index=True)[1]]
-    return columns[chosen] + plot.box[0] + 0.5, tops[chosen] + plot.box[1], bottoms[chosen] + plot.box[1]
+    return columns[chosen].astype(float) + plot.box[0] + 0.5, tops[chosen] + plot.box[1], bottoms[chosen] + plot.box[1]

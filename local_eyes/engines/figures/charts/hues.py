@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from local_eyes.engines.figures.ink import morphed, within
 from local_eyes.engines.figures.charts.legend import Entry
 from local_eyes.engines.figures.charts.plots import Plot
 from local_eyes.engines.figures.ink import as_colour, difference, hue_angle, square
@@ -88,7 +89,7 @@ def _furniture(strength: Pixels, plot: Plot, text: Sequence[Box]) -> NDArray[np.
     rim = round(0.7 * plot.size)
     mask[:, :rim] = mask[-rim:] = True
     for box in text:
-        crop(mask, shift(grow(box, 2), -plot.box[0], -plot.box[1]))[:] = True  # type: ignore[arg-type]
+        within(mask, shift(grow(box, 2), -plot.box[0], -plot.box[1]))[:] = True
     return mask
 
 

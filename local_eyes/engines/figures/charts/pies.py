@@ -87,8 +87,8 @@ def find_slices(pixels: Pixels, disc: Disc) -> list[Slice]:
         and levels_apart(wedges[0][0], wedges[-1][0]) <= SAME_COLOUR
         and not _parted(np.roll(colours, STEPS // 2, 0), wedges[-1][2] - STEPS // 2, wedges[0][1] + STEPS // 2, disc)
     ):
-        colour, start, _ = wedges.pop()
-        wedges[0] = colour, start - STEPS, wedges[0][2]
+        colour, opening, _ = wedges.pop()
+        wedges[0] = colour, opening - STEPS, wedges[0][2]
     if len(wedges) < 2:
         return []
     # A line between two slices is theirs in equal parts. A wider gap is a slice in the colour of the paper.

@@ -57,8 +57,8 @@ def find_solids(pixels: Pixels, size: float) -> tuple[list[Disc], list[Block]]:
                 blocks.append(Block((x * step, y * step, (x + wide) * step, (y + tall) * step), paper))
         # Slices may have gaps between them.
         whole = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, square(5))
-        for x, y, radius in _circles(np.asarray(whole, np.uint8), SMALLEST_RADIUS * size / step):
-            disc = Disc(x * step + 0.5, y * step + 0.5, (radius + 0.5) * step, paper)
+        for across, down, radius in _circles(np.asarray(whole, np.uint8), SMALLEST_RADIUS * size / step):
+            disc = Disc(across * step + 0.5, down * step + 0.5, (radius + 0.5) * step, paper)
             if all(np.hypot(disc.x - other.x, disc.y - other.y) > other.radius for other in discs):
                 discs.append(disc)
     return discs, blocks

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from local_eyes.engines.figures.ink import morphed, within
 from local_eyes.engines.figures.diagrams.captions import edge_labels, find_groups, paragraphs
 from local_eyes.engines.figures.diagrams.gaps import mended
 from local_eyes.engines.figures.diagrams.nodes import Shape, find_shapes, kind_of
@@ -81,7 +82,7 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
 def _connectors(strokes: Pixels, nodes: list[Shape], labels: list[Box], size: float) -> Pixels:
     """The strokes that, across small gaps and labels, reach two nodes or leave one. A page has few or none."""
     step = max(2, round(size / 4))
-    coarse = np.ascontiguousarray(cv2.dilate(strokes, square(2 * step + 1))[::step, ::step])
+    coarse = np.ascontiguousarray(cv2.dilate(strokes, square(2 * step + 1))[::step, ::step], np.uint8)
     own = coarse.copy()
     for left, top, right, bottom in labels:
         part = crop(coarse, (left // step - 1, top // step - 1, right // step + 2, bottom // step + 2))
@@ -91,7 +92,7 @@ def _connectors(strokes: Pixels, nodes: list[Shape], labels: list[Box], size: fl
     for node in nodes:
         left, top, right, bottom = (edge // step for edge in grow(node.box, round(END_GAP * size)))
         near = left, top, right + 1, bottom + 1
-        touches[np.unique(crop(numbers, near)[crop(own, near) > 0])] += 1  # type: ignore[arg-type]
+        touches[np.unique(within(numbers, near)[crop(own, near) > 0])] += 1
     if touches[1:].max(initial=0) < 2:
         return np.zeros_like(strokes)
     rows, columns = np.nonzero(strokes)
@@ -134,9 +135,12 @@ def _diagram(
         nodes[shape] = DiagramNode(shape.text, kind_of(shape), grow(shape.box, 2), min(around)[1] if around else None)
     edges = []
     for route in routes:
-        ends, label = (nodes[route.source], nodes[route.target]), labels[route].text if route in labels else None
-        edges += [Edge(*ends[::way], label) for way, head in zip((-1, 1), route.heads, strict=True) if head]
-        edges += [Edge(*ends, label, directed=False)] * (not any(route.heads))
+        source, target = nodes[route.source], nodes[route.target]
+        label = labels[route].text if route in labels else None
+        if route.heads[0]:
+            edges.append(Edge(target, source, label))
+        if route.heads[1] or not route.heads[0]:
+            edges.append(Edge(source, target, label, directed=route.heads[1]))
     order = {node: index for index, node in enumerate(nodes.values())}
     named = {(edge.source, edge.target) for edge in edges if edge.label}
     edges = [edge for edge in dict.fromkeys(edges) if edge.label or (edge.source, edge.target) not in named]

@@ -8,7 +8,7 @@ import numpy as np
 from local_eyes.engines.figures.diagrams.nodes import Shape
 from local_eyes.engines.figures.diagrams.routes import Route
 from local_eyes.engines.figures.ink import paper_behind, roughness, runs
-from local_eyes.engines.imaging.geometry import Box, area, centre, grow, share_inside, union
+from local_eyes.engines.imaging.geometry import Box, area, centre, grow, iou, share_inside, union
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import read_box
 from local_eyes.engines.ocr.ink import crop
@@ -87,9 +87,10 @@ def find_groups(pixels: Pixels, nodes: Sequence[Shape], texts: Sequence[Line], s
     groups: dict[Line, Box] = {}
     for text in sorted(texts, key=lambda text: text.box[1]):
         frame = _frame_at(edges, text.box, size)
-        if frame and 0 < sum(share_inside(node.box, frame) > 0.9 for node in nodes) < len(nodes):
-            if all(share_inside(frame, other) < 0.9 or area(frame) < 0.9 * area(other) for other in groups.values()):
-                groups[text] = frame
+        if not frame or any(iou(frame, other) > 0.85 for other in groups.values()):
+            continue
+        if 0 < sum(share_inside(node.box, frame) > 0.9 for node in nodes) < len(nodes):
+            groups[text] = frame
     return groups
 
 

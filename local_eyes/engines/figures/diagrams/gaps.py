@@ -64,7 +64,7 @@ def _bridges(
     at_label = np.zeros(distances.shape, bool)
     for label in labels:
         left, top, right, bottom = grow(label, round(0.9 * size))
-        near = ((places >= (left, top)) & (places <= (right, bottom))).all(1)
+        near = np.asarray(((places >= (left, top)) & (places <= (right, bottom))).all(1))
         at_label |= near[:, None] & near
     options = []
     for one, other in zip(*np.nonzero(np.triu((distances < DASH_GAP * size) | at_label, 1)), strict=True):

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from local_eyes.engines.figures.ink import morphed, within
 from local_eyes.engines.figures.ink import roughness
 from local_eyes.engines.imaging.geometry import (
     Box,
@@ -78,14 +79,14 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
     boxes = np.column_stack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
     held: dict[int, list[Line]] = {}
     for line in sorted(lines, key=lambda line: (round(centre(line.box)[1] / size), line.box[0])):
-        around = crop(numbers, grow(line.box, 2)).ravel()  # type: ignore[arg-type]
+        around = within(numbers, grow(line.box, 2)).ravel()
         if len(around := around[around > 0]):
             held.setdefault(int(np.bincount(around).argmax()), []).append(line)
     whole = (0, 0, pixels.shape[1], len(pixels))
     shapes = []
     for number, text in held.items():
         box = tuple(boxes[number].tolist())
-        if area(box) < 0.5 * area(whole) and (shape := _shape(crop(numbers, box) == number, box, text, size)):  # type: ignore[arg-type]
+        if area(box) < 0.5 * area(whole) and (shape := _shape(within(numbers, box) == number, box, text, size)):  # type: ignore[arg-type]
             shapes.append(shape)
     shapes = [s for s in shapes if not any(o is not s and _holds(s, o) for o in shapes)]
     lids = [
@@ -145,7 +146,7 @@ def _with_tips(hull: cv2.typing.MatLike, filled: Pixels) -> cv2.typing.MatLike:
     across, down = middle / 2, -middle / slope
     grown = 1 + 1.5 * np.hypot(across, down) / (across * down)
     corners = np.array([(-across, 0), (0, -down), (across, 0), (0, down)]) * grown + ((wide - 1) / 2, (tall - 1) / 2)
-    return np.rint(corners).astype(np.int32)[:, None]
+    return np.asarray(np.rint(corners)[:, None], np.int32)
 
 
 def _with_lid(shape: Shape, lids: list[Box], size: float) -> Shape:

@@ -82,4 +82,4 @@ def with_dots_joined(mask: Pixels, size: float) -> Pixels:
         return mask
     side = round(0.3 * size) | 1
     grown = cv2.dilate(is_dot[numbers].view(np.uint8), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)))
-    return np.asarray(grown | mask, np.uint8)
+    return np.asarray(cv2.max(grown, mask), np.uint8)

@@ -1,0 +1,35 @@
+"""Adds a screen's charts and its diagram. A node is no button, a legend no tick box, and a red label no error."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from local_eyes.engines.figures import find_figures
+from local_eyes.engines.imaging.geometry import Box, same_place, share_inside
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.model import Element, Page
+
+
+def with_figures(pixels: Pixels, page: Page, lines: Sequence[Line]) -> Page:
+    """`lines` are as the OCR gave them."""
+    found = find_figures(pixels, lines)
+    drawn = [box for chart in found.charts for box in chart.parts]
+    drawn += [node.box for node in found.diagram.nodes] if found.diagram else []
+    if not drawn:
+        return page
+
+    def is_drawn(box: Box) -> bool:
+        in_diagram = found.diagram is not None and share_inside(box, found.diagram.box) > 0.9
+        return in_diagram or any(share_inside(box, part) > 0.5 for part in drawn)
+
+    mistaken = [e for e in page.elements if e.type not in ("text", "heading") and is_drawn(e.box)]
+    kept = [element for element in page.elements if element not in mistaken]
+    # What had become their labels and values is text again.
+    freed = [
+        Element("text", line.box, line.text)
+        for line in page.lines
+        if line.text and not any(same_place(line.box, element.box) for element in kept if element.label)
+        if is_drawn(line.box) or any(line.text in element.label for element in mistaken)
+    ]
+    errors = tuple(error for error in page.errors if not is_drawn(error.box))
+    return replace(page, elements=(*kept, *freed), errors=errors, charts=found.charts, diagram=found.diagram)

@@ -1,0 +1,60 @@
+"""All that can be measured in a picture of unknown kind. Only what looks like a screen is searched for controls."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from local_eyes.engines.figures import find_figures
+from local_eyes.engines.figures.ink import roughness
+from local_eyes.engines.imaging.geometry import area, same_place, share_inside
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr import PageText, read_page
+from local_eyes.engines.page.model import CONTROLS, Page, Table
+from local_eyes.engines.page.tree import walk
+
+MeasuredKind = Literal["screenshot", "photo", "document", "chart", "diagram", "unknown"]
+
+# Of a picture's pixels: how many lie amid their own colour in anything that was drawn, even as a JPEG.
+DRAWN_SHARE = 0.4
+# Below this, what the OCR finds in a photograph is mostly texture.
+SURE_TEXT = 0.85
+# Of the lines of text: those in figures, in a picture that is nothing else.
+FIGURE_SHARE = 0.75
+# Of the picture: what the lines of a printed page cover. And how many it has at least.
+PRINTED_SHARE, FEWEST_PRINTED_LINES = 0.06, 8
+# Words in a line of prose.
+PROSE_WORDS = 7
+
+
+@dataclass(frozen=True)
+class Survey:
+    kind: MeasuredKind
+    text: PageText
+    page: Page
+
+
+def survey(pixels: Pixels) -> Survey:
+    text = read_page(pixels)
+    lines = [line for line in text.lines if line.text and line.confidence >= SURE_TEXT]
+    found = find_figures(pixels, text.lines)
+    boxes = [figure.box for figure in (*found.charts, found.diagram) if figure]
+    tables = [node for node in walk(text.tree) if isinstance(node, Table)]
+    tables = [table for table in tables if not any(same_place(table.box, box) for box in boxes)]
+    page = Page(lines=text.lines, tables=tuple(tables), charts=found.charts, diagram=found.diagram)
+    if boxes and sum(any(share_inside(line.box, box) > 0.5 for box in boxes) for line in lines) >= FIGURE_SHARE * len(
+        lines
+    ):
+        return Survey("chart" if found.charts else "diagram", text, page)
+    covered = sum(area(line.box) for line in lines) / (pixels.size / 3)
+    printed = len(lines) >= FEWEST_PRINTED_LINES and covered >= PRINTED_SHARE
+    step = 1 + max(pixels.shape) // 1200
+    if (roughness(pixels[::step, ::step].copy()) <= 1).mean() < DRAWN_SHARE:
+        return Survey("document" if printed else "photo", text, page)
+    from local_eyes.engines.screen import read_screen
+
+    page = read_screen(pixels)
+    if any(element.type in CONTROLS for element in page.elements) and lines:
+        return Survey("screenshot", text, page)
+    is_prose = 3 * sum(len(line.text.split()) >= PROSE_WORDS for line in lines) >= len(lines)
+    return Survey(
+        "document" if printed and is_prose else "screenshot" if page.regions and lines else "unknown", text, page
+    )
