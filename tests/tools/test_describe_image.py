@@ -70,7 +70,12 @@ def test_a_failure_is_never_cached(ollama, field):
 
 def test_without_a_model_it_gives_what_was_measured(field):
     result = describe_image(path=field, question="Is the address valid?")
-    assert (result.answer, result.visible_text, result.charts, result.diagram) == (None, ["Email", "jane.doe@example"], [], None)
+    assert (result.answer, result.visible_text, result.charts, result.diagram) == (
+        None,
+        ["Email", "jane.doe@example"],
+        [],
+        None,
+    )
     assert '2 lines, from "Email" on' in result.description
     assert "needs a model" in result.meta.warnings[-1]
     assert describe_image(path_or_url=field, question="Is the address valid?").meta.cached

@@ -37,7 +37,7 @@ def survey(pixels: Pixels) -> Survey:
     lines = [line for line in text.lines if line.text and line.confidence >= SURE_TEXT]
     found = find_figures(pixels, text.lines)
     boxes = [figure.box for figure in (*found.charts, found.diagram) if figure]
-    tables = [node for node in walk(text.tree) if isinstance(node, Table)]
+    tables = [node for node in walk(text.children) if isinstance(node, Table)]
     tables = [table for table in tables if not any(same_place(table.box, box) for box in boxes)]
     page = Page(lines=text.lines, tables=tuple(tables), charts=found.charts, diagram=found.diagram)
     if boxes and sum(any(share_inside(line.box, box) > 0.5 for box in boxes) for line in lines) >= FIGURE_SHARE * len(

@@ -8,9 +8,18 @@ from statistics import median
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.ink import morphed, within
 from local_eyes.engines.figures.charts.plots import Plot
-from local_eyes.engines.figures.ink import SAME_COLOUR, Mask, common_colours, components, difference, roughness, runs
+from local_eyes.engines.figures.ink import (
+    SAME_COLOUR,
+    Mask,
+    common_colours,
+    components,
+    difference,
+    morphed,
+    roughness,
+    runs,
+    within,
+)
 from local_eyes.engines.imaging.colours import Colour, levels_apart
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, width
 from local_eyes.engines.imaging.pixels import Pixels

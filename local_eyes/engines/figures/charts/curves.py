@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.ink import morphed, within
 from local_eyes.engines.figures.charts.hues import Layer
 from local_eyes.engines.figures.charts.plots import Plot
 from local_eyes.engines.figures.charts.scales import Floats
-from local_eyes.engines.figures.ink import Mask, components
+from local_eyes.engines.figures.ink import Mask, components, morphed
 
 # Hundredths of a pixel that a line must cover, and that the palest fill covers.
 LINE_COVER, FILL_COVER = 42, 9
@@ -120,9 +119,7 @@ def trace(layer: Layer, plot: Plot) -> Curve | None:
             xs, tops, bottoms = found
             if np.median(bottoms - tops) < plot.size:
                 return Curve(layer, xs, (tops + bottoms) / 2, tops, bottoms, _width(xs, tops, bottoms), True)
-        strong = (
-            morphed((layer.cover >= 0.6 * fill), cv2.MORPH_OPEN, 3, 1) > 0
-        )
+        strong = morphed((layer.cover >= 0.6 * fill), cv2.MORPH_OPEN, 3, 1) > 0
     found = _columns(strong, plot, 0.4 if filled else 0.9)
     if not found:
         return None

@@ -7,10 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.figures.ink import morphed, within
 from local_eyes.engines.figures.charts.legend import Entry
 from local_eyes.engines.figures.charts.plots import Plot
-from local_eyes.engines.figures.ink import as_colour, difference, hue_angle, square
+from local_eyes.engines.figures.ink import as_colour, difference, hue_angle, square, within
 from local_eyes.engines.imaging.colours import Colour, chroma
 from local_eyes.engines.imaging.geometry import Box, grow, shift
 from local_eyes.engines.imaging.pixels import Pixels

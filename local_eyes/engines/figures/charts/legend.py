@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.ink import morphed, within
 from local_eyes.engines.figures.charts.labels import is_text
-from local_eyes.engines.figures.ink import as_colour, components, difference, hue_angle, paper_behind
+from local_eyes.engines.figures.ink import as_colour, components, difference, hue_angle, paper_behind, within
 from local_eyes.engines.imaging.colours import Colour, chroma, levels_apart
 from local_eyes.engines.imaging.geometry import Box, centre, height, shift, union, width
 from local_eyes.engines.imaging.pixels import Pixels

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.ink import morphed, within
 from local_eyes.engines.figures.diagrams.captions import edge_labels, find_groups, paragraphs
 from local_eyes.engines.figures.diagrams.gaps import mended
 from local_eyes.engines.figures.diagrams.nodes import Shape, find_shapes, kind_of
@@ -17,7 +16,7 @@ from local_eyes.engines.figures.diagrams.strokes import (
     with_dots_joined,
     with_holes_filled,
 )
-from local_eyes.engines.figures.ink import components, square
+from local_eyes.engines.figures.ink import components, square, within
 from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, share_inside, union
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop

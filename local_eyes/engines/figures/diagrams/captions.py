@@ -8,7 +8,7 @@ import numpy as np
 from local_eyes.engines.figures.diagrams.nodes import Shape
 from local_eyes.engines.figures.diagrams.routes import Route
 from local_eyes.engines.figures.ink import paper_behind, roughness, runs
-from local_eyes.engines.imaging.geometry import Box, area, centre, grow, iou, share_inside, union
+from local_eyes.engines.imaging.geometry import Box, centre, grow, iou, share_inside, union
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import read_box
 from local_eyes.engines.ocr.ink import crop

@@ -9,8 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.figures.ink import morphed, within
-from local_eyes.engines.figures.ink import roughness
+from local_eyes.engines.figures.ink import roughness, within
 from local_eyes.engines.imaging.geometry import (
     Box,
     area,
@@ -86,7 +85,7 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
     shapes = []
     for number, text in held.items():
         box = tuple(boxes[number].tolist())
-        if area(box) < 0.5 * area(whole) and (shape := _shape(within(numbers, box) == number, box, text, size)):  # type: ignore[arg-type]
+        if area(box) < 0.5 * area(whole) and (shape := _shape(within(numbers, box) == number, box, text, size)):
             shapes.append(shape)
     shapes = [s for s in shapes if not any(o is not s and _holds(s, o) for o in shapes)]
     lids = [
@@ -98,8 +97,8 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
     roomy = [shape.padding for shape in shapes if shape.padding > PLATE_PADDING * size]
     limit = min(PLATE_PADDING * size, 0.65 * median(roomy)) if len(roomy) > 1 else -1
     plates = [shape for shape in shapes if shape.padding <= limit and len(shape.lines) == 1]
-    within = {line for shape in shapes for line in shape.lines}
-    snug = [plate for line in lines if line not in within and (plate := _snug_plate(flat, line, size))]
+    enclosed = {line for shape in shapes for line in shape.lines}
+    snug = [plate for line in lines if line not in enclosed and (plate := _snug_plate(flat, line, size))]
     return Shapes([shape for shape in shapes if shape not in plates], plates + snug)
 
 
