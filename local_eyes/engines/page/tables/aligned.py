@@ -79,6 +79,8 @@ class _Run:
 
     def grown(self, free: Sequence[bool]) -> range:
         last, first = self._reach(1, free), self._reach(-1, free)
+        while last - first > 2 and not self._keeps_to_columns(first, last):
+            last = next(index for index in range(last - 1, first - 1, -1) if len(self._rows[index]) > 1)
         if last - first > 1:
             gaps = sorted(self._gap(index, index + 1) for index in range(first, last))
             usual = max(gaps[(len(gaps) - 1) * 3 // 4], 0.3 * self._size)
@@ -90,6 +92,10 @@ class _Run:
         while first > 0 and free[first - 1] and self._leads(first, usual):
             first -= 1
         return range(first, last + 1)
+
+    def _keeps_to_columns(self, first: int, last: int) -> bool:
+        row = self._rows[last]
+        return 2 * sum(self._lines_up(line, range(first, last)[-8:]) for line in row) >= len(row)
 
     def _gap(self, one: int, other: int) -> float:
         return self._boxes[max(one, other)][1] - self._boxes[min(one, other)][3]
