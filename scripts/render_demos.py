@@ -14,7 +14,7 @@ from scripts.browser import browser
 
 DEMO = Path(__file__).resolve().parent.parent / "demo"
 SOURCES = DEMO / "sources"
-WINDOWS = {"broken_form": (760, 820), "fixed_form": (760, 820), "stacktrace": (860, 460)}
+WINDOWS = {"broken_form": (760, 820), "fixed_form": (760, 820), "stacktrace": (860, 460), "dashboard": (760, 470)}
 
 
 def traceback_text() -> str:

@@ -36,6 +36,7 @@ class Picture:
     image: Image.Image
     origin: tuple[int, int] = (0, 0)
     warnings: tuple[str, ...] = ()
+    cropped_from: tuple[int, int] | None = None  # the size of the whole
 
     @cached_property
     def pixels(self) -> NDArray[np.uint8]:
@@ -113,7 +114,7 @@ def crop(image: Image.Image, region: Box | None, notes: tuple[str, ...] = ()) ->
             f"The region {list(region)} lies outside the picture, which is {image.width}x{image.height}.",
             f"Pass a region within [0, 0, {image.width}, {image.height}].",
         )
-    return Picture(image.crop(box), box[:2], notes)
+    return Picture(image.crop(box), box[:2], notes, image.size)
 
 
 def _to_eight_bits(image: Image.Image) -> Image.Image:

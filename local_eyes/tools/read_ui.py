@@ -103,7 +103,7 @@ def _measured(screen: "Page", picture: "Picture") -> UiReading:
     place = picture.in_original
     return UiReading(
         marks=[as_part(UiMark, mark, place) for mark in screen.marks],
-        size=picture.image.size,
+        size=picture.cropped_from or picture.image.size,
         scale=screen.density,
         page_state=screen.state,
         errors=[as_part(UiError, error, place) for error in screen.errors],
