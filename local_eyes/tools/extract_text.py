@@ -127,7 +127,6 @@ def _read(
     call: Call, sheets: Iterable["Sheet"], reader: "UnreadReader", format: str, boxes: bool, is_paged: bool
 ) -> Iterator[ExtractedText]:
     from local_eyes.engines.ocr.language import guess_language
-    from local_eyes.engines.page.markdown import write_markdown
 
     reported: set[str] = set()
     separator = ""
@@ -144,7 +143,7 @@ def _read(
         page = reader.complete(measured)
         sheet = page.sheet
         unit = _details(call, page, boxes)
-        if text := write_markdown(sheet.nodes) if format == "markdown" else sheet.text:
+        if text := _markdown(sheet) if format == "markdown" else sheet.text:
             gap = "\n\n" if format == "markdown" else "\n"
             unit.text = f"{separator}[page {sheet.number}]{gap}{text}" if is_paged else text
             separator = "\n\n"
@@ -199,6 +198,13 @@ def _notes(sheet: "Sheet") -> list[DocumentNote]:
         )
         for note in sheet.notes
     ]
+
+
+def _markdown(sheet: "Sheet") -> str:
+    from local_eyes.engines.page.markdown import write_markdown
+    from local_eyes.media.documents.picture import nodes_with_figures
+
+    return write_markdown(nodes_with_figures(sheet))
 
 
 def _details(call: Call, page: "Completed", boxes: bool) -> ExtractedText:

@@ -1,12 +1,17 @@
 """A picture as a document. Only a TIFF has more than one page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
+import numpy as np
 from PIL.Image import Image
 
+from local_eyes.engines.imaging.drawing import find_drawing
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.engines.ocr import read_page
+from local_eyes.engines.page.arrange import arrange
+from local_eyes.engines.page.figures import Chart, Diagram
+from local_eyes.engines.page.model import Node
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.formats import damaged
 from local_eyes.media.documents.model import Heading, Sheet
@@ -54,6 +59,20 @@ def read_picture(picture: Picture, number: int) -> Sheet:
         turn=page.turn,
         origin=picture.origin,
     )
+
+
+def nodes_with_figures(sheet: Sheet) -> Sequence[Node]:
+    """The tree of a page that was read from its pixels, with its charts and its diagram measured."""
+    if not (sheet.used_ocr and sheet.picture) or sheet.turn:
+        return sheet.nodes
+    from local_eyes.engines.figures import find_figures
+
+    pixels = np.asarray(sheet.picture())
+    found = find_figures(pixels, sheet.lines)
+    figures: list[Chart | Diagram] = [*found.charts, *filter(None, [found.diagram])]
+    if not figures:
+        return sheet.nodes
+    return arrange(sheet.lines, find_drawing(pixels, [line.box for line in sheet.lines]), figures=figures)
 
 
 class SinglePicture:
