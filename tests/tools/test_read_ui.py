@@ -91,3 +91,21 @@ def test_a_blank_screen_is_not_given_to_the_model(ollama, tmp_path):
 
 def test_a_tracebacks_carets_are_not_cut_off_text():
     assert read_ui(DEMO / "stacktrace.png").layout_issues == []
+
+
+def test_a_table_keeps_its_empty_cells_and_its_place_in_the_whole_picture():
+    result = read_ui(DEMO / "dashboard.png", region=(170, 165, 760, 470))
+    (table,) = result.tables
+    assert table.rows[1:] == [
+        ["North", "640", "715", "", "820"],
+        ["South", "410", "385", "450", "485"],
+        ["East", "", "", "770", "805"],
+    ]
+    assert (result.size, table.box[0]) == ((760, 470), pytest.approx(209, abs=3))
+
+
+def test_the_outline_has_every_label_in_far_fewer_characters():
+    whole, short = read_ui(DEMO / "dashboard.png"), read_ui(DEMO / "dashboard.png", format="outline")
+    assert [region.kind for region in whole.regions] == ["sidebar", "card", "card", "table"]
+    assert all(f'"{element.label}"' in short.outline for element in whole.elements if element.label)
+    assert len(short.model_dump_json()) < 0.4 * len(whole.model_dump_json())
