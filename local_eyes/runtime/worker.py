@@ -23,6 +23,10 @@ from local_eyes.events import Emit
 from local_eyes.media.paths import working_folder
 from local_eyes.runtime.executor import Value, temporary_folder
 from local_eyes.runtime.steps import explain
+from local_eyes.runtime.tidying import RESTING_MB, WORKING_MB, Tidier
+
+# Past the pause between an agent's steps, and past the end of the workers that do not stay warm.
+_QUIET_SECONDS = 100.0
 
 
 class Worker:
@@ -122,13 +126,24 @@ def _serve(folder: str) -> None:
             replies.write(pickle.dumps((kind, value)))
             replies.flush()
 
-    while True:
-        step, arguments, parents_folder = inbox.get()
+    tidier = Tidier(is_wanted=lambda: not inbox.empty())
+
+    def next_order() -> Any:
+        tidier.shrink_to(WORKING_MB)
+        with suppress(queue.Empty):
+            return inbox.get(timeout=_QUIET_SECONDS)
+        tidier.shrink_to(RESTING_MB)
+        return inbox.get()
+
+    def obey(step: Callable[..., Any], arguments: tuple[Any, ...], parents_folder: Path | None) -> None:
         try:
             _enter(parents_folder)
             send("value", step(*arguments, lambda event: send("event", event)))
         except Exception as error:
             send("error", explain(error))
+
+    while True:
+        obey(*next_order())
 
 
 if __name__ == "__main__":

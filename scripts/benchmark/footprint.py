@@ -25,7 +25,7 @@ from mcp import Client
 from scripts.benchmark import inputs
 from scripts.benchmark.memory import tree_megabytes
 from scripts.benchmark.overheads import command, medians, report
-from tests.surfaces import CLI, DEMO, all_pages, mcp_client
+from tests.surfaces import CLI, DEMO, call_mcp, mcp_client
 
 REST_SECONDS = 120
 REPORT_EVERY = 25
@@ -41,7 +41,9 @@ def cold(beside: Path | None) -> None:
 
 async def seconds_for(client: Client, tool: str, path: Path) -> float:
     started = time.perf_counter()
-    await all_pages(client, tool, path=path)
+    result = await call_mcp(client, tool, path=path)
+    if "code" in result:
+        print(json.dumps({"failed": str(path)} | result))
     return time.perf_counter() - started
 
 
@@ -71,7 +73,7 @@ def screenshots(folder: Path | None, scratch: Path) -> Iterator[Path]:
 async def growth(folder: Path | None, scratch: Path, total: int) -> None:
     async with mcp_client() as client:
         for number, path in enumerate(islice(screenshots(folder, scratch), total), 1):
-            await all_pages(client, "read_ui" if number % 4 else "extract_text", path=path)
+            await seconds_for(client, "read_ui" if number % 4 else "extract_text", path)
             if number in (1, total) or not number % REPORT_EVERY:
                 await anyio.sleep(1.5)
                 [worker] = psutil.Process().children()[0].children()
@@ -86,7 +88,9 @@ def main() -> None:
     parser.add_argument("--beside", type=Path, help="another version's local-eyes-cli")
     parser.add_argument("--count", type=int, default=200)
     options = parser.parse_args()
-    os.environ.update(LOCAL_EYES_BACKEND="none", LOCAL_EYES_CACHE="0")
+    os.environ.update(
+        LOCAL_EYES_BACKEND="none", LOCAL_EYES_CACHE="0", LOCAL_EYES_DEADLINE="0", LOCAL_EYES_MAX_CHARS="0"
+    )
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as scratch:
         if options.measure == "cold":

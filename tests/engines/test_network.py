@@ -3,7 +3,7 @@ import sys
 
 import numpy as np
 
-from local_eyes.engines.imaging.network import in_parallel
+from local_eyes.engines.imaging.network import in_parallel, loaded_networks
 from local_eyes.engines.ocr.detect import DETECTOR
 
 READ_AND_REPORT = """
@@ -30,3 +30,16 @@ def test_runs_from_many_threads_do_not_mix():
     for tile, result in zip(tiles, together, strict=True):
         np.testing.assert_array_equal(result, DETECTOR.run(pixels=tile)[0])
     assert not np.array_equal(together[0], together[1])
+
+
+def test_a_network_gives_the_same_after_its_memory_is_freed():
+    tile = np.random.default_rng(0).integers(0, 255, (1, 32, 64, 3), np.uint8)
+    first = DETECTOR.run(tile)[0]
+    DETECTOR.free_buffers()
+    np.testing.assert_array_equal(DETECTOR.run(tile)[0], first)
+    DETECTOR.unload()
+    DETECTOR.warm_up(until=lambda: True)
+    assert DETECTOR not in loaded_networks()
+    DETECTOR.warm_up(until=lambda: False)
+    assert DETECTOR in loaded_networks()
+    np.testing.assert_array_equal(DETECTOR.run(tile)[0], first)

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from weakref import WeakSet
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
@@ -20,12 +21,16 @@ from local_eyes.engines.imaging import compiled
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+# An input's name or place, its shape and its type.
+_Input = tuple[str | int, tuple[int, ...], np.dtype[Any]]
 
 CORES = min(8, os.cpu_count() or 1)
 # Runs in flight at once. Each has its own activations and kernels, over 100 MB for OCR, so further cores go into
 # making each run quicker instead. One more worker keeps them fed.
 STREAMS = min(2, CORES)
 WORKERS = STREAMS + 1
+# Input sizes that one screenshot brings to one network.
+WARM_SHAPES = 8
 
 # OpenVINO's bindings set themselves up on first use, and deadlock if two threads arrive then. So the first
 # network is compiled alone, and threads convert arrays one at a time.
@@ -103,6 +108,10 @@ def padded(strip: NDArray[Any], least: int) -> NDArray[Any]:
     return np.concatenate([strip, np.zeros((len(strip), -strip.shape[1] % grain), strip.dtype)], axis=1)
 
 
+def loaded_networks() -> list["Network"]:
+    return [network for network in list(_networks) if network.is_loaded]
+
+
 class Network:
     """An ONNX file, compiled on first use and safe to run from any thread.
 
@@ -113,37 +122,68 @@ class Network:
     def __init__(self, path: Path, *, many_small: bool = False) -> None:
         self._path = path
         self._many_small = many_small
-        self._compiled: Any = None
+        # The compiled network, and its idle requests.
+        self._loaded: tuple[Any, list[Any]] | None = None
         self._compiling = threading.Lock()
-        self._idle_requests: list[Any] = []
+        self._recent_inputs: LRUCache[tuple[_Input, ...], None] = LRUCache(WARM_SHAPES)
         _networks.add(self)
 
-    def load(self) -> None:
+    @property
+    def is_loaded(self) -> bool:
+        return self._loaded is not None
+
+    def load(self) -> tuple[Any, list[Any]]:
         """Compile now rather than on the first run."""
-        if self._compiled is not None:
-            return
+        if loaded := self._loaded:
+            return loaded
         # Left alone, OpenVINO drops to 16 bits on some processors, and results would differ between machines.
         options = {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
         if self._many_small:
             options |= {"NUM_STREAMS": str(STREAMS), "INFERENCE_NUM_THREADS": CORES}
         with self._compiling, nullcontext() if _compiled_one.is_set() else _loading:
-            if self._compiled is None:
-                self._compiled = _compile(self._path, options)
-                _compiled_one.set()
+            self._loaded = loaded = self._loaded or (_compile(self._path, options), [])
+            _compiled_one.set()
+        return loaded
 
     def load_soon(self) -> None:
         """Compile in the background, which shortens a cold start."""
-        if self._compiled is None:
+        if not self._loaded:
             in_background(self.load)
 
     def run(self, *inputs: NDArray[Any], **named: NDArray[Any]) -> list[NDArray[Any]]:
         """Every output, in the file's order, for inputs given either in order or by name."""
-        self.load()
+        return self._run(dict(named or enumerate(inputs)))
+
+    def _run(self, inputs: dict[Any, NDArray[Any]]) -> list[NDArray[Any]]:
+        network, idle_requests = self.load()
         with _converting:
-            request = self._idle_requests.pop() if self._idle_requests else self._compiled.create_infer_request()
-            request.start_async(named or list(inputs))
+            self._recent_inputs[tuple((key, array.shape, array.dtype) for key, array in inputs.items())] = None
+            request = idle_requests.pop() if idle_requests else network.create_infer_request()
+            request.start_async(inputs)
         request.wait()
         with _converting:
             outputs = [tensor.data.copy() for tensor in request.output_tensors]
-            self._idle_requests.append(request)
+            idle_requests.append(request)
         return outputs
+
+    def free_buffers(self) -> None:
+        """They are as large as the largest input needed, and come back with the next run."""
+        if loaded := self._loaded:
+            with _converting, suppress(RuntimeError):  # refused while a run is under way
+                loaded[1].clear()
+                loaded[0].release_memory()
+
+    def unload(self) -> None:
+        """Also frees the kernels for each input size. A run that is under way finishes first."""
+        self._loaded = None
+
+    def warm_up(self, until: Callable[[], bool]) -> None:
+        """Make the kernels for the latest input sizes again, so that the next picture does not wait for them."""
+        with _converting:
+            recent = list(self._recent_inputs)
+        for inputs in recent:
+            if until():
+                return
+            with suppress(RuntimeError):  # not every network takes zeros
+                blank = {key: np.zeros(shape, kind) for key, shape, kind in inputs}
+                in_parallel(self._run, [blank] * STREAMS)
