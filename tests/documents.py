@@ -22,6 +22,7 @@ class Pdf:
         self._objects = [None, None]  # the catalogue and the page tree
         self._pages, self._fields, self._pictures, self._bookmarks = [], [], [], []
         self._password = password
+        self._layer = self._add("<</Type/OCG/Name(Off)>>")  # switched off
         base = "/Type/Font/Subtype/Type1/Encoding/WinAnsiEncoding/BaseFont"
         self._fonts = {
             name: self._add(f"<<{base}/{font}>>")
@@ -52,7 +53,8 @@ class Pdf:
         self._pages.append(
             self._add(
                 f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {stream} 0 R/Annots{annotations}"
-                f"/Resources<</Font<<{fonts}>>/XObject<<{pictures}>>>>{extra}>>"
+                f"/Resources<</Font<<{fonts}>>/XObject<<{pictures}>>"
+                f"/ExtGState<</Multiply<</BM/Multiply>>>>/Properties<</Off {self._layer} 0 R>>>>{extra}>>"
             )
         )
         self._bookmarks += [(bookmark, self._pages[-1])] * bool(bookmark)
@@ -64,6 +66,7 @@ class Pdf:
             number = self._add(f"<</Title({title})/Dest[{page} 0 R/Fit]{following}>>")
             following, extras = f"/Next {number} 0 R", f"/Outlines<</First {number} 0 R>>"
         extras += f"/AcroForm<</Fields{_references(self._fields)}>>" * bool(self._fields)
+        extras += f"/OCProperties<</OCGs[{self._layer} 0 R]/D<</OFF[{self._layer} 0 R]>>>>"
         self._objects[0] = (f"<</Type/Catalog/Pages 2 0 R{extras}>>", None)
         self._objects[1] = (f"<</Type/Pages/Kids{_references(self._pages)}/Count {len(self._pages)}>>", None)
         key, security = _lock(self._password) if self._password else (None, "")

@@ -183,8 +183,13 @@ def _search(call: Call, pages: Iterable["Completed"], words: str) -> Iterator[Ex
     if rest := {place.page for place in scattered[MAX_SCATTERED_MATCHES:]}:
         call.warn(f"The words also stand further apart, on pages {name_pages(rest)}. Use more words, or `pages`.")
     if not is_found:
-        cause = f"lack {', '.join(map(repr, search.unseen))}" if search.unseen else "have each word, but never close"
-        call.warn(f"No match: the pages that were read {cause}. Try fewer or other words.")
+        if search.pages:
+            cause = f"the words stand only far apart, on pages {name_pages(search.pages)}"
+        elif search.unseen:
+            cause = f"the pages that were read lack {', '.join(map(repr, search.unseen))}"
+        else:
+            cause = "no page has all the words"
+        call.warn(f"No match: {cause}. Try fewer or other words.")
 
 
 def _notes(sheet: "Sheet") -> list[DocumentNote]:

@@ -122,3 +122,19 @@ def test_parts_fit_their_room_in_bytes_and_lose_nothing(sentence):
     parts = split_document({1: sentence * 300, 2: sentence * 20, 3: sentence}, 1000)
     assert max(len("".join(part.values()).encode()) for part in parts) <= 1000
     assert "".join(text for part in parts for text in part.values()) == sentence * 321
+
+
+def test_the_model_and_the_caller_are_told_of_a_review(tmp_path, ollama):
+    note = "/Subtype/Text/T(Ana)/Contents(Not agreed)/Rect[20 696 40 712]"
+    result = analyze_document(Pdf().page(text(FACT), notes=[note]).save(tmp_path / "draft.pdf"))
+    assert ollama.requests[0].facts["pages"][0]["text"] == f'{FACT}\n\n[comment by Ana at "{FACT}": Not agreed]'
+    assert result.word_count == len(FACT.split())
+    assert "comments or pending changes, on pages 1" in result.meta.warnings[0]
+
+
+def test_each_part_of_a_long_table_has_its_header():
+    header, rows = "| Boat | Fee |\n|---|---|\n", [f"| Boat {number} | {number} |" for number in range(200)]
+    parts = [part[1] for part in split_document({1: "Fees\n\n" + header + "\n".join(rows)}, 600)]
+    assert len(parts) > 3
+    assert all(header in part and len(part) <= 600 for part in parts)
+    assert "".join(part.replace(header, "") for part in parts) == "Fees\n\n" + "\n".join(rows)

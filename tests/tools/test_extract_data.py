@@ -265,3 +265,20 @@ def test_a_pattern_that_backtracks_cannot_hang_the_call():
 )
 def test_values_are_found_whole_in_any_spelling(printed, value, found):
     assert bool(Printed(fold(printed)).find(value)) is found
+
+
+def test_the_model_sees_a_table_as_one_and_a_value_must_stand_in_its_column(tmp_path, ollama):
+    rows = [("Item", "Credit", "Debit"), ("Card **12", "", "40.00"), ("Wages", "215.50", ""), ("Rope", "", "9.10")]
+    cells = (text(cell, 72 + 120 * x, 700 - 18 * y) for y, row in enumerate(rows) for x, cell in enumerate(row))
+    path = saved_pdf(tmp_path / "statement.pdf", "".join(cells))
+    ollama.queue({"rows": [{"item": "Wages", "credit": 215.5}, {"item": "Rope", "credit": 9.1}]})
+    evidence = evidence_of(
+        extract_data(path, fields(rows={"type": "array", "items": fields(item=TEXT, credit=NUMBER)}))
+    )
+    assert (
+        ollama.requests[0]
+        .facts["pages"][0]["text"]
+        .startswith("| Item | Credit | Debit |\n|---|---|---|\n| Card **12 |  | 40.00 |\n")
+    )
+    assert (evidence["/rows/0/credit"].found, evidence["/rows/0/credit"].labelled) == (True, True)
+    assert not evidence["/rows/1/credit"].found

@@ -41,10 +41,12 @@ class Search:
         self._phrase = re.compile(r"[\W_]{0,4}?".join(map(_pattern, terms)) or "(?!)")
         self.unseen = list(self._terms)
         """The words that no page so far has had."""
+        self.pages: list[int] = []
+        """Those that have every word somewhere."""
 
     def is_in(self, text: str) -> bool:
         folded = _fold(text)
-        return all(pattern.search(folded) for pattern in self._terms.values())
+        return bool(self._terms) and all(pattern.search(folded) for pattern in self._terms.values())
 
     def places(self, rows: Sequence[Row]) -> Iterator[Place]:
         """On one page."""
@@ -54,6 +56,7 @@ class Search:
         hits = sorted((hit.start(), hit.end(), t) for t, term in self._terms.items() for hit in term.finditer(page))
         seen = {term for _, _, term in hits}
         self.unseen = [term for term in self.unseen if term not in seen]
+        self.pages += [rows[0].page] if hits and len(seen) == len(self._terms) else []
         spans = [(*match.span(), 0) for match in self._phrase.finditer(page)] + list(self._scattered(hits))
         given: set[tuple[int, int]] = set()
         for start, end, spread in sorted(spans, key=lambda span: span[2]):
@@ -77,7 +80,8 @@ class Search:
 
 def _fold(text: str) -> str:
     plain = text.lower() if text.isascii() else unicodedata.normalize("NFKD", text).casefold().translate(_ALIKE)
-    return " ".join(_IGNORED.sub("", plain).split())
+    # TeX draws an underscore as a line, which leaves a gap in the text.
+    return " ".join(_IGNORED.sub("", plain).replace("_", " ").split())
 
 
 def _pattern(term: str) -> str:

@@ -1,6 +1,7 @@
 import datetime
 import zipfile
 from io import BytesIO
+from pathlib import Path
 
 import docx
 import openpyxl
@@ -8,11 +9,12 @@ import pptx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from openpyxl.styles import Border, Font, Side
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Cm
 
-from local_eyes import LocalEyesError, analyze_document, extract_text
+from local_eyes import LocalEyesError, analyze_document, extract_text, probe_media
 from local_eyes.media.documents import office
 from tests.pictures import text_picture
 
@@ -119,6 +121,141 @@ def test_worksheets_give_values_in_their_formats_and_formulas_without_results(pa
     assert extract_text(path).text == (
         "[page 1]\nFees\n\n2024-03-09\t\t12.50\t7.5%\t00501\t0.3\t1.239\n=C1*2\t\t\t\t\t\t\n\n[page 2]\nOld [hidden]"
     )
+
+
+def word_file(path, *blocks):
+    document = docx.Document()
+    for block in blocks:
+        document.element.body[-1].addprevious(parse_xml(f"<w:body {nsdecls('w', 'm')}>{block}</w:body>")[0])
+    document.save(path)
+    return path
+
+
+def run(words, settings=""):
+    return f'<w:r><w:rPr>{settings}</w:rPr><w:t xml:space="preserve">{words}</w:t></w:r>'
+
+
+def rewritten(path, *changes):
+    with zipfile.ZipFile(path) as source:
+        parts = {name: source.read(name) for name in source.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in parts.items():
+            for old, new in changes:
+                data = data.replace(old.encode(), new.encode())
+            archive.writestr(name, data)
+    return path
+
+
+def test_word_symbols_equations_and_form_fields(path):
+    def field(settings, instruction, result=""):
+        step = '<w:r><w:fldChar w:fldCharType="{}">{}</w:fldChar></w:r>'.format
+        shown = step("separate", "") + run(result) if result else ""
+        return f"{step('begin', settings)}<w:r><w:instrText>{instruction}</w:instrText></w:r>{shown}{step('end', '')}"
+
+    micro = '<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>'
+    ohm = run("W", '<w:rFonts w:ascii="Symbol"/>')
+    fraction = "<m:f><m:num><m:r><m:t>3</m:t></m:r></m:num><m:den><m:r><m:t>4</m:t></m:r></m:den></m:f>"
+    ticked = field('<w:ffData><w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox></w:ffData>', "FORMCHECKBOX")
+    link = field("", 'HYPERLINK "https://example.org/" \\l "fees"', " Agreed")
+    word_file(
+        path,
+        f"<w:p>{run('50 ')}{micro}{ohm}{run(' ')}<m:oMath>{fraction}</m:oMath></w:p>",
+        f"<w:p>{ticked}{link}</w:p>",
+    )
+    result = extract_text(path)
+    assert result.text == "50 μΩ 3/4\n☑ Agreed"
+    assert [(note.text, note.about) for note in result.notes] == [("https://example.org/#fees", "Agreed")]
+
+
+def test_a_deleted_clause_takes_no_number_and_a_deleted_row_no_place(path):
+    def clause(content, end=""):
+        return f'<w:p><w:pPr><w:pStyle w:val="ListNumber"/><w:rPr>{end}</w:rPr></w:pPr>{content}</w:p>'
+
+    def row(content, settings=""):
+        return f"<w:tr><w:trPr>{settings}</w:trPr><w:tc><w:p>{content}</w:p></w:tc></w:tr>"
+
+    def deleted(words):
+        return f'<w:del w:author="Ana"><w:r><w:delText>{words}</w:delText></w:r></w:del>'
+
+    clauses = clause(deleted("Indemnify"), "<w:del/>"), clause(run("Pay "), "<w:del/>"), clause(run("on time"))
+    table = f"<w:tbl>{row(run('Kept'))}{row(deleted('Dropped'), '<w:del/>')}</w:tbl>"
+    result = extract_text(word_file(path, *clauses, clause(run("Moor")), table))
+    assert result.text == "1. Pay on time\n2. Moor\n\nKept"
+    assert [(note.kind, note.text, note.about) for note in result.notes] == [
+        ("deletion", "Indemnify", None),
+        ("deletion", "Dropped", None),
+    ]
+
+
+def test_pages_that_are_not_recorded_are_not_counted(path):
+    paragraphs = [f"<w:p>{run('A line')}</w:p>"] * 40
+    result = extract_text(word_file(path, *paragraphs))
+    assert (result.page_count, result.meta.warnings) == (1, [])
+    result = extract_text(word_file(path, *paragraphs * 2))
+    assert result.page_count is probe_media([path]).files[0].pages is None
+    assert "does not record where its pages end" in result.meta.warnings[0]
+    result = extract_text(word_file(path, *paragraphs, "<w:p><w:r><w:lastRenderedPageBreak/></w:r></w:p>", *paragraphs))
+    assert (result.page_count, result.meta.warnings) == (2, [])
+
+
+def test_a_slide_show_with_an_equation_and_gaps_in_its_chart(path):
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[6])
+    slide.shapes.add_textbox(0, 0, Cm(5), Cm(1)).text = "Area: "
+    data = CategoryChartData()
+    data.categories = [datetime.date(2024, month, 1) for month in (5, 6, 7)]
+    data.add_series("Plan", (None, None, 0.3), number_format="0%")
+    slide.shapes.add_chart(XL_CHART_TYPE.LINE, 0, Cm(5), Cm(5), Cm(3), data)
+    deck.save(path)
+    root = '<x:m xmlns:x="urn:x"><x:oMath><x:rad><x:e><x:r><x:t>49</x:t></x:r></x:e></x:rad></x:oMath></x:m>'
+    rewritten(
+        path,
+        ("presentation.main", "slideshow.main"),
+        ("Area: </a:t></a:r>", f"Area: </a:t></a:r>{root}"),
+        ("<p:sp>", '<c:AlternateContent xmlns:c="urn:c"><c:Choice><p:sp>'),
+        ("</p:sp>", "</p:sp></c:Choice><c:Fallback/></c:AlternateContent>"),
+    )
+    assert extract_text(path).text == "Area: √49\n\n\t2024-05-01\t2024-06-01\t2024-07-01\nPlan\t\t\t30%"
+
+
+@pytest.mark.parametrize("name", ["lease.docx", "fees.xlsx", "talk.pptx"])
+def test_strict_open_xml_reads_the_same(path, name):
+    path.write_bytes((Path(__file__).parent / "libreoffice" / name).read_bytes())
+    usual = extract_text(path)
+    areas = ("officeDocument", "wordprocessingml", "spreadsheetml", "presentationml", "drawingml")
+    rewritten(path, *((f"schemas.openxmlformats.org/{area}/2006", f"purl.oclc.org/ooxml/{area}") for area in areas))
+    strict = extract_text(path)
+    assert (strict.text, strict.notes, strict.meta.cached) == (usual.text, usual.notes, False)
+
+
+def test_a_far_border_a_far_value_and_an_escaped_line_break(path):
+    book = openpyxl.Workbook()
+    for row in range(1, 1301):
+        book.active.cell(row, 2, row)
+        book.active.cell(row, 16384).border = Border(top=Side("thin"))
+    book.active["A1"], book.active["XFD1"] = "Quay 1_x000D_\nSpringfield", "far"
+    book.active["A2"], book.active["A2"].font = "ü", Font(name="Wingdings")
+    book.save(path)
+    assert extract_text(path).text.split("\n")[2:4] == ["Quay 1 Springfield\t1\t\tfar", "✓\t2\t\t"]
+
+
+@pytest.mark.parametrize(
+    ("stream", "name"), [("WordDocument", "(DOC)"), ("Workbook", "(XLS)"), ("EncryptedPackage", "with a password.")]
+)
+def test_an_old_or_locked_file_is_refused_by_name(path, stream, name):
+    directory = (entry.encode("utf-16-le").ljust(128, b"\0") for entry in ("Root Entry", stream))
+    path.write_bytes(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1".ljust(512, b"\0") + b"".join(directory))
+    error = failure(path)
+    assert (error.code, name in error.message) == ("unsupported_media", True)
+
+
+def test_rich_text_and_open_document_files_are_refused_by_name(path):
+    path.write_text(r"{\rtf1 Words}")
+    assert "(RTF)" in failure(path).message
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+    assert "(ODS)" in failure(path).message
+    assert "--convert-to xlsx" in failure(path).fix
 
 
 def test_an_archive_that_expands_too_far_is_refused(path, monkeypatch):

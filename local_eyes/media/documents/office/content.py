@@ -21,7 +21,12 @@ class Figure:
     part: Part
 
 
-Piece = Paragraph | Table | Figure | Note
+@dataclass(frozen=True)
+class Unshown:
+    """Stands for text that is left out, because the page does not show it."""
+
+
+Piece = Paragraph | Table | Figure | Note | Unshown
 
 
 class Content(Protocol):
@@ -47,10 +52,12 @@ def attachment(owner: Part, link_id: str | None, program: str | None = None) -> 
     return [Note("attachment", f"{name} ({program})" if program else name)] if name else []
 
 
-def read_content(pieces: Iterable[Piece], number: int) -> Sheet:
+def read_content(pieces: Sequence[Piece], number: int) -> Sheet:
     nodes: list[Node] = []
     notes, readings, warnings = [], [], []
     for piece in pieces:
+        if isinstance(piece, Unshown):
+            continue
         if isinstance(piece, Note):
             notes.append(piece)
         elif not isinstance(piece, Figure):
@@ -67,6 +74,7 @@ def read_content(pieces: Iterable[Piece], number: int) -> Sheet:
         uncertain=[doubt for reading in readings for doubt in reading.uncertain],
         codes=[code for reading in readings for code in reading.codes],
         used_ocr=any(reading.lines for reading in readings),
+        hides_text=any(isinstance(piece, Unshown) for piece in pieces),
         warnings=warnings,
     )
 

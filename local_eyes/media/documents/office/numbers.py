@@ -62,7 +62,7 @@ def write_number(stored: str, pattern: str, from_1904: bool = False) -> str:
         return _elapsed(float(stored), section.clock)
     if not sections[0].clock and re.search("[ydhms]", sections[0].codes):
         return _moment(float(stored), sections[0].codes, from_1904) or _plain(value)
-    if section.body:
+    if section.body and (value or set(section.body) != {"?"}):
         return _figure(value, section)
     if any(map(str.isalpha, section.before)) and not _currency(section.before):
         return f"{_plain(value)} ({one_line(section.before)})"  # a word that stands for it, such as "Yes"
@@ -142,7 +142,7 @@ def _figure(value: Decimal, section: _Section) -> str:
     if is_mask and size == size.to_integral_value() and body.count(".") != 1:
         return "-" * (value < 0) + one_line(before + _masked(str(int(size)), body) + after)
     if body[-1] == "," or whole.endswith(","):  # shown in thousands or millions, which its unit then says
-        before, after = _currency(before), (" " + _currency(after)).rstrip()
+        before, after, decimals = _currency(before), (" " + _currency(after)).rstrip(), ""
     elif value < 0:  # brackets or a minus of its own say what the sign does
         before, after = re.sub(r"[-−(]", "", before), re.sub(r"\)\s*$|^\s*-\s*$", "", after)
     digits = _plain(size)

@@ -47,7 +47,7 @@ class BlockReader:
             if element.tag == "p":
                 carried += self._runs.read(last := element, part)
                 # A paragraph whose end is deleted runs on into the next, and so takes no number.
-                if not _is_end_deleted(element):
+                if not _is_end_deleted(element) or not write_spans([i for i in carried if isinstance(i, Span)]):
                     yield from self._paragraph(element, carried, part)
                     carried = []
             elif element.tag == "tbl":

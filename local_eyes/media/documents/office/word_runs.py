@@ -7,7 +7,7 @@ from enum import Enum
 from xml.etree.ElementTree import Element
 
 from local_eyes.media.documents.model import Note, NoteKind
-from local_eyes.media.documents.office.content import Piece
+from local_eyes.media.documents.office.content import Piece, Unshown
 from local_eyes.media.documents.office.drawing import read_drawing
 from local_eyes.media.documents.office.equations import write_equation
 from local_eyes.media.documents.office.package import Part, is_on, setting
@@ -19,8 +19,11 @@ from local_eyes.media.documents.symbols import as_drawn
 MIN_RISE = 5
 # A longer one is a line that is placed with it.
 MAX_MOVED_CHARS = 8
+# Of 255, between a shade's strongest channel and its weakest. Paler shading is a style, or came with pasted text.
+MIN_VIVIDNESS = 96
 
-CHANGES: dict[str, NoteKind] = {"ins": "insertion", "moveTo": "insertion", "del": "deletion", "moveFrom": "deletion"}
+_COLOUR = re.compile("[0-9A-Fa-f]{6}")
+_CHANGES: dict[str, NoteKind] = {"ins": "insertion", "moveTo": "insertion", "del": "deletion", "moveFrom": "deletion"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Settings, the second copy of a drawing that is kept for old programs, and a pronunciation above its word.
 UNSHOWN = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "Fallback", "rt"})
@@ -84,7 +87,9 @@ class RunReader:
                 continue
             if tag == "r":
                 settings = self._styles.of_run(node, style)
-                if not _is_set(settings, "vanish"):
+                if _is_set(settings, "vanish") or _is_blacked_out(settings):
+                    yield from [Unshown()] * any(map(str.isalnum, node.findtext("t", "")))
+                else:
                     own = _value(settings, "rFonts", "ascii")
                     yield from self._inside(node, part, style, _formatted(look, settings, node), own)
             elif tag == "lastRenderedPageBreak" or (tag == "br" and node.get("type") == "page"):
@@ -148,9 +153,23 @@ def _formatted(look: Span, settings: Settings, run: Element) -> Span:
     if not rise and position and len(run.findtext("t", "")) <= MAX_MOVED_CHARS:
         half_points = float(position.removesuffix("pt")) * (2 if position.endswith("pt") else 1)
         rise = (half_points >= MIN_RISE) - (half_points <= -MIN_RISE)
-    is_highlighted = _value(settings, "highlight") not in (None, "none", "white")
+    is_highlighted = _value(settings, "highlight") not in (None, "none", "white") or _is_vivid(run)
     is_struck = _is_set(settings, "strike") or _is_set(settings, "dstrike")
     return Span("", rise, is_struck, look.marks + (HIGHLIGHT,) * is_highlighted)
+
+
+def _is_vivid(run: Element) -> bool:
+    """LibreOffice and Google Docs save a highlight as shading."""
+    fill = setting(run, "rPr/shd", "fill") or ""
+    return bool(_COLOUR.fullmatch(fill)) and max(levels := bytes.fromhex(fill)) - min(levels) >= MIN_VIVIDNESS
+
+
+def _is_blacked_out(settings: Settings) -> bool:
+    """The automatic colour turns white on dark shading, but not on a highlight."""
+    colour = _value(settings, "color")
+    if _value(settings, "highlight") == "black":
+        return colour in (None, "auto", "000000")
+    return colour not in (None, "auto") and colour == _value(settings, "shd", "fill")
 
 
 def _value(settings: Settings, tag: str, attribute: str = "val") -> str | None:
@@ -162,8 +181,8 @@ def _is_set(settings: Settings, tag: str) -> bool:
 
 
 def _marks(node: Element, part: Part) -> tuple[Note, ...]:
-    if node.tag in CHANGES:
-        return (Note(CHANGES[node.tag], "", author=node.get("author", "")),)
+    if node.tag in _CHANGES:
+        return (Note(_CHANGES[node.tag], "", author=node.get("author", "")),)
     if node.tag == "hyperlink" and (address := part.address(node.get("r:id"))):
         return (_link(address, node.get("anchor")),)
     return _field_link(node.get("instr", "")) if node.tag == "fldSimple" else ()

@@ -8,7 +8,7 @@ import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from local_eyes.engines.imaging.geometry import Box, area, centre, intersection
+from local_eyes.engines.imaging.geometry import Box, area, centre, grow, height, intersection, width
 from local_eyes.engines.page.lines import Line
 from local_eyes.media.documents.model import Note, NoteKind
 from local_eyes.media.documents.pdf.canvas import Bounds, Canvas
@@ -116,9 +116,7 @@ def with_their_words(notes: Sequence[PlacedNote], lines: Sequence[Line], window:
     """The notes in the window. Their words come from the page's finished lines, so never from hidden text."""
     last = None
     for placed in notes:
-        if not any(min(box[2], window[2]) >= max(box[0], window[0]) for box in placed.boxes) or not any(
-            min(box[3], window[3]) >= max(box[1], window[1]) for box in placed.boxes
-        ):
+        if not any(area(intersection(grow(box, 1), window)) for box in placed.boxes):
             continue
         if placed.marks_words:
             about = " ".join(word for box in placed.boxes for line in lines for word in _words_in(line, box))
@@ -138,19 +136,20 @@ def _words_in(line: Line, box: Box) -> list[str]:
     shared = intersection(line.box, box)
     if not area(shared):
         return []
-    if line.box[3] - line.box[1] > max(line.box[2] - line.box[0], 2 * (line.font_size or np.inf)):  # it is turned
+    if len(line.text) > 3 and height(line.box) > width(line.box):  # it is turned
         return [line.text]
     if not box[1] <= centre(line.box)[1] <= box[3]:
         return []
-    places = line.part(0, len(line.text)).char_x
-    return "".join(letter for letter, x in zip(line.text, places, strict=False) if box[0] <= x <= box[2]).split()
+    if not line.char_x:
+        return [word.text for word in line.words() if box[0] <= centre(word.box)[0] <= box[2]]
+    return "".join(letter for letter, x in zip(line.text, line.char_x, strict=True) if box[0] <= x <= box[2]).split()
 
 
 def _nearest(lines: Sequence[Line], box: Box) -> str:
     def distance(line: Line) -> tuple[float, int, float]:
         """In line heights above or below; in pixels beside; and from the note's top."""
         left, top, right, bottom = intersection(line.box, box)
-        tall = max(1, line.box[3] - line.box[1])
+        tall = max(1, height(line.box))
         return max(0, top - bottom) / tall, max(0, left - right) // tall, abs(line.box[1] - box[1])
 
     line = min(lines, key=distance, default=None)

@@ -10,9 +10,6 @@ from local_eyes.media.documents.pdf.bulk import read_each
 from local_eyes.media.documents.pdf.canvas import Canvas
 from local_eyes.media.documents.pdf.objects import Objects
 
-# A rule or a rounded box has fewer segments. The outline of a word, and of most letters, has more.
-MIN_OUTLINE_SEGMENTS = 20
-
 
 @dataclass(frozen=True)
 class Artwork:
@@ -24,12 +21,11 @@ class Artwork:
 
 
 def find_artwork(objects: Objects, canvas: Canvas) -> Artwork:
-    if not len(objects.pictures) and not (objects.segment_counts >= MIN_OUTLINE_SEGMENTS).any():
+    if not len(objects.pictures) and not len(objects.outlines):
         return Artwork([], [], not objects.handles)
     sizes = read_each(raw.FPDFImageObj_GetImagePixelSize, objects.at(objects.pictures), 2, np.uint32)
-    outlines = objects.paths[objects.painting[0] & (objects.segment_counts >= MIN_OUTLINE_SEGMENTS)]
     return Artwork(
         list(zip(canvas.boxes(objects.rects(objects.pictures)), sizes.prod(axis=1).tolist(), strict=True)),
-        canvas.boxes(objects.rects(outlines)),
+        canvas.boxes(objects.rects(objects.outlines)),
         is_blank=False,
     )

@@ -50,7 +50,7 @@ class Run:
     pitch: float | None = None
     """The width of a character in pixels, in a monospaced font."""
     char_x: tuple[float, ...] = ()
-    """The centre of each character, when the run is upright and spelled as it is drawn."""
+    """The centre of each character, when the run is upright."""
 
 
 def read_layer(characters: Characters, canvas: Canvas) -> list[Run]:
@@ -143,7 +143,6 @@ class _Reader:
         drawn = slice(self._spans[first][0], self._spans[after - 1][1])
         text = as_typed(self._spell(first, after, frame, setting))
         turn = None if slanted else (quarters - downwards - self._canvas.quarters) % 4
-        is_as_drawn = turn == 0 and len(text) == drawn.stop - drawn.start and not RIGHT_TO_LEFT.search(text)
         return Run(
             text,
             self._canvas.box(bounds),
@@ -154,8 +153,22 @@ class _Reader:
             (frame.end[typical] - frame.start[typical]) / self._lengths[typical] * self._canvas.scale
             if is_fixed
             else None,
-            tuple(self._char_x[drawn]) if is_as_drawn else (),
+            self._places(text, drawn) if turn == 0 else (),
         )
+
+    def _places(self, text: str, drawn: slice) -> tuple[float, ...]:
+        """The x of each character of a run's spelling, or none when they cannot be matched."""
+        if not text.isascii() and RIGHT_TO_LEFT.search(text):
+            return ()
+        if len(text) == drawn.stop - drawn.start and "~~" not in text:
+            return tuple(self._char_x[drawn])
+        pairs = zip(self._text[drawn], self._char_x[drawn], strict=True)
+        places = [x for shape, x in pairs if shape not in (STRIKE, "\r", "\n") for _ in as_typed(shape)]
+        if len(places) != len(text.replace("~~", "")):
+            return ()
+        for count, mark in enumerate(re.finditer("~~", text)):  # each stands with the letter that it adjoins
+            places[mark.start() : mark.start()] = [places[min(mark.start() - count % 2, len(places) - 1)]] * 2
+        return tuple(places)
 
     def _spell(self, first: int, after: int, frame: _Frame, setting: Setting) -> str:
         drawn = self._text[self._spans[first][0] : self._spans[after - 1][1]]

@@ -16,6 +16,9 @@ Rects = NDArray[np.float32]
 Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
+# A rule or a rounded box has fewer segments. The outline of a word, and of most letters, has more.
+MIN_OUTLINE_SEGMENTS = 20
+
 
 class Objects:
     """A group's members follow it. Paths are shapes and lines."""
@@ -83,6 +86,12 @@ class Objects:
     def segment_counts(self) -> NDArray[Any]:
         """For each of `paths`."""
         return np.array(ask_each(raw.FPDFPath_CountSegments, self.at(self.paths)), int)
+
+    @cached_property
+    def outlines(self) -> Indexes:
+        """Intricate filled paths, which may be letters turned into curves."""
+        is_intricate = self.segment_counts >= MIN_OUTLINE_SEGMENTS
+        return self.paths[is_intricate & self.painting[0]] if is_intricate.any() else self.paths[:0]
 
     def _add(self, handles: Sequence[Handle], matrix: pdfium.PdfMatrix) -> None:
         kinds = ask_each(raw.FPDFPageObj_GetType, handles)

@@ -66,7 +66,20 @@ def find_suspects(objects: Objects, page: Rects, annotations: Rects) -> Suspects
         is_grounded[text[is_inside & ~is_later]] = True
     is_alike |= ~is_grounded & (colours[:, :3] >= 255 - SAME_COLOUR).all(axis=1)
     is_suspect = is_covered | is_alike | (colours[:, 3] < SAME_COLOUR) | _is_cut_off(objects)
+    is_undrawn[is_suspect] |= _stands_for_outlines(objects, texts[is_suspect])
     return Suspects(texts[is_suspect & ~is_undrawn], texts[is_undrawn], (is_on_picture & ~is_covered)[is_undrawn])
+
+
+def _stands_for_outlines(objects: Objects, texts: Indexes) -> Mask:
+    """Design programs draw letters as curves, and lay text on them in a nameless font whose shapes are empty."""
+    if not len(texts) or not len(objects.outlines):
+        return np.zeros(len(texts), bool)
+    fonts = ask_each(raw.FPDFTextObj_GetFont, objects.at(texts))
+    stands_for: Mask = np.array(ask_each(raw.FPDFFont_GetBaseFontName, fonts, repeat(0), repeat(0))) <= 1
+    for place in np.flatnonzero(stands_for).tolist():
+        earlier = objects.rects(objects.outlines[objects.outlines < texts[place]])
+        stands_for[place] = (np.minimum(*shared_sides(objects.rects(texts[[place]]), earlier)) > 0).any()
+    return stands_for
 
 
 def _covers(objects: Objects, page: Rects, annotations: Rects) -> _Covers:
