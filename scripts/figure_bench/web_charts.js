@@ -9,11 +9,11 @@ const pairs = (one) => one.x.map((x, n) => [x, one.y[n]]);
 window.draw = {
   chartjs(s, place) {
     Chart.defaults.color = s.dark ? "#ccc" : "#666";
-    Chart.defaults.borderColor = s.dark ? "#333" : "rgba(0,0,0,0.1)";
+    Chart.defaults.scale.grid.color = s.dark ? "#333" : "rgba(0,0,0,0.1)";
     const type = { pie: "pie", ring: "doughnut", scatter: "scatter" }[s.form] || (isBar(s) ? "bar" : "line");
     const own = ["54,162,235", "255,99,132", "75,192,192", "255,159,64"];
     const datasets = s.series.map((one, n) => ({
-      label: one.name, data: isNumeric(s) ? pairs(one) : one.y, fill: s.form == "area" && "stack", tension: s.smooth ? 0.3 : 0,
+      label: one.name, data: isNumeric(s) ? pairs(one) : one.y, fill: s.form == "area" && (n ? "-1" : "origin"), tension: s.smooth ? 0.3 : 0,
       ...(s.form == "dense" && { pointRadius: 0, borderWidth: 2 }),
       ...(!isRound(s) && { borderColor: `rgb(${own[n]})`, backgroundColor: `rgba(${own[n]},${[0.5, 0.2, 1][s.variant % 3]})` }),
       ...(isBar(s) && { borderWidth: s.variant % 3 == 1 ? 1 : 0, borderRadius: s.smooth ? 5 : 0 }),

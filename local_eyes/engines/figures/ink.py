@@ -55,7 +55,9 @@ def square(side: int) -> Pixels:
     return np.ones((side, side), np.uint8)
 
 
-def common_colours(samples: Pixels, fewest: float, most: int = 16) -> list[tuple[Colour, int]]:
+def common_colours(
+    samples: Pixels, fewest: float, most: int = 16, alike: int = SAME_COLOUR
+) -> list[tuple[Colour, int]]:
     """The colours that at least `fewest` of a list of pixels have, with their counts, commonest first."""
     coarse = samples.astype(np.int32) >> 3
     bins = coarse[:, 0] << 10 | coarse[:, 1] << 5 | coarse[:, 2]
@@ -64,7 +66,7 @@ def common_colours(samples: Pixels, fewest: float, most: int = 16) -> list[tuple
     found: dict[Colour, int] = {}
     for index in filled[np.argsort(-counts[filled], kind="stable")][: 6 * most].tolist():
         colour = as_colour(samples[bins == index][:256].mean(0))
-        colour = next((known for known in found if levels_apart(known, colour) <= SAME_COLOUR), colour)
+        colour = next((known for known in found if levels_apart(known, colour) <= alike), colour)
         found[colour] = found.get(colour, 0) + int(counts[index])
     return sorted((item for item in found.items() if item[1] >= fewest), key=lambda item: -item[1])[:most]
 

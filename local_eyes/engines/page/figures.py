@@ -8,7 +8,7 @@ from typing import Literal
 from local_eyes.engines.imaging.geometry import Box
 
 ChartKind = Literal["bar", "line", "pie", "scatter", "area"]
-NodeShape = Literal["box", "rounded", "ellipse", "circle", "diamond", "cylinder", "other"]
+NodeShape = Literal["box", "rounded", "ellipse", "circle", "diamond", "cylinder", "group", "other"]
 
 _MERMAID_BRACKETS: dict[NodeShape, tuple[str, str]] = {
     "rounded": ("(", ")"),
@@ -99,7 +99,10 @@ def diagram_mermaid(diagram: Diagram) -> str:
     names = {node: f"n{number}" for number, node in enumerate(diagram.nodes, 1)}
     lines = ["flowchart TD"]
     for number, group in enumerate(dict.fromkeys(node.group for node in diagram.nodes), 1):
-        members = [_declared(names[node], node) for node in diagram.nodes if node.group == group]
+        # A frame that an edge ends at is a node too.
+        names |= {node: f"g{number}" for node in diagram.nodes if node.shape == "group" and node.label == group}
+    for number, group in enumerate(dict.fromkeys(node.group for node in diagram.nodes), 1):
+        members = [_declared(names[n], n) for n in diagram.nodes if n.group == group and names[n][0] == "n"]
         if group:
             members = [f"subgraph g{number}[{_quoted(group)}]", *(f"    {member}" for member in members), "end"]
         lines += members

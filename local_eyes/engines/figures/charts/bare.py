@@ -83,5 +83,11 @@ def _labelled(pixels: Pixels, lines: list[Line], group: list[Block], across: boo
     if offsets.min(1).max() > 0.45 * pitch_of(places.tolist()) or len(set(offsets.argmin(1).tolist())) < FEWEST_BARS:
         return None
     return Plot(
-        intersection(box, (0, 0, pixels.shape[1], len(pixels))), across, None, tuple(labels), size, group[0].paper
+        intersection(box, (0, 0, pixels.shape[1], len(pixels))),
+        across,
+        None,
+        tuple(labels),
+        size,
+        group[0].paper,
+        group[0].paper,
     )

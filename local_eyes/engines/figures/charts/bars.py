@@ -28,6 +28,7 @@ from local_eyes.engines.page.lines import Line
 
 # Pixels. Anything thinner is a line.
 THINNEST = 3
+EXACT_COLOUR = 6
 # Levels. Neighbouring parts as alike as this are one bar with a gradient.
 GRADIENT_STEP = 30
 
@@ -81,22 +82,27 @@ def without_text(pixels: Pixels, box: Box, lines: Sequence[Line]) -> Pixels:
 def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
     """The rectangles of the usual thickness. `clean` holds the plot's pixels; a legend may hide a bar's end."""
     covered = np.zeros(clean.shape[:2], bool)
+    # What runs out of the plot has no known end.
+    covered[np.s_[:, -1] if plot.across else np.s_[0]] = True
     for legend in legends:
         within(covered, shift(legend, -plot.box[0], -plot.box[1]))[:] = True
     along, up = plot.box[:2]
     if plot.across:
         clean, covered, along, up = np.asarray(cv2.transpose(clean), np.uint8), covered.T, up, along
-    flat = (roughness(clean) <= SAME_COLOUR)[::2, ::2] & ~covered[::2, ::2]
-    colours = [colour for colour, _ in common_colours(clean[::2, ::2][flat], plot.size**2 / 12)]
+    rough = roughness(clean)[::2, ::2]
+    flat = (rough <= SAME_COLOUR) & ~covered[::2, ::2]
+    # Pale colours are close to each other, and can be told apart where nothing was compressed.
+    alike = EXACT_COLOUR if np.count_nonzero(rough[flat]) < 0.03 * np.count_nonzero(flat) else SAME_COLOUR
+    colours = [colour for colour, _ in common_colours(clean[::2, ::2][flat], plot.size**2 / 12, alike=alike)]
     rule = max(2, round(plot.size / 5))
     bars = []
     for colour in colours:
         nearest = min(
             levels_apart(colour, other) for other in (*colours, plot.paper) if other != colour or other == plot.paper
         )
-        if levels_apart(colour, plot.paper) <= SAME_COLOUR:
+        if min(levels_apart(colour, plot.paper), levels_apart(colour, plot.page)) <= max(alike, 8):
             continue
-        mask = (difference(clean, colour) <= max(SAME_COLOUR / 2, min(0.45 * nearest, 40))).view(np.uint8)
+        mask = (difference(clean, colour) <= max(alike / 2, min(0.45 * nearest, 40))).view(np.uint8)
         mask = morphed(mask, cv2.MORPH_OPEN, 1, THINNEST)
         mask = morphed(mask, cv2.MORPH_CLOSE, rule + 1 | 1, 1)
         mask = morphed(mask, cv2.MORPH_OPEN, THINNEST, THINNEST)
@@ -123,10 +129,18 @@ def _level_runs(mask: Mask, box: Box, covered: Mask) -> Iterator[tuple[int, int,
         inner = [n for n in seen if start + rim <= n < end - rim] or seen
         if end - start < THINNEST or len(seen) < THINNEST:
             continue
-        low, high = float(np.median(lows[inner])), float(np.median(highs[inner]))
+        low, high = (float(np.bincount(ends[inner]).argmax()) for ends in (lows, highs))
         level = np.mean((np.abs(lows[inner] - low) <= 1) & (np.abs(highs[inner] - high) <= 1)) > 0.8
+        level |= np.mean((lows[seen] == np.median(lows[seen])) & (highs[seen] == high)) > 0.6
         if level and mask[:, start:end].sum() > 0.8 * (end - start) * (high - low):
             pieces.append((start, end, low, high))
+    # A printed value that touches a bar leaves a notch in its end.
+    for index in range(len(pieces) - 1, 0, -1):
+        for first in range(max(0, index - 2), min(index, len(pieces) - 1)) if index < len(pieces) else ():
+            (start, stop, low, high), (resume, end, *ends) = pieces[first], pieces[index]
+            if abs(ends[0] - low) + abs(ends[1] - high) <= 1 and resume - stop < 0.7 * min(stop - start, end - resume):
+                pieces[first : index + 1] = [(start, end, low, high)]
+                break
     if sum(end - start for start, end, _, _ in pieces) > 0.6 * np.count_nonzero(~hidden):
         yield from pieces
 

@@ -117,6 +117,8 @@ def _curves(layers: list[Layer], plot: Plot, positions: Positions, lines: Sequen
             found.names[curve.layer.colour] = name
     found.notes += ["The line is thinned to its turning points."] * dense
     found.notes += ["The areas are read as stacked: each value is the thickness of its band."] * stacked
+    if found.kind == "area" and not stacked and values.never_cross(curves):
+        found.notes.append("Each value is the height of its line. If the areas are stacked, subtract the one below.")
     return found if len(readings) > 1 else None
 
 

@@ -9,6 +9,7 @@ from local_eyes.engines.figures.charts.hues import Layer
 from local_eyes.engines.figures.charts.plots import Plot
 from local_eyes.engines.figures.charts.scales import Floats
 from local_eyes.engines.figures.ink import Mask, components, morphed
+from local_eyes.engines.imaging.geometry import centre, shift
 
 # Hundredths of a pixel that a line must cover, and that the palest fill covers.
 LINE_COVER, FILL_COVER = 42, 9
@@ -75,8 +76,21 @@ class Curve:
                 return slope, level
         return None
 
+    def _markers(self) -> list[tuple[float, float]]:
+        """The centres of the dots on it, if it runs straight from one to the next."""
+        side = round(1.5 * self.stroke + 1.5) | 1
+        solid = morphed(self.layer.cover >= LINE_COVER, cv2.MORPH_CLOSE, side, side)
+        cores = components(morphed(solid, cv2.MORPH_ERODE, side, side))[1]
+        dots = sorted(centre(shift(box, *self.layer.origin)) for box in cores)
+        if self.filled or not 2 < len(dots) <= MOST_POINTS:
+            return []
+        xs, ys = np.array(dots).T
+        return dots if np.quantile(np.abs(np.interp(self.xs, xs, ys) - self.ys), 0.85) < 1 + self.stroke else []
+
     def thinned(self) -> list[tuple[float, float]]:
         """Its corners, with as many of the smaller ones as fit, and always its highest and lowest point."""
+        if len(marked := self._markers()) > 2:
+            return marked
         ys = self.ys.copy()
         if not self.filled:
             window = np.ones((1, 2 * round(self.stroke) + 3), np.uint8)
@@ -84,7 +98,8 @@ class Curve:
             troughs = self.bottoms == cv2.dilate(self.bottoms[None], window)[0]
             ys = np.where(peaks & ~troughs, np.minimum(ys, self.tops + self.stroke / 2), ys)
             ys = np.where(troughs & ~peaks, np.maximum(ys, self.bottoms - self.stroke / 2), ys)
-        points = np.column_stack([self.xs, ys]).astype(np.float32)
+        cap = self.stroke / 3
+        points = np.column_stack([np.clip(self.xs, self.xs[0] + cap, self.xs[-1] - cap), ys]).astype(np.float32)
         tolerance = 1.5
         while len(kept := cv2.approxPolyDP(points, tolerance, False)[:, 0]) > MOST_POINTS - 2:
             tolerance *= 1.25

@@ -30,6 +30,8 @@ def time_axis(texts: Sequence[str], places: Sequence[float]) -> Callable[[float]
         forms = [form for (_, form), _ in read]
         seconds = np.array([(moment - _EPOCH).total_seconds() for moment in _in_sequence([found for found, _ in read])])
         known = np.array([at for _, at in read])
+        if len(known) > 4:  # The labels at the ends may be pushed inwards.
+            known, seconds = known[1:-1], seconds[1:-1]
         slope, intercept = np.polyfit(known, seconds, 1).tolist()
         if slope > 0 and np.abs((seconds - intercept) / slope - known).max() <= PLACE_TOLERANCE * np.ptp(known) / (
             len(known) - 1

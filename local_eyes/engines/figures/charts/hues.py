@@ -29,6 +29,7 @@ class Layer:
     colour: Colour
     entry: Entry | None
     cover: Pixels  # how much of each pixel of the plot it covers, in hundredths
+    origin: tuple[int, int]  # of the plot
 
 
 def find_layers(
@@ -73,7 +74,7 @@ def find_layers(
             mine &= tinted > 0.4 * own * np.ptp(targets[index]) / full[index]
         cover = np.zeros(strength.shape, np.uint8)
         cover[rows[mine], columns[mine]] = np.minimum(100 * own[mine] / full[index], 200)
-        layers.append(Layer(colour, entry, cover))
+        layers.append(Layer(colour, entry, cover, plot.box[:2]))
     return layers
 
 

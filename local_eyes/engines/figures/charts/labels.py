@@ -2,14 +2,28 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from unicodedata import normalize
 
+import cv2
 import numpy as np
 
 from local_eyes.engines.figures.charts.scales import is_number
-from local_eyes.engines.figures.ink import difference, paper_behind
-from local_eyes.engines.imaging.geometry import Box, centre, grow, height, union, width
+from local_eyes.engines.figures.ink import components, difference, morphed, paper_behind
+from local_eyes.engines.imaging.colours import Colour, chroma, print_of
+from local_eyes.engines.imaging.geometry import (
+    Box,
+    area,
+    centre,
+    grow,
+    height,
+    intersection,
+    share_inside,
+    shift,
+    union,
+    width,
+)
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import read_box
 from local_eyes.engines.ocr.ink import crop
@@ -19,6 +33,9 @@ from local_eyes.engines.page.lines import UNREAD, Line
 EVEN = 0.12
 # Below this, a second reading of a box is more likely a tick mark than a label.
 SURE = 0.8
+# Levels between a label and the page.
+LABEL_CONTRAST = 60
+MOST_LABELS = 60
 
 
 @dataclass(frozen=True)
@@ -47,10 +64,14 @@ def _unevenness(places: Sequence[float]) -> float:
 def row_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: float, middle: float) -> list[Label]:
     """From a row of lines under a plot whose centre is at `middle`. They may be turned, wrapped or run together."""
     row = sorted(row, key=lambda line: centre(line.box)[0])
-    turned = [line for line in row if height(line.box) > 1.7 * size]
+    turned = [
+        line
+        for line in row
+        if height(line.box) > 1.7 * size or height(line.box) > max(1.3 * size, 1.4 * width(line.box))
+    ]
     if 2 * len(turned) > len(row):
-        return _turned_labels(pixels, row, others, size)
-    row = _parted(row)
+        return _turned_labels(pixels, row, others, size, middle)
+    row = [_without_tick(pixels, line, size) for line in _parted(row)]
     reach = 0.25 * min(pitch_of([centre(line.box)[0] for line in row]), 8 * size)
     labels = [Label(line.text, centre(line.box)[0], line.box) for line in row]
     for _ in range(2):
@@ -66,7 +87,7 @@ def row_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: fl
         for index, line in below.items():
             label = labels[index]
             labels[index] = Label(f"{label.text} {line.text}", label.place, union([label.box, line.box]))
-    return evenly(_with_overlooked(pixels, labels, size))
+    return evenly(labels)
 
 
 def _parted(row: list[Line]) -> list[Line]:
@@ -95,21 +116,54 @@ def _parted(row: list[Line]) -> list[Line]:
     return parted
 
 
-def _with_overlooked(pixels: Pixels, labels: list[Label], size: float) -> list[Label]:
-    """The detector may miss a label of one character, which leaves a gap of two steps."""
-    pitch = pitch_of([label.place for label in labels])
-    found = labels[:1]
-    for before, label in pairwise(labels):
-        if abs((label.place - before.place) / max(1.0, pitch) - 2) < 2 * EVEN:
-            place, reach = (label.place + before.place) / 2, min(0.45 * pitch, 3 * size)
-            line = read_box(pixels, (round(place - reach), label.box[1] - 1, round(place + reach), label.box[3] + 1))
-            if is_text(line) and line.confidence > SURE:
-                found.append(Label(line.text, place, line.box))
-        found.append(label)
+def with_overlooked(pixels: Pixels, lines: Sequence[Line], band: Box, paper: Colour, size: float) -> list[Line]:
+    """The lines, with the labels in a band that the detector missed: short ones, above all when they are turned."""
+    found = list(lines)
+    for word in _words_in(pixels, intersection(band, (0, 0, pixels.shape[1], len(pixels))), paper, size):
+        over = [line for line in found if share_inside(word, line.box) > 0.3 or share_inside(line.box, word) > 0.5]
+        turned = height(word) > 1.3 * size and width(word) < 1.6 * size
+        if not over or (turned and all(len(line.text) < 2 for line in over)):
+            line = _read_turned(pixels, word) if turned else read_box(pixels, grow(word, 1))
+            if is_text(line) and line.confidence > SURE and chroma(print_of(pixels, word).ink) < LABEL_CONTRAST:
+                found = [*(other for other in found if other not in over), line]
     return found
 
 
-def _turned_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: float) -> list[Label]:
+def _words_in(pixels: Pixels, band: Box, paper: Colour, size: float) -> list[Box]:
+    """Clusters of ink of a letter's size that stand in a row with another."""
+    if not area(band):
+        return []
+    numbers, boxes, _ = components(difference(crop(pixels, band), paper) > LABEL_CONTRAST)
+    left, top, right, bottom = np.array(boxes[:2000]).reshape(-1, 4).T
+    longer, shorter = np.maximum(right - left, bottom - top), np.minimum(right - left, bottom - top)
+    is_glyph = (longer > 0.4 * size) & (longer < 3 * size) & (shorter < 1.6 * size)
+    # A tick mark is as thin as an l, but has no letter beside it.
+    thin = right - left <= max(2, 0.2 * size)
+    level = (top[:, None] < (top + bottom) / 2) & ((top + bottom) / 2 < bottom[:, None])
+    is_glyph &= ~thin | (level & (np.abs(left[:, None] - left) < 1.2 * size) & (is_glyph & ~thin)[:, None]).any(0)
+    reach = round(0.25 * size)
+    mask = np.isin(numbers, np.flatnonzero(is_glyph) + 1)
+    words = components(morphed(mask, cv2.MORPH_DILATE, 2 * reach + 1, 2 * reach + 1))[1]
+    words = [shift(grow(word, -reach), *band[:2]) for word in words if min(width(word), height(word)) > 2 * reach + 1]
+    return [word for word in words if sum(abs(word[1] - other[1]) < 0.5 * size for other in words) > 1][:MOST_LABELS]
+
+
+def _without_tick(pixels: Pixels, line: Line, size: float) -> Line:
+    """A tick mark that ends just above a letter is read as its accent."""
+    if line.text.isascii() or len(line.char_x) != len(line.text):
+        return line
+    x, top = round(centre(line.box)[0]), line.box[1]
+    above = crop(pixels, (x - 3, top - 2, x + 4, top))
+    if not above.size or difference(above, paper_behind(pixels, line.box)).max() < LABEL_CONTRAST / 2:
+        return line
+    letters = [
+        normalize("NFD", c)[0] if abs(at - x) < 0.6 * size and c < "ɐ" else c
+        for c, at in zip(line.text, line.char_x, strict=True)
+    ]
+    return replace(line, text="".join(letters))
+
+
+def _turned_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: float, middle: float) -> list[Label]:
     if np.median([width(line.box) for line in row]) < 1.7 * size:
         upright = [vertical_text(pixels, line, others, size) for line in row]
         return evenly([Label(line.text, centre(line.box)[0], line.box) for line in dict.fromkeys(upright)])
@@ -117,7 +171,10 @@ def _turned_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size
     rising = sum(_rises(pixels, line.box) for line in row) * 2 > len(row)
     ends = [line.box[2] - 0.4 * size if rising else line.box[0] + 0.4 * size for line in row]
     centres = [centre(line.box)[0] for line in row]
-    places = centres if _unevenness(centres) < 0.5 * _unevenness(sorted(ends)) - 0.01 else ends
+    more_even = _unevenness(sorted(ends)) - _unevenness(centres)
+    off_centre = [abs((places[0] + places[-1]) / 2 - middle) for places in (centres, ends)]
+    centred = more_even > 0.08 or (more_even > -0.02 and off_centre[0] < size < off_centre[1] / 1.5)
+    places = centres if centred else ends
     labels = [Label(line.text, place, line.box) for line, place in zip(row, places, strict=True)]
     return evenly(sorted(labels, key=lambda label: label.place))
 
@@ -138,16 +195,19 @@ def vertical_text(pixels: Pixels, line: Line, others: Sequence[Line], size: floa
             pieces.append(other)
     if len(pieces) == 1:
         return line
-    box = union(piece.box for piece in pieces)
-    cut = crop(pixels, grow(box, 2))
+    whole = _read_turned(pixels, union(piece.box for piece in pieces))
+    return whole if whole.text else line
+
+
+def _read_turned(pixels: Pixels, box: Box) -> Line:
     readings = []
     for quarters in (-1, 1):
-        level = np.ascontiguousarray(np.rot90(cut, quarters))
+        level = np.ascontiguousarray(np.rot90(crop(pixels, grow(box, 2)), quarters))
         readings.append(read_box(level, (0, 0, level.shape[1], len(level))))
         if readings[-1].confidence > 0.95:
             break
     best = max(readings, key=lambda reading: reading.confidence)
-    return Line(best.text, box, best.confidence) if best.text else line
+    return Line(best.text, box, best.confidence)
 
 
 def column_labels(column: list[Line], size: float) -> list[Label]:

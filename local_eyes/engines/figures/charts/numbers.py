@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _DASHES = str.maketrans("−–—‐", "----")
-_POWER = re.compile(r"(?:(\d(?:\.\d+)?)? ?[×x·] ?)?1[0oO](?:([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)|\^\(?(-?\d+)\)?)")
+_POWER = re.compile(r"(?:(\d(?:\.\d+)?)? ?[×x·] ?)?10(?:([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)|\^\(?(-?\d+)\)?)")
 _NUMBER = re.compile(
     r"(?P<minus>-)? ?(?P<currency>[$€£¥₹])? ?(?P<late_minus>-)?\+?"
     r"(?P<whole>[1-9]\d{0,2}(?:[,' ]\d{3})+|\d*)(?:\.(?P<fraction>\d+))?(?:[eE](?P<exponent>[+-]?\d{1,2}))?"
@@ -36,6 +36,7 @@ class Number:
 def parse_number(text: str, *, decimal_comma: bool = False) -> Number | None:
     # A tick mark beside its label is often read as a dash.
     text = text.translate(_DASHES).rstrip(" -_|").strip()
+    text = re.sub(r"(?<=[\d.,])[Oo]+(?![a-z])|^[Oo](?=$|[.,]\d)", lambda found: "0" * len(found[0]), text)
     if decimal_comma:
         text = text.translate(str.maketrans(",.", ".,"))
     if power := _POWER.fullmatch(text):
@@ -43,7 +44,7 @@ def parse_number(text: str, *, decimal_comma: bool = False) -> Number | None:
         if not re.fullmatch(r"-?\d\d?", exponent):
             return None
         return Number(float(f"{power[1] or 1}e{exponent}"), "", 10.0 ** int(exponent))
-    found = _NUMBER.fullmatch("0" if text in ("O", "o") else text)
+    found = _NUMBER.fullmatch(text)
     if not found or not (found["whole"] or found["fraction"]) or len(text) > 24:
         return None
     fraction, suffix = found["fraction"] or "", found["suffix"]

@@ -93,7 +93,7 @@ def find_slices(pixels: Pixels, disc: Disc) -> list[Slice]:
         return []
     # A line between two slices is theirs in equal parts. A wider gap is a slice in the colour of the paper.
     gaps = [(wedges[n][1] - wedges[n - 1][2]) % STEPS for n in range(len(wedges))]
-    halves = np.minimum(gaps, np.median(gaps) + 2 * reach) / 2
+    halves = (np.minimum(gaps, np.median(gaps) + 2 * reach) / 2).tolist()
     slices = [
         Slice(
             colour,

@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from local_eyes.engines.figures.charts.labels import Label, column_labels, is_text, pitch_of, row_labels
+from local_eyes.engines.figures.charts.labels import (
+    Label,
+    column_labels,
+    is_text,
+    pitch_of,
+    row_labels,
+    with_overlooked,
+)
 from local_eyes.engines.figures.charts.numbers import parse_number
 from local_eyes.engines.figures.charts.scales import Floats, Scale
 from local_eyes.engines.figures.ink import as_colour, common_colours, components, difference, paper_behind, runs
@@ -43,6 +50,7 @@ class Plot:
     labels: tuple[Label, ...]
     size: float  # the height of its small text
     paper: Colour
+    page: Colour  # around the plot
     second_scale: Scale | None = None
     multiplier: Line | None = None
 
@@ -89,6 +97,12 @@ def _beside(pixels: Pixels, lines: list[Line], scale: Scale, others: list[Scale]
     )
     near = [line for line in lines if -size < way * (centre(line.box)[0] - start) < abs(limit - start) + size]
     near = [line for line in near if not ahead or line not in ahead[0].ticks]
+    if ruled:
+        edges = sorted((start, start + way * (ruled + round(2 * size))))
+        band = edges[0], round(last), edges[1], round(last + scale.step + 8 * size)
+        near = [
+            line for line in with_overlooked(pixels, [*near, *scale.ticks], band, page, size) if line not in scale.ticks
+        ]
     row = _label_row(near, scale, start, ruled, way)
     if not row:
         return None
@@ -110,7 +124,7 @@ def _beside(pixels: Pixels, lines: list[Line], scale: Scale, others: list[Scale]
         return None
     second = ahead[0] if ahead and abs(limit - end) < 1.2 * size and _faces_back(pixels, ahead[0], page, way) else None
     paper = plot_paper(pixels, (box[0], max(0, round(first)), box[2], round(last)), page)
-    return Plot(box, False, scale, tuple(labels), size, paper, second)
+    return Plot(box, False, scale, tuple(labels), size, paper, page, second)
 
 
 def _faces_back(pixels: Pixels, scale: Scale, page: Colour, way: int) -> bool:
@@ -147,7 +161,9 @@ def _label_row(lines: list[Line], scale: Scale, start: int, ruled: int, way: int
 def rows_of(lines: list[Line], size: float) -> list[list[Line]]:
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.box[1]):
-        if not rows or line.box[1] - rows[-1][0].box[1] > 0.75 * size:
+        # A label that was read with its tick mark starts higher.
+        level = [other for other in (rows[-1] if rows else []) if abs(line.box[3] - other.box[3]) < 0.4 * size]
+        if not rows or (line.box[1] - rows[-1][0].box[1] > 0.75 * size and not level):
             rows.append([])
         rows[-1].append(line)
     return rows
@@ -159,6 +175,9 @@ def _run_of(row: list[Line], start: int, ruled: int, way: int, size: float) -> l
     places = [way * (centre(line.box)[0] - start) for line in row]
     within = sum(place < ruled + size for place in places)
     if within > 1:
+        pitch = pitch_of(places[:within])
+        while within < len(row) and abs(places[within] - places[within - 1] - pitch) < 0.05 * pitch + 2:
+            within += 1
         return row[:within]
     count = min(2, len(row))
     while count < len(row) and places[count] - places[count - 1] < 2.2 * pitch_of(places[:count]):
@@ -190,8 +209,9 @@ def _above(pixels: Pixels, lines: list[Line], scale: Scale) -> Plot | None:
     box = intersection((start, rows[0], round(last + scale.step), rows[1]), (0, 0, pixels.shape[1], len(pixels)))
     if not area(box):
         return None
-    paper = plot_paper(pixels, (box[0], box[1], round(last), box[3]), paper_behind(pixels, scale.ticks[0].box))
-    return Plot(box, True, scale, tuple(labels), size, paper)
+    page = paper_behind(pixels, scale.ticks[0].box)
+    paper = plot_paper(pixels, (box[0], box[1], round(last), box[3]), page)
+    return Plot(box, True, scale, tuple(labels), size, paper, page)
 
 
 def _stack_of(labels: list[Label], start: int, way: int, size: float) -> list[Label]:
@@ -200,8 +220,10 @@ def _stack_of(labels: list[Label], start: int, way: int, size: float) -> list[La
     places = [way * (label.place - start) for label in labels]
     count = min(2, len(labels))
     while count < len(labels):
-        steps = (places[count] - places[count - 1]) / max(1.0, pitch_of(places[:count]))
-        if abs(steps - 1) > 0.2:
+        steps = (places[count] - places[count - 1]) / max(1.0, pitch_of(places[: count + 1]))
+        first = (places[1] - places[0]) / max(1.0, pitch_of(places[: count + 1]))
+        # One label may have been lost.
+        if max(min(abs(gap - 1), abs(gap - 2)) for gap in (steps, first)) > 0.15:
             break
         count += 1
     return labels[:count][::way] if count > 1 and places[0] < 1.3 * pitch_of(places[:count]) + 2 * size else []

@@ -147,7 +147,14 @@ def fit_scale(ticks: list[Line], vertical: bool) -> Scale | None:
     fitted = tuple(np.unique((levels[kept] - intercept) / slope).tolist())
     if len(fitted) < len(kept):
         return None
-    return Scale(vertical, slope, intercept, tuple(ticks[n] for n in kept), fitted, bool(logarithmic), unit[0][0])
+    own, ends = [ticks[n] for n in kept], list(fitted)
+    # A misread label at an end still shows how far the axis goes.
+    for index, way in ((kept[0] - 1, 0), (kept[-1] + 1, -1)):
+        beyond = 2 * fitted[way] - fitted[1 + 3 * way]
+        if 0 <= index < len(ticks) and abs(places[index] - beyond) <= tolerance:
+            own.insert(len(own) * -way, ticks[index])
+            ends.insert(len(ends) * -way, beyond)
+    return Scale(vertical, slope, intercept, tuple(own), tuple(ends), bool(logarithmic), unit[0][0])
 
 
 def _consensus(places: Floats, levels: Floats, sign: int, tolerance: float, size: float, *, decades: bool) -> Floats:

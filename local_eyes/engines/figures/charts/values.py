@@ -1,6 +1,7 @@
 """From bars, curves and markers to series of values."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -91,14 +92,16 @@ def _month_or_day(positions: Positions, place: float, pitch: float) -> str:
 
 def is_stacked(curves: Sequence[Curve]) -> bool:
     """Areas that never cross. Those that overlap would hide each other, so nobody draws them that way on purpose."""
-    if len(curves) < 2 or not all(curve.filled for curve in curves):
-        return False
+    return all(curve.filled for curve in curves) and never_cross(curves)
+
+
+def never_cross(curves: Sequence[Curve]) -> bool:
     for one, other in combinations(curves, 2):
         _, mine, theirs = np.intersect1d(one.xs, other.xs, return_indices=True)
         gaps = one.ys[mine] - other.ys[theirs]
         if not len(gaps) or min(np.mean(gaps > 3), np.mean(gaps < -3)) > 0.02:
             return False
-    return True
+    return len(curves) > 1
 
 
 def curve_readings(
@@ -131,30 +134,33 @@ def _spot(x: float, y: float) -> Box:
 
 def _turns_between_labels(curve: Curve, positions: Positions, scale: Scale) -> bool:
     places, pitch = [label.place for label in positions.labels], positions.pitch
-    if (
-        positions.is_continuous
-        and max(places[0] - curve.xs[0], curve.xs[-1] - places[-1]) > 0.25 * pitch + 3 * curve.stroke
-    ):
-        return True
     # Years, quarters and months are categories. Other numbers and dates mark an axis with data anywhere along it.
     counted = positions.scale and abs(positions.scale.accuracy(places[0]) * pitch - 1) < 0.1
-    named = not any(sign in label.text for label in positions.labels for sign in "-/:")
-    free = positions.is_continuous and not counted and not (positions.time_at and named)
+    named = not any(re.search(r"(?<!\d)\d\d?(?!\d)", label.text) for label in positions.labels)
+    free = positions.is_continuous and not counted and not (positions.time_at is not None and named)
+    overhang = max(places[0] - curve.xs[0], curve.xs[-1] - places[-1]) - 3 * curve.stroke
+    if free and overhang > 0.25 * pitch:
+        return True
     span, turns = scale.places[-1] - scale.places[0], 0
     for start, end in pairwise(places):
         ends = curve.height_at(start, pitch), curve.height_at(end, pitch)
         inside = (curve.xs > start + 0.15 * pitch) & (curve.xs < end - 0.15 * pitch)
-        if ends[0] is None or ends[1] is None or inside.sum() < 5:
+        if ends[0] is None or ends[1] is None or inside.sum() < 5 or (end - start > 1.5 * pitch and not free):
             continue
         ys = curve.ys[inside]
-        if free:
-            straight = np.interp(curve.xs[inside], (start, end), (ends[0], ends[1]))
-            turns += 2 * bool(np.quantile(np.abs(ys - straight), 0.8) > 2 + curve.stroke)
-        else:
-            beyond = np.maximum(min(ends[0], ends[1]) - ys, ys - max(ends[0], ends[1]))
-            coarse = np.array([np.median(part) for part in np.array_split(ys, min(len(ys), 12))])
-            wandering = np.abs(np.diff(coarse)).sum() - abs(coarse[-1] - coarse[0])
-            turns += bool(np.quantile(beyond, 0.9) > REAL_TURN * span or wandering > REAL_TURN * span)
+        beyond = np.maximum(min(ends[0], ends[1]) - ys, ys - max(ends[0], ends[1]))
+        coarse = np.array([np.median(part) for part in np.array_split(ys, min(len(ys), 12))])
+        wandering = np.abs(np.diff(coarse)).sum() - abs(coarse[-1] - coarse[0])
+        turns += (1 + free) * bool(max(np.quantile(beyond, 0.9), wandering) > REAL_TURN * span)
+        if free:  # Between two of its points a line is straight, or one piece of a spline.
+            run = (curve.xs[inside] - start) / pitch
+            errors = np.abs(ys - np.polyval(np.polyfit(run, ys, 3), run))
+            turns += 2 * bool(np.quantile(errors, 0.7) > 0.6 + 0.3 * np.ptp(ys) / pitch)
+        elif positions.is_continuous:  # Days along an axis of months are no spline either.
+            steps = np.diff(coarse)
+            turns += np.count_nonzero(np.diff(steps[np.abs(steps) > 1.5] > 0)) >= 2 and bool(
+                wandering > 3 * curve.stroke
+            )
     return turns >= max(2, 0.3 * (len(places) - 1))
 
 

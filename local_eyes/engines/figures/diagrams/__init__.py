@@ -5,19 +5,19 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.diagrams.captions import edge_labels, find_groups, paragraphs
+from local_eyes.engines.figures.diagrams.captions import edge_labels, find_frames, paragraphs
 from local_eyes.engines.figures.diagrams.gaps import mended
 from local_eyes.engines.figures.diagrams.nodes import Shape, find_shapes, kind_of
 from local_eyes.engines.figures.diagrams.routes import Route, find_routes, through_labels
-from local_eyes.engines.figures.diagrams.skeleton import Points, branches_of, heading
+from local_eyes.engines.figures.diagrams.skeleton import branches_of
 from local_eyes.engines.figures.diagrams.strokes import (
     find_strokes,
     stroke_contrast,
     with_dots_joined,
-    with_holes_filled,
 )
+from local_eyes.engines.figures.diagrams.targets import END_GAP, Targets
 from local_eyes.engines.figures.ink import components, square, within
-from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, share_inside, union
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, union, width
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.figures import Diagram, DiagramNode, Edge
@@ -25,12 +25,15 @@ from local_eyes.engines.page.lines import Line
 
 # Pixels of text height. A larger picture is halved first, and loses nothing.
 LARGEST_TEXT = 30
-# In text heights: how far short of its node a line may stop.
-END_GAP = 0.75
 
 
 def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram | None:
-    lines = [line for line in lines if any(map(str.isalnum, line.text))]
+    # A dash of a line is read as a 1 or an l.
+    lines = [
+        line
+        for line in lines
+        if any(map(str.isalnum, line.text)) and min(width(line.box), height(line.box)) > 0.25 * size
+    ]
     if size > LARGEST_TEXT:
         half = np.asarray(cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
         found = find_diagram(half, [line.mapped(np.array([[0.5, 0, 0], [0, 0.5, 0]])) for line in lines], size / 2)
@@ -43,27 +46,16 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
     free = [line for line in lines if line not in held]
     drawn = find_strokes(stroke_contrast(pixels, size), [*nodes, *shapes.plates], free, size)
     labels = [plate.box for plate in shapes.plates] + [line.box for line in free]
-    strokes = with_holes_filled(_connectors(drawn, nodes, labels, size), size)
+    strokes = _connectors(drawn, nodes, labels, size)
     if not strokes.any():
         return None
-
-    boxes = np.array([grow(node.box, round(2 * size)) for node in nodes])
-
-    def node_at(points: Points) -> Shape | None:
-        """The node that a line which starts with these points comes from."""
-        x, y = points[0]
-        ahead = points[0] - heading(points, 0.7 * size) * 0.4 * size
-        near = np.flatnonzero((boxes[:, 0] <= x) & (x <= boxes[:, 2]) & (boxes[:, 1] <= y) & (y <= boxes[:, 3]))
-        options = [(nodes[n].distance(x, y), nodes[n].distance(*ahead), n) for n in near]
-        options = [
-            o for o in options if o[0] < 0.3 * size + 4 or (o[0] < END_GAP * size + 4 and o[1] < o[0] - 0.15 * size)
-        ]
-        return nodes[min(options)[2]] if options else None
-
-    branches = mended(
-        branches_of(with_dots_joined(strokes, size)), strokes, lambda points: node_at(points) is not None, labels, size
-    )
-    routes, lost = find_routes(branches, node_at, strokes, size)
+    frames = find_frames(pixels, nodes, free, size)
+    free = [line for line in free if not any(line in frame.lines for frame in frames)]
+    targets = Targets(nodes, frames, size)
+    branches = mended(branches_of(with_dots_joined(strokes, size)), strokes, targets, labels, size)
+    routes, lost = find_routes(branches, targets.or_frame_at, strokes, size)
+    # A line that ends at a frame without an arrowhead at either end is more likely a part of that frame.
+    routes = [route for route in routes if any(route.heads) or not {route.source, route.target} & set(frames)]
     routes, passed = through_labels(routes, size)
     nodes = [node for node in nodes if node not in passed]
     free += [line for plate in passed for line in plate.lines]
@@ -75,7 +67,7 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
     ]
     if not _is_diagram(routes, lines):
         return None
-    return _diagram(pixels, nodes, routes, paragraphs(free, size), lost, size)
+    return _diagram(pixels, nodes, frames, routes, paragraphs(free, size), lost, size)
 
 
 def _connectors(strokes: Pixels, nodes: list[Shape], labels: list[Box], size: float) -> Pixels:
@@ -119,19 +111,31 @@ def _is_diagram(routes: list[Route], lines: Sequence[Line]) -> bool:
 
 
 def _diagram(
-    pixels: Pixels, shapes: list[Shape], routes: list[Route], texts: list[Line], lost: int, size: float
+    pixels: Pixels,
+    shapes: list[Shape],
+    frames: list[Shape],
+    routes: list[Route],
+    texts: list[Line],
+    lost: int,
+    size: float,
 ) -> Diagram:
     linked = {node for route in routes for node in (route.source, route.target)}
     paths = [cv2.boundingRect(route.points.astype(np.int32)) for route in routes]
     box = union([*(node.box for node in linked), *((x, y, x + wide, y + tall) for x, y, wide, tall in paths)])
     shapes = [s for s in shapes if s in linked or area(intersection(s.box, grow(box, round(2 * size))))]
     texts = [text for text in texts if area(intersection(text.box, grow(box, round(5 * size))))]
-    groups = find_groups(pixels, shapes, texts, size)
-    labels = edge_labels(pixels, routes, [text for text in texts if text not in groups], size)
+    shapes += [frame for frame in frames if frame in linked]
+    frames = [frame for frame in frames if area(intersection(frame.box, box))]
+    labels = edge_labels(pixels, routes, texts, size)
     nodes = {}
     for shape in sorted(shapes, key=lambda shape: (round(shape.box[1] / (2 * size)), shape.box[0])):
-        around = [(area(frame), title.text) for title, frame in groups.items() if share_inside(shape.box, frame) > 0.9]
-        nodes[shape] = DiagramNode(shape.text, kind_of(shape), grow(shape.box, 2), min(around)[1] if around else None)
+        around = [(area(f.box), f.text) for f in frames if f is not shape and share_inside(shape.box, f.box) > 0.9]
+        nodes[shape] = DiagramNode(
+            shape.text,
+            "group" if shape in frames else kind_of(shape),
+            grow(shape.box, 2),
+            min(around)[1] if around else None,
+        )
     edges = []
     for route in routes:
         source, target = nodes[route.source], nodes[route.target]
@@ -145,7 +149,12 @@ def _diagram(
     edges = [edge for edge in dict.fromkeys(edges) if edge.label or (edge.source, edge.target) not in named]
     return Diagram(
         union(
-            [box, *(node.box for node in order), *groups.values(), *(line.box for line in [*groups, *labels.values()])]
+            [
+                box,
+                *(node.box for node in order),
+                *(frame.box for frame in frames),
+                *(line.box for line in labels.values()),
+            ]
         ),
         tuple(order),
         tuple(sorted(edges, key=lambda edge: (order[edge.source], order[edge.target]))),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.diagrams.nodes import Shape
+from local_eyes.engines.figures.diagrams.nodes import Shape, outline_of
 from local_eyes.engines.figures.diagrams.routes import Route
 from local_eyes.engines.figures.ink import paper_behind, roughness, runs
 from local_eyes.engines.imaging.geometry import Box, centre, grow, iou, share_inside, union
@@ -81,17 +81,23 @@ def _without_line(pixels: Pixels, text: Line, route: Route, size: float) -> Line
     return Line(again.text, text.box) if again.text and again.text in text.text else text
 
 
-def find_groups(pixels: Pixels, nodes: Sequence[Shape], texts: Sequence[Line], size: float) -> dict[Line, Box]:
-    """The texts that are the title of a frame around some of the nodes, each with that frame."""
+def find_frames(pixels: Pixels, nodes: Sequence[Shape], texts: Sequence[Line], size: float) -> list[Shape]:
+    """The rectangles around some of the nodes, each with its title."""
     edges = roughness(pixels) > FAINTEST_FRAME
-    groups: dict[Line, Box] = {}
-    for text in sorted(texts, key=lambda text: text.box[1]):
-        frame = _frame_at(edges, text.box, size)
-        if not frame or any(iou(frame, other) > 0.85 for other in groups.values()):
-            continue
-        if 0 < sum(share_inside(node.box, frame) > 0.9 for node in nodes) < len(nodes):
-            groups[text] = frame
-    return groups
+    frames: list[Shape] = []
+    # A title stands in the middle or at the left, where the label of an edge stands by chance.
+    found = [(text, frame) for text in texts if (frame := _frame_at(edges, text.box, size))]
+    found.sort(
+        key=lambda one: (
+            min(abs(centre(one[0].box)[0] - centre(one[1])[0]), abs(one[0].box[0] - one[1][0] - 0.6 * size))
+            + 2 * size * (one[0].box[1] < one[1][1])
+        )
+    )
+    for text, frame in found:
+        is_new = all(iou(frame, other.box) < 0.85 for other in frames)
+        if is_new and sum(share_inside(node.box, frame) > 0.9 for node in nodes) > 0:
+            frames.append(Shape(outline_of(grow(frame, -1)), (text,)))
+    return frames
 
 
 def _frame_at(edges: np.typing.NDArray[np.bool_], title: Box, size: float) -> Box | None:
@@ -112,5 +118,13 @@ def _frame_at(edges: np.typing.NDArray[np.bool_], title: Box, size: float) -> Bo
                 top + corner + int(np.where(strip.all(0), len(strip), strip.argmin(0)).max()) if strip.size else top
             )
         if min(bottoms) - top > 3 * size and abs(bottoms[0] - bottoms[1]) < corner:
-            return left, top, right, max(bottoms)
+            bottom = max(bottoms)
+            # Rounded corners shorten every side.
+            reach = edges[(top + bottom) // 2, max(0, left - corner) : right + corner].nonzero()[0] + max(
+                0, left - corner
+            )
+            floor = edges[bottom - 2 : bottom + corner, left + corner : right - corner].mean(1) > 0.9
+            if floor.any():
+                sides = [reach[np.abs(reach - side).argmin()] for side in (left, right)]
+                return int(sides[0]), top - 1, int(sides[1]) + 1, bottom + int(floor.argmax())
     return None

@@ -1,24 +1,24 @@
 """Mending a skeleton: spurs go, and the gaps of dashes and under labels are bridged."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from local_eyes.engines.figures.diagrams.skeleton import Branch, Points, degrees_between, heading, joined, leaving
+from local_eyes.engines.figures.diagrams.skeleton import Branch, degrees_between, heading, joined, leaving
+from local_eyes.engines.figures.diagrams.targets import Targets
 from local_eyes.engines.imaging.geometry import Box, grow
 from local_eyes.engines.imaging.pixels import Pixels
 
-# In text heights: the barb of an arrowhead, and the gap between two dashes.
-LONGEST_SPUR, DASH_GAP = 0.75, 1.25
+# In text heights: a bump on a line, the barb of an arrowhead, and the gap between two dashes.
+LONGEST_SPUR, LONGEST_BARB, DASH_GAP = 0.75, 1.2, 1.25
 # Degrees by which a line may bend in a gap, both ends together.
 DASH_BEND, LABEL_BEND = 75, 130
 
 
-def mended(
-    branches: list[Branch], strokes: Pixels, at_node: Callable[[Points], bool], labels: Sequence[Box], size: float
-) -> list[Branch]:
-    branches = _to_the_tips(_pruned(branches, at_node, size), strokes, size)
-    return joined(branches + _bridges(branches, at_node, labels, size))
+def mended(branches: list[Branch], strokes: Pixels, nodes: Targets, labels: Sequence[Box], size: float) -> list[Branch]:
+    branches = joined([branch for branch in branches if not nodes.is_on_frame(branch.points)])
+    branches = _to_the_tips(_pruned(branches, nodes, size), strokes, size)
+    return joined(branches + _bridges(branches, nodes, labels, size))
 
 
 def _to_the_tips(branches: list[Branch], strokes: Pixels, size: float) -> list[Branch]:
@@ -36,25 +36,25 @@ def _to_the_tips(branches: list[Branch], strokes: Pixels, size: float) -> list[B
     return [longer(longer(branch).reversed()) for branch in branches]
 
 
-def _pruned(branches: list[Branch], at_node: Callable[[Points], bool], size: float) -> list[Branch]:
-    for _ in range(1):
-        at = leaving(branches)
+def _pruned(branches: list[Branch], nodes: Targets, size: float) -> list[Branch]:
+    at = leaving(branches)
 
-        def is_spur(branch: Branch, at: dict[int, list[Branch]] = at) -> bool:
-            loose = len(at[branch.end]) == 1 and len(at[branch.start]) > 2
-            return loose and len(branch.points) < LONGEST_SPUR * size and not at_node(branch.points[::-1])
+    def is_spur(branch: Branch) -> bool:
+        if len(at[branch.end]) > 1 or len(at[branch.start]) < 3 or len(branch.points) > LONGEST_BARB * size:
+            return False
+        root, tip = nodes.gap(branch.points[0]), nodes.gap(branch.points[-1])
+        if tip < root - 0.3 * len(branch.points) and nodes.at(branch.points[::-1]):
+            return False
+        return len(branch.points) < LONGEST_SPUR * size or (root < size and tip > root)
 
-        branches = joined([b for b in branches if not is_spur(b) and not is_spur(b.reversed())])
-    return branches
+    return joined([branch for branch in branches if not is_spur(branch) and not is_spur(branch.reversed())])
 
 
-def _bridges(
-    branches: list[Branch], at_node: Callable[[Points], bool], labels: Sequence[Box], size: float
-) -> list[Branch]:
+def _bridges(branches: list[Branch], nodes: Targets, labels: Sequence[Box], size: float) -> list[Branch]:
     at = leaving(branches)
     ends = [found[0] for found in at.values() if len(found) == 1]
     ends = [
-        end for end in ends if not (len(at[end.end]) > 1 or len(end.points) > 1.5 * size) or not at_node(end.points)
+        end for end in ends if not (len(at[end.end]) > 1 or len(end.points) > 1.5 * size) or not nodes.at(end.points)
     ]
     if len(ends) < 2:
         return []

@@ -205,8 +205,12 @@ def _snug_plate(flat: Pixels, line: Line, size: float) -> Shape | None:
     ]
     if min(left, top) == 0 or left + wide == part.shape[1] or top + tall == len(part):
         return None
-    corners = [(x, y) for x in (left, left + wide - 1) for y in (top, top + tall - 1)]
-    return Shape(np.asarray(cv2.convexHull(np.add(corners, window[:2]).astype(np.int32)), np.int32), (line,))
+    return Shape(outline_of(shift((left, top, left + wide, top + tall), *window[:2])), (line,))
+
+
+def outline_of(box: Box) -> Outline:
+    left, top, right, bottom = box
+    return np.array([(left, top), (right - 1, top), (right - 1, bottom - 1), (left, bottom - 1)], np.int32)[:, None]
 
 
 def kind_of(shape: Shape) -> NodeShape:

@@ -117,12 +117,12 @@ def _chosen(options: list[Route], size: float) -> list[Route]:
             free = [end not in used for end in route.ends]
             if sharing:
                 odd = directed and sum(route.heads) != 1
-                wanted = own > 1.2 * size and not odd and (any(free) or (own > 4 * size and route.turning < 110))
+                wanted = own > 1.2 * size and not odd and (any(free) or (own > 4 * size and route.turning < 45))
             else:
                 wanted = (
                     all(free) and cost(route) < 1.8 * ODD_ENDS and (own > 0.3 * len(route.points) or own > 2 * size)
                 )
-            if wanted:
+            if wanted and (route.source is not route.target or (all(free) and sum(route.heads) == directed)):
                 routes.append(route)
                 used.update(route.ends)
                 covered.update(map(key, route.branches))

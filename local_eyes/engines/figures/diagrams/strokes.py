@@ -27,23 +27,23 @@ def stroke_contrast(pixels: Pixels, size: float) -> Pixels:
 
 def find_strokes(contrast: Pixels, shapes: Sequence[Shape], lines: Sequence[Line], size: float) -> Pixels:
     """Without the shapes and their outlines, and without the letters that stand free."""
-    outside = contrast.copy()
+    kept = np.ones_like(contrast)
     for shape in shapes:
-        _erase(outside, shape, size)
-    away = outside.copy()
+        _erase(contrast, kept, shape, size)
+    outside = contrast * kept
     for line in lines:
-        crop(away, grow(line.box, 1))[:] = 0
-    marked = away[away > FAINTEST]
-    if len(marked) < 2 * size:
+        crop(outside, grow(line.box, 1))[:] = 0
+    marked = outside[outside > FAINTEST]
+    if len(marked) < 0.5 * size:
         return np.zeros_like(contrast)
     threshold = max(FAINTEST, EDGE_SHARE * float(np.quantile(marked, 0.75)))
-    mask = (outside > threshold).view(np.uint8)
+    mask = (contrast > threshold).view(np.uint8)
     for line in lines:
         _erase_letters(mask, line.box, size)
-    return mask
+    return _with_holes_filled(mask, size) * kept
 
 
-def _erase(contrast: Pixels, shape: Shape, size: float) -> None:
+def _erase(contrast: Pixels, kept: Pixels, shape: Shape, size: float) -> None:
     """The shape grows until its outline is inside it."""
     margin = round(0.5 * size) + 3
     around = grow(shape.box, margin)
@@ -56,7 +56,7 @@ def _erase(contrast: Pixels, shape: Shape, size: float) -> None:
         1, np.bincount(rings, minlength=margin)
     )
     outline = max((ring for ring in range(1, margin - 1) if inked[ring] > 0.3), default=1)
-    part[distance <= outline + 1.2] = 0
+    crop(kept, around)[distance <= outline + 1.2] = 0
 
 
 def _erase_letters(mask: Pixels, box: Box, size: float) -> None:
@@ -67,7 +67,7 @@ def _erase_letters(mask: Pixels, box: Box, size: float) -> None:
     part[np.array([False, *(share_inside(found, own) == 1 for found in boxes)])[numbers]] = 0
 
 
-def with_holes_filled(mask: Pixels, size: float) -> Pixels:
+def _with_holes_filled(mask: Pixels, size: float) -> Pixels:
     """A hollow arrowhead, or a letter that touches a line, would be a loop in the skeleton."""
     outlines, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     holes = [o for n, o in enumerate(outlines) if family[0, n, 3] >= 0 and max(cv2.boundingRect(o)[2:]) < 1.1 * size]
