@@ -1,9 +1,10 @@
 """Draws a set of charts or diagrams with one library, each picture beside a JSON file of what it holds.
 
-    npm install --prefix KIT chart.js echarts vega vega-lite plotly.js-dist-min apexcharts billboard.js mermaid nomnoml
-    uv run --group bench --with matplotlib python -m scripts.figure_bench.draw KIT OUT echarts graphviz --count 24
+    npm install --prefix KIT chart.js echarts vega vega-lite plotly.js-dist-min apexcharts billboard.js \\
+        frappe-charts mermaid nomnoml
+    uv run --group bench --with matplotlib --with pygal python -m scripts.figure_bench.draw KIT OUT echarts graphviz
 
-Graphviz, gnuplot, PlantUML and D2 must be on the path.
+Graphviz, gnuplot, LibreOffice, Poppler, PlantUML and D2 must be on the path.
 """
 
 import argparse
@@ -25,8 +26,15 @@ FILES = {
     "plotly": ["plotly.js-dist-min/plotly.min.js"],
     "apex": ["apexcharts/dist/apexcharts.min.js"],
     "billboard": ["billboard.js/dist/billboard.pkgd.min.js", "billboard.js/dist/billboard.css"],
+    "frappe": ["frappe-charts/dist/frappe-charts.umd.js"],
     "mermaid": ["mermaid/dist/mermaid.min.js"],
     "nomnoml": ["graphre/dist/graphre.js", "nomnoml/dist/nomnoml.js"],
+}
+CANNOT_DRAW = {
+    "gnuplot": ("pie", "ring", "horizontal", "area"),
+    "frappe": ("horizontal", "area", "scatter", "dense", "log"),
+    "libreoffice": ("dense", "log"),
+    "pygal": ("dense",),
 }
 DRAW = """async ([library, s]) => {
   document.body.innerHTML = "<div id=place></div>";
@@ -57,6 +65,10 @@ class Studio:
             getattr(native_charts, library)(spec, path)
         elif command := {"graphviz": ["dot", "-Tpng"], "plantuml": ["plantuml", "-pipe"]}.get(library):
             path.write_bytes(subprocess.check_output(command, input=source.encode()))
+        elif library == "pygal":
+            page = self.page(spec["scale"])
+            page.set_content(f"<body style='margin: 0'>{native_charts.pygal_svg(spec)}")
+            page.locator("svg").first.screenshot(path=path)
         elif library == "d2":
             command = ["d2", "--pad=20", "--scale=1", f"--theme={200 * spec['dark']}", "-"]
             page = self.page(1)
@@ -65,7 +77,7 @@ class Studio:
         else:
             page = self.page(spec["scale"])
             page.evaluate(DRAW, [library, spec | {"source": source}])
-            page.wait_for_timeout(400 if library in ("apex", "billboard") else 30)
+            page.wait_for_timeout(900 if library in ("apex", "billboard", "frappe") else 30)
             page.locator("#place").screenshot(path=path)
 
 
@@ -85,7 +97,7 @@ def main() -> None:
             for number in range(given.first, given.first + given.count):
                 seed = 240 * zlib.crc32(library.encode()) + number
                 spec = specs.diagram(seed) if hasattr(diagram_sources, library) else specs.chart(seed)
-                if library == "gnuplot" and spec["form"] in ("pie", "ring", "horizontal", "area"):
+                if spec.get("form") in CANNOT_DRAW.get(library, ()):
                     continue
                 path = folder / f"{number:02}.png"
                 studio.draw(spec, path)

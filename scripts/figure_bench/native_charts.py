@@ -1,6 +1,7 @@
-"""A chart of specs.py, drawn by matplotlib or gnuplot."""
+"""A chart of specs.py, drawn by matplotlib, gnuplot, pygal or LibreOffice."""
 
 import subprocess
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -85,3 +86,75 @@ def gnuplot(spec: dict, path: Path) -> None:
         quote = '"' * (columns != "1:2")
         script += [*(f"{quote}{x}{quote} {y}" for x, y in zip(one["x"], one["y"], strict=True)), "e"]
     subprocess.run(["gnuplot"], input="\n".join(script), text=True, check=True)
+
+
+def pygal_svg(spec: dict) -> str:
+    import pygal
+    from pygal.style import DarkStyle, DefaultStyle
+
+    form = spec["form"]
+    kinds = {"bar": "Bar", "stacked": "StackedBar", "horizontal": "HorizontalBar", "area": "StackedLine"}
+    kinds |= {"pie": "Pie", "ring": "Pie", "scatter": "XY"}
+    chart = getattr(pygal, kinds.get(form, "Line"))(
+        title=spec["title"],
+        width=spec["size"][0],
+        height=spec["size"][1],
+        explicit_size=True,
+        js=[],
+        style=DarkStyle if spec["dark"] else DefaultStyle,
+        fill=form == "area",
+        stroke=form != "scatter",
+        logarithmic=form == "log",
+        inner_radius=0.5 * (form == "ring"),
+        x_label_rotation=spec["turned"],
+        legend_at_bottom=spec["legend"] == "bottom",
+    )
+    for one in spec["series"]:
+        pairs = list(zip(one["x"], one["y"], strict=True))
+        for name, values in (
+            pairs if form in ("pie", "ring") else [(one["name"], pairs if form == "scatter" else one["y"])]
+        ):
+            chart.add(name, values)
+    if form not in ("pie", "ring", "scatter"):
+        chart.x_labels = spec["series"][0]["x"]
+    return chart.render(is_unicode=True, disable_xml_declaration=True)
+
+
+def libreoffice(spec: dict, path: Path) -> None:
+    from pptx import Presentation
+    from pptx.chart.data import CategoryChartData, XyChartData
+    from pptx.enum.chart import XL_CHART_TYPE, XL_LEGEND_POSITION
+    from pptx.util import Pt
+
+    form = spec["form"]
+    kinds = {"bar": "COLUMN_CLUSTERED", "stacked": "COLUMN_STACKED", "horizontal": "BAR_CLUSTERED", "pie": "PIE"}
+    kinds |= {"ring": "DOUGHNUT", "area": "AREA_STACKED", "scatter": "XY_SCATTER", "line": "LINE_MARKERS"}
+    data = XyChartData() if form == "scatter" else CategoryChartData()
+    for one in spec["series"]:
+        if form == "scatter":
+            series = data.add_series(one["name"])
+            for point in zip(one["x"], one["y"], strict=True):
+                series.add_data_point(*point)
+        else:
+            data.categories = one["x"]
+            data.add_series(one["name"], one["y"])
+    deck = Presentation()
+    size = deck.slide_width, deck.slide_height = [Pt(side) for side in spec["size"]]
+    chart = (
+        deck.slides.add_slide(deck.slide_layouts[6])
+        .shapes.add_chart(XL_CHART_TYPE[kinds[form]], 0, 0, *size, data)
+        .chart
+    )
+    chart.font.size, chart.chart_title.text_frame.text, chart.has_legend = Pt(13), spec["title"], True
+    chart.legend.position, chart.legend.include_in_layout = (
+        XL_LEGEND_POSITION[(spec["legend"] or "right").upper()],
+        False,
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        deck.save(f"{folder}/chart.pptx")
+        profile = f"-env:UserInstallation={(path.parent / 'profile').resolve().as_uri()}"
+        subprocess.check_output(["soffice", profile, "--convert-to", "pdf", "--outdir", folder, f"{folder}/chart.pptx"])
+        resolution = str(72 * spec["scale"])
+        subprocess.check_output(
+            ["pdftoppm", "-png", "-singlefile", "-r", resolution, f"{folder}/chart.pdf", path.with_suffix("")]
+        )

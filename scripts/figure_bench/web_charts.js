@@ -98,6 +98,14 @@ window.draw = {
           : { type: "category", categories: s.series[0].x, height: s.turned ? 100 : undefined, tick: { rotate: s.turned, multiline: false } } } });
   },
 
+  frappe(s, place) {
+    const type = { pie: "pie", ring: "donut" }[s.form] || (isBar(s) ? "bar" : "line");
+    document.body.style.background = "#fff";
+    new frappe.Chart(place, { title: s.title, type, height: s.size[1], animate: 0, valuesOverPoints: s.printed, truncateLegends: false,
+      data: { labels: s.series[0].x, datasets: s.series.map((one) => ({ name: one.name, values: one.y })) },
+      barOptions: { stacked: s.form == "stacked" }, lineOptions: { hideDots: !s.markers, spline: s.smooth } });
+  },
+
   async mermaid(s, place) {
     mermaid.initialize({ theme: s.dark ? "dark" : [undefined, "default", "neutral", "forest"][s.variant % 4], flowchart: { useMaxWidth: false }, state: { useMaxWidth: false } });
     place.innerHTML = (await mermaid.render("drawn" + s.variant, s.source)).svg;

@@ -11,7 +11,7 @@ from local_eyes.engines.figures.charts.plots import Plot, plot_of
 from local_eyes.engines.figures.charts.printed import gap_between
 from local_eyes.engines.figures.charts.scales import find_scales, is_number
 from local_eyes.engines.figures.charts.solids import Disc, find_solids
-from local_eyes.engines.imaging.geometry import Box, grow, same_place, share_inside, union
+from local_eyes.engines.imaging.geometry import Box, grow, same_place, share_inside, union, width
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.figures import Chart, Series
 from local_eyes.engines.page.lines import Line
@@ -22,7 +22,7 @@ LEGEND_REACH, PIE_LEGEND_REACH = 12, 40
 
 def find_charts(pixels: Pixels, lines: Sequence[Line], size: float) -> list[Chart]:
     """From the top down. `size` is the usual height of the page's text."""
-    scales = find_scales(lines)
+    scales = find_scales(pixels, lines)
     plots = [plot for scale in scales if (plot := plot_of(pixels, lines, scale, scales))]
     discs, blocks = find_solids(pixels, size)
     pies = [(disc, slices) for disc in discs if (slices := find_slices(pixels, disc))]
@@ -32,7 +32,7 @@ def find_charts(pixels: Pixels, lines: Sequence[Line], size: float) -> list[Char
     taken: list[Box] = []
     for disc, slices in pies:
         legends = _legends(pixels, lines, disc.box, drawings, size, PIE_LEGEND_REACH)
-        if chart := _pie(disc, slices, lines, [entry for legend in legends for entry in legend], size):
+        if chart := _pie(disc, slices, lines, legends, size):
             charts.append(chart)
             taken.append(disc.box)
     for plot in plots:
@@ -56,7 +56,7 @@ def _legends(
     pixels: Pixels, lines: Sequence[Line], drawing: Box, drawings: list[Box], size: float, reach: float
 ) -> list[list[Entry]]:
     """Those near a drawing, and nearer to it than to any other."""
-    near = [line for line in lines if gap_between(line.box, drawing) < reach * size]
+    near = [line for line in lines if gap_between(line.box, drawing) < max(reach * size, 0.4 * width(drawing))]
     others = [box for box in drawings if not same_place(box, drawing)]
     own = []
     for legend in legends_of(find_entries(pixels, near, size), size):
@@ -66,9 +66,11 @@ def _legends(
     return own
 
 
-def _pie(disc: Disc, slices: list[Slice], lines: Sequence[Line], entries: list[Entry], size: float) -> Chart | None:
+def _pie(
+    disc: Disc, slices: list[Slice], lines: Sequence[Line], legends: list[list[Entry]], size: float
+) -> Chart | None:
     """A logo or a progress ring has no names for its parts."""
-    points, used, known = name_slices(slices, disc, lines, entries, size)
+    points, used, known = name_slices(slices, disc, lines, legends, size)
     if known < max(2, len(slices) / 2):
         return None
     free = [line for line in lines if not any(share_inside(line.box, box) > 0.5 for box in used)]

@@ -105,6 +105,7 @@ def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
         mask = (difference(clean, colour) <= max(alike / 2, min(0.45 * nearest, 40))).view(np.uint8)
         mask = morphed(mask, cv2.MORPH_OPEN, 1, THINNEST)
         mask = morphed(mask, cv2.MORPH_CLOSE, rule + 1 | 1, 1)
+        mask = _with_writing_closed(mask, covered, plot.size)
         mask = morphed(mask, cv2.MORPH_OPEN, THINNEST, THINNEST)
         numbers, boxes, _ = components(np.asarray(mask, np.uint8))
         pieces = [
@@ -114,6 +115,12 @@ def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
         ]
         bars += _rejoined(pieces, rule)
     return _of_usual_thickness([bar for bar in bars if bar.thickness < 0.6 * clean.shape[1]])
+
+
+def _with_writing_closed(mask: Pixels, covered: Mask, size: float) -> Pixels:
+    """Text on a bar that was not read, and so not rubbed out."""
+    closed = morphed(mask & ~covered, cv2.MORPH_CLOSE, round(1.1 * size) | 1, 1)
+    return np.asarray(cv2.max(mask, closed), np.uint8)
 
 
 def _level_runs(mask: Mask, box: Box, covered: Mask) -> Iterator[tuple[int, int, float, float]]:
@@ -161,7 +168,7 @@ def _rejoined(pieces: list[Bar], rule: int) -> list[Bar]:
 def _of_usual_thickness(bars: list[Bar]) -> list[Bar]:
     if not bars:
         return []
-    weights = [bar.high - bar.low for bar in bars]
+    weights = [(bar.high - bar.low) * bar.thickness for bar in bars]
     usual = float(np.quantile([bar.thickness for bar in bars], 0.5, weights=weights, method="inverted_cdf"))
     kept = []
     for bar in bars:

@@ -82,7 +82,9 @@ def read_plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, legends: Sequen
         found.readings, disputed = with_printed(found.readings, numbers, plot.scale, plot.size)
         if disputed:
             found.notes.append(f"The printed value is given for {', '.join(disputed)}, but is not what is drawn.")
-    return _chart(pixels, free, plot, found, entries)
+    said = {*found.names.values(), *(label.text for label in plot.labels)}
+    own = [entry for legend in legends if any(entry.name in said for entry in legend) for entry in legend]
+    return _chart(pixels, free, plot, found, own)
 
 
 def _bars(parts: list[Part], plot: Plot, positions: Positions, entries: list[Entry]) -> _Found:
@@ -105,13 +107,16 @@ def _curves(layers: list[Layer], plot: Plot, positions: Positions, lines: Sequen
         long_enough = curve.xs[-1] - curve.xs[0] > (0.1 if curve.layer.entry else 0.3) * width(plot.box)
         if long_enough and (curve.layer.entry or not any(curve.runs_along(other) for other in curves)):
             curves.append(curve)
-    if any(curve.filled and curve.layer.entry for curve in curves):  # Where areas overlap, their colours mix.
-        curves = [curve for curve in curves if curve.layer.entry]
-    if not curves or (all(curve.is_level for curve in curves) and not any(chroma(c.layer.colour) > 40 for c in curves)):
+    curves = [curve for curve in curves if not curve.is_level or chroma(curve.layer.colour) > 40]
+    # Where areas overlap or fade, their colours mix. What has a name or an outline is a series.
+    sure = [curve for curve in curves if curve.layer.entry or curve.stroke]
+    mixed = [curve for curve in curves if sure and curve not in sure]
+    curves = [curve for curve in curves if curve not in mixed]
+    if not curves:
         return None
     stacked = values.is_stacked(curves)
     readings, dense = values.curve_readings(curves, plot.scale, positions, stacked)
-    found = _Found("area" if any(curve.filled for curve in curves) else "line", readings)
+    found = _Found("area" if any(curve.filled for curve in [*curves, *mixed]) else "line", readings)
     for curve in curves:
         if name := curve.layer.entry.name if curve.layer.entry else _name_at_end(curve, lines, plot.size):
             found.names[curve.layer.colour] = name

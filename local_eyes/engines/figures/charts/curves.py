@@ -56,7 +56,12 @@ class Curve:
         if seen is not None:
             within = self.tops[nearest] - slack, self.bottoms[nearest] + slack
             return next((level for _, level in sides if len(sides) == 1 and within[0] <= level <= within[1]), seen)
-        return sides[0][1] if len(sides) == 1 and abs(self.xs[nearest] - x) <= 4 * slack else None
+        if abs(self.xs[nearest] - x) > 4 * slack:
+            return None
+        if len(sides) == 1:
+            return sides[0][1]
+        close = np.abs(self.xs - x).argsort()[: round(4 * slack)]
+        return _line_through(self.xs[close] - x, self.ys[close])[1] if abs(self.xs[nearest] - x) <= 2 * slack else None
 
     def _side(self, x: float, way: int, pitch: float) -> tuple[float, float] | None:
         """The slope of a straight stretch that leads to x, and its height there."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.figures.charts.legend import Entry
 from local_eyes.engines.figures.charts.plots import Plot
-from local_eyes.engines.figures.ink import as_colour, difference, hue_angle, square, within
+from local_eyes.engines.figures.ink import as_colour, difference, hue_angle, morphed, square, within
 from local_eyes.engines.imaging.colours import Colour, chroma
 from local_eyes.engines.imaging.geometry import Box, grow, shift
 from local_eyes.engines.imaging.pixels import Pixels
@@ -55,7 +55,10 @@ def find_layers(
 
     named: list[tuple[Colour, Entry | None]] = [(entry.stroke, entry) for entry in entries]
     known = [colour for colour, _ in named]
-    found = _discover(offsets[cores & (tinted >= GREY)], known, plot)
+    # Lines first: the fill under one has far more pixels, and may fade into another hue.
+    thin = morphed(strength, cv2.MORPH_TOPHAT, *[round(0.7 * plot.size) | 1] * 2)[rows, columns] > PALEST_LINE / 2
+    found = _discover(offsets[cores & thin & (tinted >= 2 * GREY)], known, plot)
+    found += _discover(offsets[cores & (tinted >= GREY)], known + found, plot)
     if not known and not found:
         found = _discover(offsets[cores & ~furniture], [], plot)[:1]
     named += [(colour, None) for colour in found]

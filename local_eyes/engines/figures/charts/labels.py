@@ -1,6 +1,7 @@
 """The labels along a category axis, and the place that each one names."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -36,6 +37,8 @@ SURE = 0.8
 # Levels between a label and the page.
 LABEL_CONTRAST = 60
 MOST_LABELS = 60
+# Labels that touch have no space between them, but a capital.
+_WORD = re.compile(r"\S+?(?:(?<=[a-z]{2})(?=[A-Z][a-z]{2})|(?!\S))")
 
 
 @dataclass(frozen=True)
@@ -93,22 +96,30 @@ def row_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: fl
 def _parted(row: list[Line]) -> list[Line]:
     """Crowded labels are read as one line."""
     places = [centre(line.box)[0] for line in row]
-    words = [word for line in row for word in line.words()]
+    words = [line.part(*word.span()) for line in row for word in _WORD.finditer(line.text)]
     if len(words) == len(row):
         return row
     even = len(row) > 2 and _unevenness(places) < EVEN and max(width(line.box) for line in row) < 1.1 * pitch_of(places)
     if even:
         return row
-    centres = [centre(word.box)[0] for word in words]
-    if len(words) > 2 and np.ptp(np.diff(centres)) < 2 * EVEN * pitch_of(centres):
-        return words
+    for count in (1, 2, 3):  # words to a label
+        groups = [Line.joined(words[start : start + count]) for start in range(0, len(words), count)]
+        centres = [centre(group.box)[0] for group in groups]
+        alike = count > 1 or len({is_number(word.text) for word in words}) == 1
+        if (
+            len(groups) > 2
+            and alike
+            and not len(words) % count
+            and np.ptp(np.diff(centres)) < 2 * EVEN * pitch_of(centres)
+        ):
+            return groups
     if all(is_number(word.text) for word in words):
         return words
     pitch, parted = min(np.diff(places), default=math.inf), []
     for line in row:
         count = math.ceil(width(line.box) / max(1, pitch) - 0.1)
         slots: dict[int, list[Line]] = {}
-        for word in line.words():
+        for word in (word for word in words if share_inside(word.box, line.box) > 0.8):
             slots.setdefault(math.floor((centre(word.box)[0] - centre(line.box)[0]) / pitch + count / 2), []).append(
                 word
             )

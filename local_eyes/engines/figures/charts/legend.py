@@ -13,6 +13,7 @@ from local_eyes.engines.imaging.geometry import Box, centre, height, shift, unio
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.rows import in_rows
 
 # In text heights: the longest swatch, and the widest gap between it and its name.
 LONGEST_SWATCH, WIDEST_GAP = 6, 2.0
@@ -43,7 +44,7 @@ def find_entries(pixels: Pixels, lines: Sequence[Line], size: float) -> list[Ent
     before: list[Entry] = []
     after: list[Entry] = []
     for line in lines:
-        if is_text(line) and height(line.box) < 2.2 * size:
+        if is_text(line) and height(line.box) < 3 * size:
             leading, trailing = _entries_of(pixels, line, max(size, 0.8 * height(line.box)))
             before += leading
             after += trailing
@@ -72,7 +73,7 @@ def _entries_of(pixels: Pixels, line: Line, size: float) -> tuple[list[Entry], l
             continue
         if passed and name.box[0] - (found := swatches[passed - 1])[0][2] < WIDEST_GAP * size:
             leading.append(Entry(text, union([name.box, found[0]]), *found, paper))
-        elif passed < len(swatches) and (found := swatches[passed])[0][0] - name.box[2] < WIDEST_GAP * size:
+        elif passed < len(swatches) and (found := swatches[passed])[0][0] - name.box[2] < 1.6 * WIDEST_GAP * size:
             trailing.append(Entry(text, union([name.box, found[0]]), *found, paper))
     return leading, trailing
 
@@ -135,7 +136,7 @@ def _joined_dashes(
             joined[-1] = union([last[0], box]), *((stroke, fill) if width(box) > width(last[0]) else last[1:])
         else:
             joined.append((box, stroke, fill))
-    return [swatch for swatch in joined if 0.4 * size <= width(swatch[0]) <= LONGEST_SWATCH * size]
+    return [swatch for swatch in joined if 0.25 * size <= width(swatch[0]) <= LONGEST_SWATCH * size]
 
 
 def legends_of(entries: list[Entry], size: float) -> list[list[Entry]]:
@@ -145,7 +146,7 @@ def legends_of(entries: list[Entry], size: float) -> list[list[Entry]]:
         near = [legend for legend in legends if any(_follows(entry.box, other.box, size) for other in legend)]
         legends = [legend for legend in legends if legend not in near]
         legends.append([*(other for legend in near for other in legend), entry])
-    return legends
+    return [[entry for row in in_rows(legend) for entry in row] for legend in legends]
 
 
 def _follows(one: Box, other: Box, size: float) -> bool:

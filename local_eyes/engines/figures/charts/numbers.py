@@ -35,7 +35,7 @@ class Number:
 
 def parse_number(text: str, *, decimal_comma: bool = False) -> Number | None:
     # A tick mark beside its label is often read as a dash.
-    text = text.translate(_DASHES).rstrip(" -_|").strip()
+    text = text.translate(_DASHES).rstrip(" -_|+十一").strip()
     text = re.sub(r"(?<=[\d.,])[Oo]+(?![a-z])|^[Oo](?=$|[.,]\d)", lambda found: "0" * len(found[0]), text)
     if decimal_comma:
         text = text.translate(str.maketrans(",.", ".,"))

@@ -111,17 +111,23 @@ def _parted(colours: np.typing.NDArray[np.int_], start: float, end: float, disc:
 
 
 def name_slices(
-    slices: list[Slice], disc: Disc, lines: Sequence[Line], entries: Sequence[Entry], size: float
+    slices: list[Slice], disc: Disc, lines: Sequence[Line], legends: Sequence[list[Entry]], size: float
 ) -> tuple[list[Point], list[Box], int]:
     """A point for each slice, the boxes of the text that was used, and how many slices have a name or a number."""
-    legend = matched([one.colour for one in slices], entries)
+    legend = matched([one.colour for one in slices], [entry for legend in legends for entry in legend])
     repeated = {one.colour for one in slices if sum(levels_apart(one.colour, o.colour) < 6 for o in slices) > 1}
     names = {
         n: legend[one.colour].name
         for n, one in enumerate(slices)
         if one.colour in legend and one.colour not in repeated
     }
-    used = [entry.box for entry in legend.values()]
+    own = [entries for entries in legends if len(entries) > 1 and any(entry in legend.values() for entry in entries)]
+    for entries in own if repeated else ():  # A short palette comes round again, and only the order tells.
+        if len(entries) == len(slices) and all(
+            e.distance(s.colour) <= SAME_COLOUR for e, s in zip(entries, slices, strict=True)
+        ):
+            names = {index: entry.name for index, entry in enumerate(entries)}
+    used = [entry.box for entries in (*own, legend.values()) for entry in entries]
     near = [
         line for line in lines if is_text(line) and _from_centre(line.box, disc)[0] < disc.radius + LABEL_REACH * size
     ]

@@ -153,6 +153,9 @@ def _label_row(lines: list[Line], scale: Scale, start: int, ruled: int, way: int
     if not rows and scale.zero and scale.zero < last - size:
         under = [line for line in lines if 0 < line.box[1] - scale.zero < 2 * size]
         rows = [_run_of(row, start, ruled, way, size) for row in rows_of(under, size)]
+    if not rows:  # The lowest ticks may have gone unread.
+        under = [line for line in lines if last < line.box[1] < last + 2.2 * scale.step + 3 * size]
+        rows = [run for row in rows_of(under, size) if len(run := _run_of(row, start, ruled, way, size)) > 2]
     spans = [width(union(line.box for line in row)) if row else 0 for row in rows]
     # Above it there may be the values of bars that hang down, and below it a legend or the rest of the page.
     return next((row for row, span in zip(rows, spans, strict=True) if span >= 0.75 * max(spans)), [])
@@ -234,7 +237,10 @@ def plot_paper(pixels: Pixels, box: Box, page: Colour) -> Colour:
     samples = crop(pixels, box)[::5, ::5].reshape(-1, 3)
     if not len(samples):
         return page
-    exact = np.sort(samples[difference(samples[None], page)[0] <= TINT], axis=0)
+    distances = difference(samples[None], page)[0]
+    if np.mean(distances <= 2) > 0.2:  # Then a pale colour is the fill of an area.
+        return page
+    exact = np.sort(samples[distances <= TINT], axis=0)
     if len(exact) > 0.1 * len(samples):
         return as_colour(exact[len(exact) // 2])
     return next((colour for colour, _ in common_colours(samples, 1) if levels_apart(colour, page) < 2 * TINT), page)

@@ -9,13 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.figures.charts.numbers import parse_number, uses_decimal_comma
-from local_eyes.engines.imaging.geometry import Box, centre, height, union
+from local_eyes.engines.imaging.geometry import Box, centre, height, same_place, shift, union, width
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr import read_box
+from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.lines import Line
 
 Floats = NDArray[np.float64]
 
 # Any two numbers lie on some line.
 FEWEST_TICKS = 3
+MOST_PROBED = 3
 # Of the numbers that stand between an axis's ends. The rest were misread.
 FITTING_SHARE = 0.6
 # In text heights: how far a label may be from its place along the axis, and out of line with the others.
@@ -42,7 +46,7 @@ class Scale:
 
     @property
     def text_height(self) -> float:
-        return median(height(tick.box) for tick in self.ticks)
+        return float(np.quantile([height(tick.box) for tick in self.ticks], 0.75 if self.logarithmic else 0.5))
 
     @property
     def step(self) -> float:
@@ -72,9 +76,10 @@ class Scale:
         return replace(self, slope=self.slope * factor, intercept=self.intercept * factor + plus)
 
 
-def find_scales(lines: Sequence[Line]) -> list[Scale]:
+def find_scales(pixels: Pixels, lines: Sequence[Line]) -> list[Scale]:
     """Vertical ones first. A label belongs to one scale of each direction at most."""
     whole = [line for line in lines if is_number(line.text)]
+    whole += _overlooked(pixels, whole)
     # Crowded ticks are read as one line.
     crowded = [line for line in lines if " " in line.text and all(map(is_number, line.text.split()))]
     scales: list[Scale] = []
@@ -86,6 +91,21 @@ def find_scales(lines: Sequence[Line]) -> list[Scale]:
                 taken.update(scale.ticks)
                 scales.append(scale)
     return scales
+
+
+def _overlooked(pixels: Pixels, numbers: list[Line]) -> list[Line]:
+    """The detector may miss labels of one digit. Two numbers in a column say where the others would stand."""
+    found: list[Line] = []
+    pairs = [group for group in _aligned(numbers, vertical=True) if len(group) == 2 and len(group[0].text) < 5]
+    for upper, lower in pairs[:MOST_PROBED]:
+        left, top, right, bottom = union([upper.box, shift(lower.box, 0, upper.box[1] - lower.box[1])])
+        step = centre(lower.box)[1] - centre(upper.box)[1]
+        for steps in (0.5, 1.5, 2, -1) if step > 2.5 * height(upper.box) else ():
+            box = shift((left, top - 1, right + 1, bottom + 1), 0, round(steps * step))
+            inked = box[1] >= 0 and box[3] <= len(pixels) and np.ptp(crop(pixels, box)) > 60
+            if inked and not any(same_place(box, known.box) for known in [*numbers, *found]):
+                found += [line for line in [read_box(pixels, box)] if line.text.isdigit() and len(line.text) == 1]
+    return found
 
 
 def is_number(text: str) -> bool:
@@ -151,10 +171,19 @@ def fit_scale(ticks: list[Line], vertical: bool) -> Scale | None:
     # A misread label at an end still shows how far the axis goes.
     for index, way in ((kept[0] - 1, 0), (kept[-1] + 1, -1)):
         beyond = 2 * fitted[way] - fitted[1 + 3 * way]
-        if 0 <= index < len(ticks) and abs(places[index] - beyond) <= tolerance:
+        if (
+            0 <= index < len(ticks)
+            and abs(places[index] - beyond) <= tolerance
+            and _in_line(ticks[index], own[way], size)
+        ):
             own.insert(len(own) * -way, ticks[index])
             ends.insert(len(ends) * -way, beyond)
     return Scale(vertical, slope, intercept, tuple(own), tuple(ends), bool(logarithmic), unit[0][0])
+
+
+def _in_line(label: Line, tick: Line, size: float) -> bool:
+    """The first label of the other axis stands in the same column, but reaches further."""
+    return abs(width(label.box) - width(tick.box)) < 0.9 * size
 
 
 def _consensus(places: Floats, levels: Floats, sign: int, tolerance: float, size: float, *, decades: bool) -> Floats:
