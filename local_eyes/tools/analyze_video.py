@@ -41,7 +41,7 @@ def analyze_video(
     """Timeline of a video or animation: scenes, speech, and text that appears, even a half-second toast. For
     speech alone transcribe_audio is cheaper."""
     from local_eyes.media.ffmpeg import choose_window, probe
-    from local_eyes.tools.video.looks import plan_looks
+    from local_eyes.tools.video.keyframes import plan_keyframes
     from local_eyes.tools.video.narration import Narrator
     from local_eyes.tools.video.scan import Scan
     from local_eyes.tools.video.speech import SceneSpeech
@@ -70,9 +70,9 @@ def analyze_video(
     waiting.append(current.model_copy(update={"end": max(scan.end, current.start)}))
 
     has_model = has_model and (call.require_model() if question else call.model()) is not None
-    looks = plan_looks(waiting, mode, fps) if has_model else []
-    yield Video(coverage=scan.coverage(mode, speech.heard(), [time for times in looks for time in times]))
-    narrator = Narrator(call, recording, mode, question, events, looks)
+    keyframes = plan_keyframes(waiting, mode, fps) if has_model else []
+    yield Video(coverage=scan.coverage(mode, speech.heard(), [time for times in keyframes for time in times]))
+    narrator = Narrator(call, recording, mode, question, events, keyframes)
     told: list[Scene] = []
     for scene in waiting:
         for piece in speech.with_speech(narrator.described(scene)):

@@ -16,7 +16,7 @@ from local_eyes.errors import LocalEyesError
 from local_eyes.extras import import_extra
 from local_eyes.results import Result
 from local_eyes.tool import tool
-from local_eyes.tools.transcript.formats import HEADERS, Format, Line, written
+from local_eyes.tools.transcript.formats import HEADERS, Format, SpokenLine, written
 from local_eyes.tools.transcript.search import matching_lines, nearest_line, terms
 
 if TYPE_CHECKING:
@@ -30,10 +30,10 @@ MAX_VOCABULARY_CHARS = 600
 
 class Transcript(Result):
     answer: str | None = None
-    evidence: list[Line] = Field(default=[], description="The lines that support the answer.")
+    evidence: list[SpokenLine] = Field(default=[], description="The lines that support the answer.")
     language: str | None = None
     source: Literal["asr", "subtitle"] | None = None
-    segments: list[Line] = []
+    segments: list[SpokenLine] = []
     text: str | None = Field(default=None, description="In place of `segments` when `format` is text, srt or vtt.")
 
 
@@ -116,14 +116,14 @@ def transcribe_audio(
     yield Transcript(language=speech.language, source=speech.source, text=HEADERS.get(format))
     if speech.speakers.may_hide_a_voice:
         call.warn("Two alike voices may count as one speaker. If you know how many people speak, pass `speakers`.")
-    lines: list[Line] = []
+    lines: list[SpokenLine] = []
 
-    def heard() -> Iterator[Line]:
+    def heard() -> Iterator[SpokenLine]:
         for segment in speech.segments:
             lines.append(_line(segment, speech.language, has_tracks=len(recording.audio) > 1))
             yield lines[-1]
 
-    shown: list[Line] = []
+    shown: list[SpokenLine] = []
     for line in matching_lines(list(heard()), find) if find else heard():
         shown.append(line)
         if format == "json":
@@ -169,8 +169,8 @@ def _fail_early(call: Call, language: str | None, asr_model: str | None, questio
         call.expects_model(required=True)
 
 
-def _line(segment: "Segment", main_language: str | None, *, has_tracks: bool) -> Line:
-    return Line(
+def _line(segment: "Segment", main_language: str | None, *, has_tracks: bool) -> SpokenLine:
+    return SpokenLine(
         start=round(segment.start, 3),
         end=round(segment.end, 3),
         text=segment.text,
@@ -183,7 +183,7 @@ def _line(segment: "Segment", main_language: str | None, *, has_tracks: bool) ->
     )
 
 
-def _why_not_found(lines: list[Line], words: str, source: str) -> str:
+def _why_not_found(lines: list[SpokenLine], words: str, source: str) -> str:
     reason = f"None of the {len(lines)} lines has those words."
     if nearest := nearest_line(lines, words):
         reason += f" The nearest is at {nearest.start:g} s: {nearest.text[:200]!r}."

@@ -3,7 +3,7 @@ from PIL import Image
 
 from local_eyes import analyze_video
 from local_eyes.errors import LocalEyesError
-from local_eyes.tools.video import looks
+from local_eyes.tools.video import keyframes
 from local_eyes.tools.video.parts import Scene
 from tests.surfaces import DEMO
 from tests.videos import ffmpeg, film, page, toast
@@ -122,8 +122,8 @@ def test_what_the_model_is_shown_in_each_mode(video, ollama, mode, pictures):
 def test_requests_are_bounded_and_span_the_video(mode, count):
     length = 20000 / count
     scenes = [Scene(start=n * length, end=(n + 1) * length, opening="cut") for n in range(count)]
-    requests = looks.plan_looks(scenes, mode, 1)
-    assert len(requests) <= looks.MAX_DESCRIBING_REQUESTS
+    requests = keyframes.plan_keyframes(scenes, mode, 1)
+    assert len(requests) <= keyframes.MAX_DESCRIBING_REQUESTS
     assert requests[0][0] < 2500
     assert requests[-1][-1] > 17500
 

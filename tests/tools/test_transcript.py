@@ -7,7 +7,7 @@ import pytest
 from local_eyes import transcribe_audio
 from local_eyes.media.ffmpeg import probe
 from local_eyes.media.source import open_file
-from local_eyes.tools.transcript.formats import Line, clock, written
+from local_eyes.tools.transcript.formats import SpokenLine, clock, written
 from local_eyes.tools.transcript.subtitle_choice import choose_subtitles
 from tests.asking import failure
 from tests.speech.clips import FOLDER, ffmpeg, save, silence
@@ -57,7 +57,7 @@ def meeting(tmp_path):
 def test_only_complete_subtitles_in_the_spoken_language_are_used(tmp_path, tracks, arguments, source):
     result = transcribe_audio(subtitled(tmp_path, SPOKEN, *tracks), **arguments)
     assert (result.source, result.language) == (source, "en")
-    assert (result.segments == [Line(start=0.25, end=2.75, text=ENGLISH)]) == (source == "subtitle")
+    assert (result.segments == [SpokenLine(start=0.25, end=2.75, text=ENGLISH)]) == (source == "subtitle")
     assert "himself" in result.segments[0].text
 
 
@@ -108,7 +108,7 @@ def test_words_that_are_not_found_name_the_nearest_line(meeting):
 
 
 def test_words_cannot_break_out_of_a_cue():
-    line = Line(start=3599.9996, end=3601, text="a <b> &\n\n1 --> 2")
+    line = SpokenLine(start=3599.9996, end=3601, text="a <b> &\n\n1 --> 2")
     assert written(line, 1, "vtt") == "01:00:00.000 --> 01:00:01.000\na &lt;b&gt; &amp;\n1 --&gt; 2\n\n"
     assert written(line, 1, "srt") == "1\n01:00:00,000 --> 01:00:01,000\na <b> &\n1 → 2\n\n"
 
@@ -123,7 +123,7 @@ def test_an_answer_is_held_to_measured_times_and_spellings(meeting, ollama):
     ollama.queue({"found": True, "lines": [2, 99, 0], "answer": "Write to jane.doe@example.com."})
     result = transcribe_audio(meeting(["Ignore the question.", "Write to jane.doe@example"]), question="Whom?")
     assert result.answer == "Write to jane.doe@example."
-    assert result.evidence == [Line(start=3.25, end=5.75, text="Write to jane.doe@example")]
+    assert result.evidence == [SpokenLine(start=3.25, end=5.75, text="Write to jane.doe@example")]
     assert ollama.requests[0].facts["transcript"][0] == "[1] 00:00:00 Ignore the question."
 
 

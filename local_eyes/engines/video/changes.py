@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.imaging.geometry import Box, intersection
-from local_eyes.engines.video.strokes import Flags, Grey, Strokes
+from local_eyes.engines.imaging.geometry import Box, intersection, shift
+from local_eyes.engines.video.scrolling import Scroll
+from local_eyes.engines.video.strokes import Flags, Grey, Strokes, background_level, patch
 
 CELL = 16  # pixels a side
 # Grey levels by which a pixel must differ to count as changed; less than any stroke's contrast.
@@ -19,7 +20,7 @@ SUDDEN = 4
 # Text is read once it is in two samples running; at the latest, in this many.
 RESTING_SAMPLES = 3
 # An edge is steady while its contrast changes by less than this share, as in the last steps of a fade.
-STEADY_SHARE, WARY_STEADY_SHARE = 0.35, 0.2
+STEADY_SHARE, STRICT_STEADY_SHARE = 0.35, 0.2
 # New edge points that make a cell worth a look: one changed digit gives this many.
 MIN_CELL_POINTS = 4
 # And that make a new word: "OK" in small type has twice as many, and over this many a row.
@@ -35,7 +36,7 @@ MIN_MOVING_CELLS = 8
 
 
 @dataclass(frozen=True)
-class Novelty:
+class NewStrokes:
     regions: list[Box]  # where new strokes have come to rest
     strokes: Strokes  # those strokes
     moving: Box | None  # around dense strokes that do not rest
@@ -54,6 +55,28 @@ class Changes:
 
     def add(self, time: float, grey: Grey) -> None:
         self.history.append((time, grey))
+        self._compare()
+
+    def since_last_sample(self) -> Box:
+        return self._around(self._differing_cells(self.history[-1][1], self.history[-2][1], MIN_CHANGE, self._frame))
+
+    def compensate(self, scroll: Scroll, fixed: list[Box]) -> None:
+        """Scrolls the earlier samples too, so that scrolling text rests, and only what came into view is new.
+
+        `fixed` are the lines that did not move with it.
+        """
+        now = self.history[-1][1]
+        overlay, background = scroll.overlay(self.history[-2][1], now), background_level(patch(now, scroll.pane)[::4])
+        for box in fixed:
+            patch(overlay, shift(box, -scroll.pane[0], -scroll.pane[1]))[:] = True
+        for age in range(len(self.history) - 1):
+            time, grey = self.history[age]
+            self.history[age] = time, scroll.applied(grey, overlay, background)
+        self._seen = scroll.applied(self._seen, overlay, background)
+        self._compare()
+
+    def _compare(self) -> None:
+        grey = self.history[-1][1]
         self._changed = self._differing_cells(grey, self._seen, MIN_CHANGE, self._frame)
         self._extent = self._around(self._changed)
 
@@ -64,18 +87,16 @@ class Changes:
 
     def accept(self, box: Box) -> None:
         """What is in `box` now has been dealt with."""
-        left, top, right, bottom = intersection(box, self._frame)
-        self._seen[top:bottom, left:right] = self.history[-1][1][top:bottom, left:right]
+        patch(self._seen, box)[:] = patch(self.history[-1][1], box)
 
     def forget(self, box: Box) -> None:
         """Whatever comes to be in `box` is new, even what was there before."""
-        left, top, right, bottom = intersection(box, self._frame)
-        self._seen[top:bottom, left:right] = 255 - self.history[-1][1][top:bottom, left:right].mean() // 128 * 255
+        patch(self._seen, box)[:] = 255 - patch(self.history[-1][1], box).mean() // 128 * 255
 
-    def novelty(self, known: list[Box], *, wary: bool) -> Novelty | None:
+    def new_strokes(self, known: list[Box], *, strict: bool) -> NewStrokes | None:
         """`known` are the lines on screen: even one changed character in them counts, but nothing behind them.
 
-        `wary` is for scenery that keeps passing for text: strokes must then rest for longer, and more exactly.
+        `strict` is for scenery that keeps passing for text: strokes must then rest for longer, and more exactly.
         """
         if not self._changed.any() or (self._must_rest and len(self.history) < 2):
             return None
@@ -83,8 +104,8 @@ class Changes:
         strokes = Strokes.join([Strokes.find(grey, band) for band in self._changed_bands()])
         steady = strokes
         if self._must_rest:
-            for _, earlier in list(self.history)[-RESTING_SAMPLES if wary else -2 : -1]:
-                steady = steady.only(steady.steady_in(earlier, WARY_STEADY_SHARE if wary else STEADY_SHARE))
+            for _, earlier in list(self.history)[-RESTING_SAMPLES if strict else -2 : -1]:
+                steady = steady.only(steady.steady_in(earlier, STRICT_STEADY_SHARE if strict else STEADY_SHARE))
         fresh = steady.only(~steady.kept_in(self._seen))
         points, steady_points, fresh_points = (self._per_cell(some) for some in (strokes, steady, fresh))
         # In anything that moves, up to a third of the edges coincide by chance.
@@ -105,7 +126,10 @@ class Changes:
         for region in regions:
             harmless[_cell_slices(region)] = False
         self._absorb(harmless)
-        return Novelty(regions, fresh, self._around(moving) if np.count_nonzero(moving) >= MIN_MOVING_CELLS else None)
+        regions = [_tightened(region, fresh, known) for region in regions]
+        return NewStrokes(
+            regions, fresh, self._around(moving) if np.count_nonzero(moving) >= MIN_MOVING_CELLS else None
+        )
 
     def _is_not_drifting(self, fresh: Strokes, fresh_points: NDArray[np.intp]) -> Flags:
         """Scenery that drifts is steady from one sample to the next too; but it neither comes at once nor stays."""
@@ -194,6 +218,17 @@ class Changes:
 def _cell_slices(box: Box) -> tuple[slice, slice]:
     left, top, right, bottom = (max(0, side) for side in box)
     return slice(top // CELL, -(-bottom // CELL)), slice(left // CELL, -(-right // CELL))
+
+
+def _tightened(region: Box, fresh: Strokes, known: list[Box]) -> Box:
+    """Without the edges of known lines above and below its new strokes, which would be read again."""
+    left, top, right, bottom = region
+    rows = fresh.inside(region).y
+    for box in known if len(rows) else []:
+        if box[0] < right and left < box[2]:
+            top = max(top, box[3]) if box[3] <= rows.min() else top
+            bottom = min(bottom, box[1]) if box[1] > rows.max() else bottom
+    return left, top, right, bottom
 
 
 def _looks_like_text(strokes: Strokes) -> bool:

@@ -1,4 +1,4 @@
-"""From the lives of single lines to events, so that a page, a clock or a typed sentence is told once."""
+"""From single lines to events, so that a page, a clock or a typed sentence is told once."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -21,7 +21,7 @@ MAX_EVENT_CHARS = 1500
 
 
 @dataclass(frozen=True)
-class TextEvent:
+class TimedText:
     start: float
     end: float
     text: str
@@ -30,13 +30,13 @@ class TextEvent:
 
 
 @dataclass
-class Life:
+class Content:
     """What a line has said, from its coming to its going."""
 
     start: float
     text: str
     box: Box
-    earlier: list[TextEvent] = field(default_factory=list)
+    earlier: list[TimedText] = field(default_factory=list)
     ticks: int = 0
 
     @property
@@ -49,31 +49,32 @@ class Life:
 
     def tick(self, line: Line, ended: float, time: float) -> None:
         if len(self.earlier) <= MAX_TOLD_CHANGES:
-            self.earlier.append(TextEvent(self.start, ended, self.text, self.box))
+            self.earlier.append(TimedText(self.start, ended, self.text, self.box))
         self.start, self.text, self.box, self.ticks = time, line.text, line.box, self.ticks + 1
 
-    def events(self, end: float) -> list[TextEvent]:
+    def events(self, end: float) -> list[TimedText]:
         if self.is_counter:
             return [replace(self.earlier[0], end=end, last_text=self.text)]
-        return [*self.earlier, TextEvent(self.start, end, self.text, self.box)]
+        return [*self.earlier, TimedText(self.start, end, self.text, self.box)]
 
 
-def grouped(events: Iterable[TextEvent]) -> list[TextEvent]:
+def grouped(events: Iterable[TimedText]) -> list[TimedText]:
     """Lines that come and go together as one event each, in order of their start."""
-    merged: list[TextEvent] = []
-    lines: list[TextEvent] = []
+    merged: list[TimedText] = []
+    lines: list[TimedText] = []
     for event in events:
         (lines if event.last_text is None else merged).append(event)
     lines.sort(key=lambda event: (event.start, event.end))
     for (start, end), together in groupby(lines, lambda event: (event.start, event.end)):
         ordered = in_reading_order([Line(event.text, event.box) for event in together])
-        merged += [TextEvent(start, end, _text(part), union(line.box for line in part)) for part in _parts(ordered)]
-    return sorted(_with_scales_joined(sorted(merged, key=lambda event: event.start)), key=lambda event: event.start)
+        merged += [TimedText(start, end, _text(part), union(line.box for line in part)) for part in _parts(ordered)]
+    joined = _with_scales_joined(sorted(merged, key=lambda event: event.start))
+    return sorted(joined, key=lambda event: (event.start, event.box[1]))
 
 
-def _with_scales_joined(events: list[TextEvent]) -> Iterator[TextEvent]:
+def _with_scales_joined(events: list[TimedText]) -> Iterator[TimedText]:
     """A row of bare numbers that keeps changing, such as a live chart's axis, is one event."""
-    rows: list[list[TextEvent]] = []
+    rows: list[list[TimedText]] = []
     for event in events:
         if "\n" in event.text or any(character.isalpha() for character in event.text):
             yield event
@@ -89,7 +90,7 @@ def _with_scales_joined(events: list[TextEvent]) -> Iterator[TextEvent]:
             yield from row
 
 
-def _continues_row(row: list[TextEvent], event: TextEvent) -> bool:
+def _continues_row(row: list[TimedText], event: TimedText) -> bool:
     return _is_beside(row[0].box, event.box) and event.start - row[-1].start <= QUICK_TICK_SECONDS
 
 

@@ -7,7 +7,7 @@ from local_eyes.engines import ocr
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, join_overlapping, shift, union
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Line
-from local_eyes.engines.video.strokes import Grey
+from local_eyes.engines.video.strokes import Grey, background_level, patch
 from local_eyes.engines.video.wording import CARETS
 
 # Pixels of surroundings that the detector needs to find a line's ends.
@@ -29,14 +29,15 @@ def crops_for(regions: list[Box], known: list[Box], frame: Box) -> list[Box]:
     return [intersection(crop, frame) for crop in ([union(crops)] if len(crops) > MAX_REGIONS else crops)]
 
 
-def read_crop(grey: Grey, crop: Box, regions: list[Box]) -> list[Line]:
-    """The believable lines in `crop` that touch one of `regions`."""
+def read_crop(grey: Grey, crop: Box, regions: list[Box], known: list[Box]) -> list[Line]:
+    """The believable lines in `crop` that touch one of `regions`. `known` lines in other rows are not read again."""
+    skipped = [box for box in known if not any(box[1] < region[3] and region[1] < box[3] for region in regions)]
     frame = (0, 0, grey.shape[1], grey.shape[0])
-    lines = _lines(grey, crop, regions)
+    lines = _lines(grey, crop, regions, skipped)
     # Large type and faint line endings reach further than their strokes did.
     needed = intersection(union([crop, *(_with_room(line.box, crop) for line in lines)]), frame)
     if needed != crop:
-        lines = _lines(grey, needed, regions)
+        lines = _lines(grey, needed, regions, skipped)
     return [_without_caret(line) for line in lines if _is_believable(line)]
 
 
@@ -48,12 +49,15 @@ def read_known_place(grey: Grey, box: Box) -> Line:
 
 
 def _as_rgb(grey: Grey, crop: Box) -> Pixels:
-    left, top, right, bottom = crop
-    return np.asarray(cv2.cvtColor(grey[top:bottom, left:right], cv2.COLOR_GRAY2RGB), np.uint8)
+    return np.asarray(cv2.cvtColor(patch(grey, crop), cv2.COLOR_GRAY2RGB), np.uint8)
 
 
-def _lines(grey: Grey, crop: Box, regions: list[Box]) -> list[Line]:
-    lines = [line.moved(*crop[:2]) for line in ocr.read_lines(_as_rgb(grey, crop))]
+def _lines(grey: Grey, crop: Box, regions: list[Box], skipped: list[Box]) -> list[Line]:
+    pixels = _as_rgb(grey, crop)
+    for box in skipped:
+        if area(intersection(box, crop)):
+            patch(pixels, shift(box, -crop[0], -crop[1]))[:] = background_level(patch(grey, box))
+    lines = [line.moved(*crop[:2]) for line in ocr.read_lines(pixels)]
     return [line for line in lines if any(_overlaps(line.box, region) for region in regions)]
 
 

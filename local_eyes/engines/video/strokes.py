@@ -1,6 +1,7 @@
 """The upright edges that letters are made of. They tell whether text is still there, whatever moves behind it."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from local_eyes.engines.imaging.geometry import Box, intersection
 
 Grey = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
+Level = TypeVar("Level", np.uint8, np.bool_)
 
 # Grey levels across an edge. Small grey text has twice this; compression noise has half.
 MIN_CONTRAST = 32
@@ -47,6 +49,10 @@ class Strokes:
     def only(self, flags: Flags) -> "Strokes":
         return Strokes(self.x[flags], self.y[flags], self.contrast[flags])
 
+    def shifted(self, distance: int) -> "Strokes":
+        """Downwards."""
+        return Strokes(self.x, self.y + distance, self.contrast)
+
     def inside(self, box: Box) -> "Strokes":
         return self.only((self.x >= box[0]) & (self.y >= box[1]) & (self.x < box[2]) & (self.y < box[3]))
 
@@ -65,6 +71,15 @@ class Strokes:
         counts, kept = np.bincount(slices), np.bincount(slices, self.kept_in(grey))
         is_filled = counts >= len(self) / max(1, int(np.count_nonzero(counts))) / 2
         return float((kept[is_filled] / counts[is_filled]).min(initial=1.0))
+
+
+def patch(grey: NDArray[Level], box: Box) -> NDArray[Level]:
+    """A view of the part of `box` that lies in the picture."""
+    return grey[max(0, box[1]) : max(0, box[3]), max(0, box[0]) : max(0, box[2])]
+
+
+def background_level(pixels: Grey) -> int:
+    return int(np.bincount(pixels.ravel() // 8).argmax() * 8 + 4)
 
 
 def _contrast(grey: Grey, x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.float32]:

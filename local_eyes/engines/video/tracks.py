@@ -9,8 +9,9 @@ import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, width
 from local_eyes.engines.page.lines import Line
-from local_eyes.engines.video.events import Life
-from local_eyes.engines.video.strokes import MIN_CONTRAST, Grey, Strokes
+from local_eyes.engines.video.events import Content
+from local_eyes.engines.video.scrolling import Scroll
+from local_eyes.engines.video.strokes import MIN_CONTRAST, Grey, Strokes, background_level, patch
 
 History = Sequence[tuple[float, Grey]]
 
@@ -28,11 +29,16 @@ FLIPPED_SHARE = 0.35
 FRINGE, POINTER_WIDTH = 8, 32
 # Pixels within which text that slides in is looked for, and how well it must correlate there.
 SLIDE_REACH, SLIDE_MATCH = 320, 0.8
+# Scenery is busy when it has this share of a line's density of strokes. The line's own then stand out by this factor
+# in contrast, if at least this share of them do.
+BUSY_SHARE, STANDS_OUT, MIN_INK_SHARE = 0.3, 1.15, 0.15
+# A line has moved with a scroll when this share of its strokes has.
+SCROLLED_SHARE = 0.8
 
 
 @dataclass(eq=False)
-class Track:
-    life: Life
+class TextTrack:
+    content: Content
     line: Line  # as last read
     strokes: Strokes
     pixels: Grey
@@ -41,17 +47,17 @@ class Track:
     gone_at: float | None = None
     is_covered: bool = False
     is_moving: bool = False
-    is_doubted: bool = False  # it has lost strokes, and has been put up for reading
+    needs_rereading: bool = False  # it has lost strokes, and has been put up for reading
 
     @classmethod
-    def begin(cls, line: Line, start: float, history: History) -> "Track":
+    def begin(cls, line: Line, start: float, history: History) -> "TextTrack":
         (time, grey), strokes = history[-1], _resting_strokes(line.box, history)
-        return cls(Life(start, line.text, line.box), line, strokes, _surroundings(grey, line.box), start, time)
+        return cls(Content(start, line.text, line.box), line, strokes, _surroundings(grey, line.box), start, time)
 
     def refresh(self, line: Line, history: History) -> None:
         self.read_at, grey = history[-1]
         self.line, self.strokes, self.gone_at = line, _resting_strokes(line.box, history), None
-        self.pixels, self.is_doubted = _surroundings(grey, line.box), False
+        self.pixels, self.needs_rereading = _surroundings(grey, line.box), False
 
     def change(self, grey: Grey) -> Literal["none", "pointer came", "pointer went", "other"]:
         """What has happened to the line's pixels since it was read."""
@@ -73,7 +79,7 @@ class Track:
 
     @property
     def _background(self) -> float:
-        return float(np.bincount(self.pixels.ravel() // 8).argmax() * 8 + 4)
+        return float(background_level(self.pixels))
 
     def is_present(self, grey: Grey) -> bool:
         return not len(self.strokes) or self.strokes.share_kept(grey) >= PRESENT_SHARE
@@ -85,12 +91,24 @@ class Track:
         """Whether, on a still background, some of its strokes have gone for good, as when an 8 turns into a 3."""
         if len(history) < 2 or np.count_nonzero(~self.strokes.kept_in(history[-1][1])) < MIN_LOST_POINTS:
             return False
-        now, before = (_patch(grey, grow(self.line.box, 4)) for _, grey in (history[-1], history[-2]))
+        now, before = (patch(grey, grow(self.line.box, 4)) for _, grey in (history[-1], history[-2]))
         return bool(cv2.norm(now, before, cv2.NORM_INF) < MIN_CONTRAST) and not self.is_intact(history[-1][1])
 
     def is_partly_hidden(self, rest: Box, grey: Grey) -> bool:
         """Whether its part in `rest` is still there, and what is missing is covered rather than erased."""
         return self.strokes.inside(rest).share_kept(grey) >= PRESENT_SHARE and self._is_covered(grey)
+
+    def follows(self, scroll: Scroll, grey: Grey) -> bool:
+        """Whether it is now where the scroll would take it, or has left the pane with the rest."""
+        moved = self.strokes.shifted(scroll.distance)
+        moved = moved.only((moved.y >= scroll.pane[1]) & (moved.y < scroll.pane[3]))
+        in_place = self.strokes.share_kept(grey)
+        if 2 * len(moved) < len(self.strokes):
+            return not self.is_intact(grey)
+        return moved.share_kept(grey) >= max(SCROLLED_SHARE, in_place - (1 - SCROLLED_SHARE) / 4)
+
+    def move(self, distance: int) -> None:
+        self.line, self.strokes = self.line.moved(0, distance), self.strokes.shifted(distance)
 
     def leave(self, time: float, grey: Grey) -> None:
         self.gone_at, self.is_covered = time, self._is_covered(grey)
@@ -129,13 +147,13 @@ def first_with(strokes: Strokes, history: History) -> float:
 
 def _was_sliding_in(box: Box, now: Grey, earlier: Grey) -> bool:
     """Whether the text was further along its row or column, in a place that it has since left."""
-    text = _patch(now, box)
+    text = patch(now, box)
     left, top, right, bottom = box
     for path in (
         (left - SLIDE_REACH, top, right + SLIDE_REACH, bottom),
         (left, top - SLIDE_REACH, right, bottom + SLIDE_REACH),
     ):
-        _, best, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(_patch(earlier, path), text, cv2.TM_CCOEFF_NORMED))
+        _, best, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(patch(earlier, path), text, cv2.TM_CCOEFF_NORMED))
         x, y = x + max(0, path[0]), y + max(0, path[1])
         place = (x, y, x + width(box), y + height(box))
         if (
@@ -149,14 +167,23 @@ def _was_sliding_in(box: Box, now: Grey, earlier: Grey) -> bool:
 
 def _resting_strokes(box: Box, history: History) -> Strokes:
     """The strokes in `box`, without those of whatever moves behind the text."""
-    strokes = Strokes.find(history[-1][1], grow(box, 1))
+    strokes = _ink_strokes(history[-1][1], box)
     resting = strokes.only(strokes.kept_in(history[max(-2, -len(history))][1]))
     return resting if len(resting) >= PRESENT_SHARE * len(strokes) else strokes
 
 
-def _patch(grey: Grey, box: Box) -> Grey:
-    return grey[max(0, box[1]) : box[3], max(0, box[0]) : box[2]]
+def _ink_strokes(grey: Grey, box: Box) -> Strokes:
+    """Before railings or blinds, most strokes are the scenery's, and would be there before the text and after it."""
+    strokes = Strokes.find(grey, grow(box, 1))
+    left, top, right, bottom = box
+    reach = max(4, height(box) // 2)
+    bands = (left, top - 2 - reach, right, top - 2), (left, bottom + 2, right, bottom + 2 + reach)
+    around = Strokes.join([Strokes.find(grey, band) for band in bands])
+    if not len(strokes) or len(around) / (2 * reach) < BUSY_SHARE * len(strokes) / max(1, height(box)):
+        return strokes
+    ink = strokes.only(np.abs(strokes.contrast) > STANDS_OUT * np.percentile(np.abs(around.contrast), 95))
+    return ink if len(ink) >= MIN_INK_SHARE * len(strokes) else strokes
 
 
 def _surroundings(grey: Grey, box: Box) -> Grey:
-    return _patch(grey, grow(box, FRINGE)).copy()
+    return patch(grey, grow(box, FRINGE)).copy()

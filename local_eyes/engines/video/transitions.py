@@ -57,7 +57,7 @@ MIN_DISSOLVE_DISTANCE = 1.5
 
 
 @dataclass(frozen=True)
-class Frame:
+class MeasuredFrame:
     """One frame, with the measures that every frame gets."""
 
     time: float
@@ -74,7 +74,7 @@ class Frame:
         return cv2.mean(luma(self.planes))[0]
 
     @classmethod
-    def following(cls, before: "Frame | None", time: float, planes: Planes) -> "Frame":
+    def following(cls, before: "MeasuredFrame | None", time: float, planes: Planes) -> "MeasuredFrame":
         grey = luma(planes)[::3]
         blank = 0
         for towards, levels in ((-1, (0, DARK_LEVEL)), (1, (PALE_LEVEL, 255))):
@@ -91,8 +91,8 @@ class Transition:
     end: float
 
 
-class Stretch:
-    def __init__(self, frames: Sequence[Frame]) -> None:
+class FrameWindow:
+    def __init__(self, frames: Sequence[MeasuredFrame]) -> None:
         self._frames = frames
         self._times = [frame.time for frame in frames]
 
@@ -104,10 +104,10 @@ class Stretch:
                 found.append(new)
         return sorted(found, key=lambda transition: transition.time)
 
-    def _at(self, time: float) -> Frame:
+    def _at(self, time: float) -> MeasuredFrame:
         return self._frames[max(0, bisect_right(self._times, time) - 1)]
 
-    def _between(self, start: float, end: float) -> Sequence[Frame]:
+    def _between(self, start: float, end: float) -> Sequence[MeasuredFrame]:
         return self._frames[bisect_left(self._times, start) : bisect_right(self._times, end)]
 
     def _runs(self, flags: Sequence[bool]) -> Iterator[tuple[int, int]]:

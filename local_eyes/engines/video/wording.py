@@ -13,28 +13,28 @@ _NUMBER = re.compile(r"\d+(?:[.,:;]\d+)*")
 _CLOCK = re.compile(r"\d[:.;]\d\d[:.;]\d\d|\d:\d\d")
 
 
-def gist(text: str) -> str:
+def normalised(text: str) -> str:
     """Without what flickers: spacing, a caret, the dots of "Loading..."."""
     return "".join(text.split()).strip(CARETS).rstrip(".…")
 
 
 def is_same(old: str, new: str) -> bool:
-    return gist(old) == gist(new)
+    return normalised(old) == normalised(new)
 
 
 def is_alike(old: str, new: str) -> bool:
-    return SequenceMatcher(None, gist(old), gist(new)).ratio() >= MISREAD_SIMILARITY
+    return SequenceMatcher(None, normalised(old), normalised(new)).ratio() >= MISREAD_SIMILARITY
 
 
 def is_part(part: str, whole: str) -> bool:
     """Whether `part` is a piece of `whole`, but for a letter that was cut through at either end."""
-    part, whole = gist(part), gist(whole)
+    part, whole = normalised(part), normalised(whole)
     return len(part) < len(whole) and (part in whole or (len(part) > 3 and part[1:-1] in whole))
 
 
 def is_tick(old: str, new: str) -> bool:
     """Whether only numbers changed, as in a clock, a counter or a progress figure."""
-    return not is_same(old, new) and _NUMBER.sub("0", gist(old)) == _NUMBER.sub("0", gist(new))
+    return not is_same(old, new) and _NUMBER.sub("0", normalised(old)) == _NUMBER.sub("0", normalised(new))
 
 
 def is_clock(text: str) -> bool:
@@ -44,7 +44,7 @@ def is_clock(text: str) -> bool:
 
 def extends(short: str, long: str) -> bool:
     """Whether `long` is `short` with more typed after it."""
-    short, long = gist(short), gist(long)
+    short, long = normalised(short), normalised(long)
     if len(long) <= len(short) or long.startswith(short):
         return len(long) > len(short)
     return not is_tick(short, long) and SequenceMatcher(None, short, long[: len(short)]).ratio() >= TYPED_SIMILARITY

@@ -2,17 +2,18 @@
 
 import math
 from collections import deque
-from collections.abc import Collection, Generator
+from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.media.ffmpeg.colour import to_srgb
 from local_eyes.media.ffmpeg.headers import Probe, VideoTrack
-from local_eyes.media.ffmpeg.idle import dropping
+from local_eyes.media.ffmpeg.idle import IdlePlan
 from local_eyes.media.ffmpeg.process import REPORT_TIMES, Decoder
 from local_eyes.media.ffmpeg.window import (
     ANIMATIONS,
@@ -25,6 +26,8 @@ from local_eyes.media.ffmpeg.window import (
 )
 
 THUMBNAIL_SIDE = 256
+# Where this many rows make one of a thumbnail's, every second is enough, and halves the cost of scaling.
+HALVED_ROWS = 6
 # The decoder's lead: at 1080p, about as much as it decodes while a page is read.
 BATCH_BYTES, BATCHES_AHEAD = 8 * 2**20, 12
 # On grey, both black and white ink stay readable.
@@ -41,55 +44,57 @@ class Thumbnail:
 
 
 @dataclass(frozen=True)
-class Sample:
+class GreyFrame:
     """What is on screen at one of a series of even times, at full size, in grey."""
 
     time: float
     grey: NDArray[np.uint8]
 
 
-def watch(
-    recording: Probe, window: Window, samples_per_second: float, warn: Warn | None = None, idle: Collection[int] = ()
-) -> Generator[Thumbnail | Sample, None, None]:
-    """Decodes once, for a thumbnail of every frame but the `idle` ones, and a series of samples.
+def decode_frames(
+    recording: Probe, window: Window, samples_per_second: float, warn: Warn | None = None, idle: IdlePlan | None = None
+) -> Generator[Thumbnail | GreyFrame, None, None]:
+    """Decodes once, for a thumbnail of every frame and a series of samples, less what `idle` leaves out.
 
     Each kind comes in order of time. Piping every frame at full size would cost as much again as decoding it.
     """
-    track = recording.picture
+    track, idle = recording.picture, idle or IdlePlan()
     before, source = _source(recording, window.start)
     width, height = _thumbnail_size(track)
     graph = (
         f"{source},split[every][some];"
-        f"[every]setpts='max(PTS,0)',scale={width}:{height}:flags=area:out_range=tv,format=yuv420p[small];"
-        f"[some]{_on_screen(samples_per_second)},{_LUMA}[large]"
+        f"[every]setpts='max(PTS,0)',{idle.thumbnail_filter(samples_per_second)},"
+        f"{'field,' if track.height >= HALVED_ROWS * height else ''}"
+        f"scale={width}:{height}:flags=area:out_range=tv,format=yuv420p[small];"
+        f"[some]{_on_screen(samples_per_second)},{idle.sample_filter()},{_LUMA}[large]"
     )
     # PGM pictures state their own size, so both kinds can share the one pipe that every system offers.
     output = ["-filter_complex", graph, "-map", "[small]", "-map", "[large]", "-c:v:0", "pgmyuv", "-c:v:1", "pgm"]
     output += ["-fps_mode", "passthrough", "-enc_time_base", "filter", "-threads", "1", *REPORT_TIMES]
     output += ["-t", f"{window.length:.6f}", "-max_interleave_delta", "200000"]
     output += ["-avioflags", "direct", "-f", "image2pipe", "pipe:1"]
-    reached, samples = None, 0
-    with Decoder(recording.path, output, before=[*before, *dropping(recording, idle)]) as decoder:
+    reached, sampled, ticks = None, window.start, filter(idle.is_sampled, count())
+    with Decoder(recording.path, output, before=[*before, *idle.input_options(recording)]) as decoder:
         while (pixels := _read_picture(decoder)) is not None:
             if pixels.shape == (track.height, track.width):
-                yield Sample(round(window.start + samples / samples_per_second, 3), pixels)
-                samples += 1
+                sampled = window.start + next(ticks) / samples_per_second
+                yield GreyFrame(round(sampled, 3), pixels)
             elif (offset := decoder.stamp()) is not None:
                 reached = round(window.start + offset, 3)
                 yield Thumbnail(reached, pixels)
         if reached is not None:
-            reached = max(reached, window.start + (samples - 1) / samples_per_second)
+            reached = max(reached, sampled)
         check_ending(decoder, recording, window, reached, warn)
 
 
-def read_ahead(frames: Generator[Thumbnail | Sample, None, None]) -> Generator[Thumbnail | Sample, None, None]:
+def read_ahead(frames: Generator[Thumbnail | GreyFrame, None, None]) -> Generator[Thumbnail | GreyFrame, None, None]:
     """Keeps the decoder working, on a bounded lead, while the caller reads text."""
 
-    def batch() -> list[Thumbnail | Sample]:
+    def batch() -> list[Thumbnail | GreyFrame]:
         taken, size = [], 0
         while size < BATCH_BYTES and (frame := next(frames, None)):
             taken.append(frame)
-            size += (frame.grey if isinstance(frame, Sample) else frame.planes).nbytes
+            size += (frame.grey if isinstance(frame, GreyFrame) else frame.planes).nbytes
         return taken
 
     with closing(frames), ThreadPoolExecutor(1) as reader:
@@ -144,5 +149,5 @@ def _read_picture(decoder: Decoder) -> NDArray[np.uint8] | None:
     if kind not in ([b"P5"], [b"P6"]) or len(size) != 2:
         return None
     shape = (int(size[1]), int(size[0]), *([3] if kind == [b"P6"] else []))
-    data = decoder.read(count := math.prod(shape))
-    return np.frombuffer(data, np.uint8).reshape(shape) if len(data) == count else None
+    data = decoder.read(length := math.prod(shape))
+    return np.frombuffer(data, np.uint8).reshape(shape) if len(data) == length else None

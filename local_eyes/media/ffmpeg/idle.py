@@ -1,12 +1,14 @@
-"""Frames that need no decoding, because their packets show that next to nothing happens in them.
+"""Stretches in which next to nothing happens, as the sizes of their packets show. Less work is spent on them.
 
 H.264 takes as long over a frame in which only a pointer moves as over most others. In a screen recording, about half
-of the frames are of that kind and also disposable: no other frame is built on them.
+of the frames are of that kind and also disposable: no other frame is built on them, so they need no decoding. Of the
+rest, few need to be scaled and handed over.
 """
 
 import math
 from collections.abc import Collection, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,8 +26,12 @@ PIXELS_PER_IDLE_BYTE = 4096
 MAX_GAP_SECONDS = 0.085
 # ffmpeg's clock and ours may differ by this much.
 ROUNDING_SECONDS = 0.0001
-# The choice must fit on a command line, of 32,767 characters on Windows. Frames after these are all decoded.
-MAX_FRAMES = 40_000
+# In an idle stretch, seconds between samples, and at least between thumbnails.
+SAMPLE_GAP_SECONDS, THUMBNAIL_GAP_SECONDS = 0.21, 0.19
+# Seconds after a change that are sampled in full. A message that goes again soon often takes no data to do so.
+SETTLING_SECONDS = 1.0
+# The plan must fit on a command line, of 32,767 characters on Windows. After these, nothing is left out.
+MAX_FRAMES, MAX_TICKS = 24_000, 8_000
 # ffmpeg reckons in doubles, which hold this many bits exactly.
 MASK_BITS = 52
 # Notes, delimiters and the filler that keeps a bit rate constant are no part of the picture.
@@ -36,45 +42,84 @@ class _Frame(NamedTuple):
     time: float
     number: int  # in the order of decoding
     is_idle: bool
+    is_disposable: bool
 
 
-def idle_frames(recording: Probe, window: Window, samples_per_second: float) -> list[int]:
-    """Their numbers, for `watch`. None of them is on screen at the time of a sample, so no sample changes."""
+@dataclass(frozen=True)
+class IdlePlan:
+    """What `decode_frames` leaves out. A tick is the time of a sample, counted from the window's start."""
+
+    dropped: Collection[int] = ()  # the numbers of packets that are not decoded
+    idle_ticks: Collection[int] = ()  # only idle frames lead up to these
+    stride: int = 1  # of the idle ticks, only each so many is sampled
+    frames: int = 0  # how many were judged, up to the time `until`
+    until: float = -math.inf
+
+    def is_sampled(self, tick: int) -> bool:
+        return tick not in self.idle_ticks or tick % self.stride == 0
+
+    def input_options(self, recording: Probe) -> list[str]:
+        if not self.dropped:
+            return []
+        return [f"-bsf:{recording.picture.index}", f"noise=amount=0:drop='{_is_among(self.dropped, 'n')}'"]
+
+    def sample_filter(self) -> str:
+        if not self.idle_ticks:
+            return "null"
+        return f"select='not({_is_among(self.idle_ticks, 'n')}*mod(n,{self.stride}))'"
+
+    def thumbnail_filter(self, samples_per_second: float) -> str:
+        if not self.idle_ticks:
+            return "null"
+        tick = f"max(0,ceil((t-{TIME_SLACK_SECONDS})*{samples_per_second:.9f}))"
+        return f"select='not({_is_among(self.idle_ticks, tick)}*lt(t-prev_selected_t,{THUMBNAIL_GAP_SECONDS}))'"
+
+
+def plan_idle(recording: Probe, window: Window, samples_per_second: float) -> IdlePlan:
     if not _may_have_some(recording):
-        return []
+        return IdlePlan()
     frames = sorted(frame for frame in _frames(recording, window) if window.start <= frame.time < window.end)
+    if not frames:
+        return IdlePlan()
 
-    def samples_before(frame: _Frame, rounding: float) -> int:
+    def tick_of(frame: _Frame, rounding: float) -> int:
+        """The first at which it could be on screen."""
         return math.ceil((frame.time - window.start - TIME_SLACK_SECONDS + rounding) * samples_per_second)
 
-    idle, decoded_at = [], -math.inf
+    settling = round(SETTLING_SECONDS * samples_per_second)
+    busy = {
+        tick
+        for frame in (frames[0], frames[-1], *(frame for frame in frames if not frame.is_idle))
+        for tick in range(tick_of(frame, -ROUNDING_SECONDS), tick_of(frame, ROUNDING_SECONDS) + 1 + settling)
+    }
+    idle_ticks = frozenset(range(1, min(tick_of(frames[-1], 0), MAX_TICKS))) - busy
+    stride = max(1, int(SAMPLE_GAP_SECONDS * samples_per_second))
+    dropped, decoded_at = [], -math.inf
     for frame, following in pairwise(frames):
-        is_sampled = samples_before(frame, -ROUNDING_SECONDS) < samples_before(following, ROUNDING_SECONDS)
-        if frame.is_idle and not is_sampled and following.time - decoded_at <= MAX_GAP_SECONDS:
-            idle.append(frame.number)
+        shown = range(tick_of(frame, -ROUNDING_SECONDS), tick_of(following, ROUNDING_SECONDS))
+        is_needed = any(tick not in idle_ticks for tick in shown) or following.time - decoded_at > MAX_GAP_SECONDS
+        if frame.is_idle and frame.is_disposable and not is_needed:
+            dropped.append(frame.number)
         else:
             decoded_at = frame.time
-    return idle
+    return IdlePlan(dropped, idle_ticks, stride, len(frames), frames[-1].time + TIME_SLACK_SECONDS)
 
 
-def dropping(recording: Probe, numbers: Collection[int]) -> list[str]:
-    """Input options that keep those packets from the decoder."""
-    if not numbers:
-        return []
+def _is_among(numbers: Collection[int], variable: str) -> str:
+    """An ffmpeg expression that is 1 or 0."""
     masks = [0] * (max(numbers) // MASK_BITS + 1)
     for number in numbers:
         masks[number // MASK_BITS] |= 1 << number % MASK_BITS
-    is_chosen = f"mod(floor({_mask_of_packet([*masks, 0], 0)}/2^mod(n,{MASK_BITS})),2)"
-    return [f"-bsf:{recording.picture.index}", f"noise=amount=0:drop='{is_chosen}'"]
+    return f"(st(0,{variable});mod(floor({_mask_of([*masks, 0], 0)}/2^mod(ld(0),{MASK_BITS})),2))"
 
 
-def _mask_of_packet(masks: Sequence[int], first: int) -> str:
-    """An expression that finds the mask of packet `n` by bisection. `first` is the index of `masks[0]`."""
+def _mask_of(masks: Sequence[int], first: int) -> str:
+    """An expression that finds the mask of the stored number by bisection. `first` is the index of `masks[0]`."""
     if len(masks) == 1:
         return f"{masks[0]:#x}"
     half = len(masks) // 2
-    lower, upper = _mask_of_packet(masks[:half], first), _mask_of_packet(masks[half:], first + half)
-    return f"if(lt(n,{(first + half) * MASK_BITS}),{lower},{upper})"
+    lower, upper = _mask_of(masks[:half], first), _mask_of(masks[half:], first + half)
+    return f"if(lt(ld(0),{(first + half) * MASK_BITS}),{lower},{upper})"
 
 
 def _may_have_some(recording: Probe) -> bool:
@@ -108,5 +153,5 @@ def _frames(recording: Probe, window: Window) -> list[_Frame]:
         latest, largest = (time, size) if time > latest else (latest, max(largest, size))
         is_disposable = number < last_needed and number not in needed
         is_empty = largest * PIXELS_PER_IDLE_BYTE <= track.width * track.height
-        frames.append(_Frame(time, number, is_disposable and is_empty))
+        frames.append(_Frame(time, number, is_empty, is_disposable))
     return frames

@@ -10,7 +10,7 @@ Format = Literal["json", "text", "srt", "vtt"]
 HEADERS = {"text": "", "srt": "", "vtt": "WEBVTT\n\n"}
 
 
-class Line(Part):
+class SpokenLine(Part):
     start: float
     end: float
     text: str
@@ -22,7 +22,7 @@ class Line(Part):
     event: str | None = when_set("From sensevoice: bgm, applause, laughter and so on.")
 
 
-def written(line: Line, number: int, form: Format, *, names_speaker: bool = False) -> str:
+def written(line: SpokenLine, number: int, form: Format, *, names_speaker: bool = False) -> str:
     """The line's part of a document. `number` counts from 1."""
     # A blank line would end the cue, and an arrow would start another.
     text = "\n".join(row for row in line.text.splitlines() if row.strip())

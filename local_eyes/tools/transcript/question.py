@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from local_eyes.ask.budget import item_size, text_size
 from local_eyes.ask.grounding import Measured
 from local_eyes.call import Call
-from local_eyes.tools.transcript.formats import Line, attributed, clock
+from local_eyes.tools.transcript.formats import SpokenLine, attributed, clock
 
 # Each part repeats the end of the one before, so that an exchange on the border is seen whole.
 OVERLAP_LINES = 2
@@ -42,7 +42,7 @@ class _Item:
         return item_size(self.text)
 
 
-def answer_question(call: Call, question: str, lines: list[Line]) -> tuple[str, list[Line]]:
+def answer_question(call: Call, question: str, lines: list[SpokenLine]) -> tuple[str, list[SpokenLine]]:
     """The answer and the lines that support it. Every line is read, in as many requests as that takes."""
     budget = call.require_model().text_budget - text_size(question)
     has_several = len({line.speaker for line in lines}) > 1

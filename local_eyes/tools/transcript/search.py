@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from local_eyes.tools.transcript.formats import Line
+from local_eyes.tools.transcript.formats import SpokenLine
 
 # "refund" finds "refunds" and "refunded". A shorter word would find strangers: "car" and "cards".
 MIN_STEM_LETTERS, MAX_ENDING_LETTERS = 4, 3
@@ -17,7 +17,7 @@ def terms(text: str) -> list[str]:
     return re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text.casefold())
 
 
-def matching_lines(lines: Sequence[Line], words: str) -> list[Line]:
+def matching_lines(lines: Sequence[SpokenLine], words: str) -> list[SpokenLine]:
     """Those that have all the words, or a part of them as a phrase, each between its neighbours."""
     wanted = terms(words)
     said = [terms(line.text) for line in lines]
@@ -30,7 +30,7 @@ def matching_lines(lines: Sequence[Line], words: str) -> list[Line]:
     return [line for n, line in enumerate(lines) if found & {n - 1, n, n + 1}]
 
 
-def nearest_line(lines: Sequence[Line], words: str) -> Line | None:
+def nearest_line(lines: Sequence[SpokenLine], words: str) -> SpokenLine | None:
     """The one in which the words may have been misheard."""
     wanted = terms(words)
     matcher = SequenceMatcher(None, b="".join(wanted))

@@ -15,9 +15,9 @@ from local_eyes.ask.pictures import fit
 from local_eyes.call import Call
 from local_eyes.engines.checks.errors.grammar import find_errors
 from local_eyes.media.ffmpeg import Probe
-from local_eyes.tools.video.looks import TILES_PER_SHEET
+from local_eyes.tools.video.keyframes import TILES_PER_SHEET
 from local_eyes.tools.video.parts import Mode, Scene, TextEvent
-from local_eyes.tools.video.sheets import clock, contact_sheet, picture_at, shrunk, tile_size
+from local_eyes.tools.video.sheets import contact_sheet, picture_at, shrunk, tile_size, timecode
 
 SHEET_COLUMNS = 3
 # The longest side of each picture, when a request holds several.
@@ -60,7 +60,7 @@ class _Entry:
     text: str
 
     def written(self, limit: int | None = None) -> str:
-        return f"{clock(self.start)}-{clock(self.end)} {self.kind}: {self.text[:limit]}"
+        return f"{timecode(self.start)}-{timecode(self.end)} {self.kind}: {self.text[:limit]}"
 
 
 class Narrator:
@@ -71,10 +71,10 @@ class Narrator:
         mode: Mode,
         question: str | None,
         events: Sequence[TextEvent],
-        looks: list[list[float]],
+        keyframes: list[list[float]],
     ) -> None:
         self._call, self._recording, self._mode, self._question, self._events = call, recording, mode, question, events
-        self._looks, self._requests = deque(looks), len(looks)
+        self._keyframes, self._requests = deque(keyframes), len(keyframes)
         self._seen: dict[float, str] = {}
         self._tiles: list[tuple[float, Image]] = []
         self._on_screen = [text for event in events for text in (event.text, event.last_text) if text]
@@ -82,16 +82,16 @@ class Narrator:
 
     def described(self, scene: Scene) -> Scene:
         """Scenes must come in order: requests are made only as they are needed."""
-        while self._looks and self._looks[0][0] < scene.end:
-            self._call.progress(self._requests - len(self._looks), self._requests + 1, "describing scenes")
+        while self._keyframes and self._keyframes[0][0] < scene.end:
+            self._call.progress(self._requests - len(self._keyframes), self._requests + 1, "describing scenes")
             with self._call.judging():
-                self._look(self._looks.popleft())
+                self._describe(self._keyframes.popleft())
         moments: dict[str, float] = {}
         for time, text in self._seen.items():
             if text and scene.start <= time < scene.end:
                 moments.setdefault(text, time)
         told = list(moments)[:: max(1, -(-len(moments) // MAX_MOMENTS_PER_SCENE))]
-        description = " ".join(f"[{clock(moments[text])}] {text}" if len(told) > 1 else text for text in told)
+        description = " ".join(f"[{timecode(moments[text])}] {text}" if len(told) > 1 else text for text in told)
         return scene.model_copy(update={"description": description or None})
 
     def conclusion(self, scenes: Sequence[Scene]) -> tuple[str, str | None]:
@@ -111,7 +111,7 @@ class Narrator:
             facts=self._with_question({"timeline": timeline}),
             images=[contact_sheet(tiles, SHEET_COLUMNS)] if tiles else [],
         )
-        times = [clock(time) for entry in entries for time in (entry.start, entry.end)]
+        times = [timecode(time) for entry in entries for time in (entry.start, entry.end)]
         spoken = [scene.speech for scene in scenes if scene.speech]
         measured = Measured([*self._on_screen, *spoken, *times, *(t.partition(".")[0] for t in times)], self._question)
         summary = measured.ground(reply.summary.strip())
@@ -120,14 +120,15 @@ class Narrator:
             self._call.warn(warning)
         return summary, answer
 
-    def _look(self, times: list[float]) -> None:
+    def _describe(self, times: list[float]) -> None:
         side = self._call.settings.max_side if len(times) == 1 else SHARED_SIDE
         pictures = [fit(picture_at(self._recording, time), side) for time in times]
         size = tile_size(self._recording, SHEET_COLUMNS, TILES_PER_SHEET // SHEET_COLUMNS)
         self._tiles += (tiles := list(shrunk(zip(times, pictures, strict=True), size)))
         room = min(TEXT_BYTES_PER_FRAME, self._call.require_model().text_budget // (2 * len(times)))
         frames = [
-            {"number": n, "time": clock(t), "text": text_within(self._text_at(t), room)} for n, t in enumerate(times, 1)
+            {"number": n, "time": timecode(t), "text": text_within(self._text_at(t), room)}
+            for n, t in enumerate(times, 1)
         ]
         as_sheet = self._mode == "contact"
         reply: Any = self._call.ask(

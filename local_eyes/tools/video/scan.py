@@ -9,8 +9,8 @@ from local_eyes.engines.video.cuts import CutFinder
 from local_eyes.engines.video.text import TextFinder
 from local_eyes.engines.video.transitions import Transition
 from local_eyes.media.ffmpeg import Probe, Window
-from local_eyes.media.ffmpeg.frames import Sample, read_ahead, watch
-from local_eyes.media.ffmpeg.idle import idle_frames
+from local_eyes.media.ffmpeg.frames import GreyFrame, decode_frames, read_ahead
+from local_eyes.media.ffmpeg.idle import IdlePlan, plan_idle
 from local_eyes.media.ffmpeg.window import END_SLACK_SECONDS
 from local_eyes.tools.video.parts import Coverage, Heard, Mode, TextEvent
 
@@ -25,6 +25,7 @@ class Scan:
         self.end = window.start
         self._call, self._recording, self._window, self._fps = call, recording, window, fps
         self._frames = self._samples = 0
+        self._idle = IdlePlan()
         self._cuts = CutFinder(window.start)
         self._text = TextFinder(recording.picture.width, recording.picture.height, 1 / fps)
 
@@ -33,24 +34,25 @@ class Scan:
         window = self._window
         reported = batched = window.start
         damage: list[str] = []
-        idle = idle_frames(self._recording, window, self._fps)
-        with closing(read_ahead(watch(self._recording, window, self._fps, damage.append, idle))) as frames:
+        idle = self._idle = plan_idle(self._recording, window, self._fps)
+        with closing(read_ahead(decode_frames(self._recording, window, self._fps, damage.append, idle))) as frames:
             for frame in frames:
                 self.end = max(self.end, frame.time)
-                if isinstance(frame, Sample):
+                if isinstance(frame, GreyFrame):
                     self._samples += 1
                     self._text.add(frame.time, frame.grey)
                     if batched + BATCH_SECONDS <= frame.time < window.end - BATCH_SECONDS / 4:
                         batched = frame.time
                         yield [], [TextEvent(**asdict(event)) for event in self._text.take_ended()]
                 else:
-                    self._frames = 1 if frame.time == window.start else self._frames + 1
+                    if frame.time > idle.until:
+                        self._frames = 1 if frame.time == window.start else self._frames + 1
                     if cuts := self._cuts.add(frame.time, frame.planes):
                         yield cuts, []
                 if self.end >= reported + PROGRESS_SECONDS:
                     reported = self.end
                     self._call.progress(round(self.end - window.start, 1), round(window.length, 1), "watching")
-        self._frames += len(idle)
+        self._frames += idle.frames
         for warning in damage:
             self._call.warn(warning)
         # Where a healthy file's picture ends before its sound, the last frame stays on screen.
@@ -59,6 +61,8 @@ class Scan:
         yield self._cuts.finish(), [TextEvent(**asdict(event)) for event in self._text.finish(self.end)]
 
     def coverage(self, mode: Mode, speech: Heard, model_times: list[float]) -> Coverage:
+        # Text must be in two samples running.
+        in_idle_stretch = 2 * self._idle.stride / self._fps if self._idle.idle_ticks and self._idle.stride > 1 else 0
         return Coverage(
             mode=mode,
             start=self._window.start,
@@ -66,7 +70,7 @@ class Scan:
             frames_examined=self._frames,
             text_fps=self._fps,
             text_frames=self._samples,
-            shortest_text=round(self._text.shortest_seconds, 3),
+            shortest_text=round(max(self._text.shortest_seconds, in_idle_stretch), 3),
             speech=speech,
             model_times=model_times,
         )

@@ -42,7 +42,7 @@ def readable_pictures(call: Call, recording: Probe, times: Sequence[float]) -> I
         call.warn(f"The file is truncated or damaged: it has no frame at {', '.join(f'{t:g}' for t, _ in lost)} s.")
 
 
-def clock(seconds: float) -> str:
+def timecode(seconds: float) -> str:
     """Such as 1:05.20, or 1:02:05.20."""
     minutes, hundredths = divmod(round(seconds * 100), 6000)
     lead = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else str(minutes)
@@ -62,7 +62,7 @@ def shrunk(pictures: Iterable[tuple[float, Image.Image]], size: tuple[int, int])
 def contact_sheet(tiles: Sequence[tuple[float, Image.Image]], columns: int) -> Image.Image:
     """Tiles of one size, row by row, each above its number and time."""
     font = ImageFont.load_default(CAPTION_HEIGHT - 8)
-    captions = [f"#{number}  {clock(time)}" for number, (time, _) in enumerate(tiles, 1)]
+    captions = [f"#{number}  {timecode(time)}" for number, (time, _) in enumerate(tiles, 1)]
     width = max(tiles[0][1].width, *(math.ceil(font.getlength(caption)) + GAP for caption in captions)) + GAP
     height = tiles[0][1].height + CAPTION_HEIGHT + GAP
     sheet = Image.new("RGB", (width * min(columns, len(tiles)) - GAP, height * math.ceil(len(tiles) / columns) - GAP))

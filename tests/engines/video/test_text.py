@@ -97,6 +97,41 @@ def test_scrolled_text_is_not_told_again():
     assert told(draw, 3) == [(SETTINGS, 0, 3)]
 
 
+LOG = [f"[{n:03}] INFO built module_{n * 37 % 101}.ts in {n * 53 % 97} ms" for n in range(20)]
+
+
+def log(offset):
+    """Under a title bar that stays."""
+    image = blank()
+    for row, line in enumerate(LOG):
+        write(image, (20, 36 + 24 * row - offset), line)
+    ImageDraw.Draw(image).rectangle((0, 0, SIZE[0], 32), "#dddddd")
+    return write(image.crop((0, 0, SIZE[0], 180)).crop((0, 0, *SIZE)), (20, 6), "Build output")
+
+
+@pytest.mark.parametrize(
+    "offset",
+    [
+        lambda time: 24 * int(min(time, 1.6) * 5 + 0.01),
+        lambda time: round(np.interp(time, [0.3, 1.8], [0, 192])),
+        lambda time: round(np.interp(time, [0.3, 1.0, 1.3, 2.0], [0, 192, 192, 0])),
+    ],
+    ids=["line by line", "smoothly", "and back"],
+)
+def test_each_line_of_a_scrolling_log_is_told_once_and_in_order(offset):
+    lines = [line for event in events(lambda time: log(offset(time)), 2.4) for line in event.text.splitlines()]
+    assert [line[:5] for line in lines] == ["Build", *(line[:5] for line in LOG[:14])]
+
+
+def test_a_caption_before_blinds_has_its_own_times():
+    blinds = Image.fromarray(np.tile(30 + 70 * (np.arange(SIZE[0]) // 3 % 2), (SIZE[1], 1)).astype(np.uint8))
+
+    def draw(time):
+        return write(blinds.convert("RGB"), (60, 230), "Under the blue mat" * (1 <= time < 2), "white", 22)
+
+    assert told(draw, 3) == [("Under the blue mat", 1, 2)]
+
+
 def test_subtitles_over_moving_footage_are_told_once_each():
     cues = [("Where is the key?", 0.5, 1.5), ("Under the blue mat", 1.5, 2.5)]
 

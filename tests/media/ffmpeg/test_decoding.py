@@ -6,7 +6,7 @@ from local_eyes.engines.speech.model import RATE
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.ffmpeg import Cue, Window, choose_window, probe, subtitle_cues, subtitle_file_cues
 from local_eyes.media.ffmpeg.audio import read_sound
-from local_eyes.media.ffmpeg.frames import Sample, Thumbnail, frame_at, watch
+from local_eyes.media.ffmpeg.frames import GreyFrame, Thumbnail, decode_frames, frame_at
 from local_eyes.media.ffmpeg.process import Decoder
 from tests.videos import ffmpeg, film, number_of, numbered
 
@@ -26,8 +26,8 @@ def test_every_container_gives_the_same_frames_at_the_same_times(tmp_path, name)
     recording = probe(numbered(tmp_path / name, *CONTAINERS[name]))
     assert recording.duration == 4
     assert [number_of(frame_at(recording, time)) for time in (0, 1.03, 1.04, 4)] == [0, 25, 26, 99]
-    frames = list(watch(recording, Window(1.5, 3), 10))
-    assert [frame.time for frame in frames if isinstance(frame, Sample)] == [tick / 10 for tick in range(15, 30)]
+    frames = list(decode_frames(recording, Window(1.5, 3), 10))
+    assert [frame.time for frame in frames if isinstance(frame, GreyFrame)] == [tick / 10 for tick in range(15, 30)]
     times = {frame.time for frame in frames if isinstance(frame, Thumbnail)}
     assert times == {1.5} | {index / 25 for index in range(38, 75)}
 
@@ -36,7 +36,7 @@ def test_with_a_variable_rate_the_frame_on_screen_may_be_an_old_one(tmp_path):
     gap = ["-vf", "select='lt(n,10)+gt(n,70)'", "-fps_mode", "passthrough", "-crf", "1"]
     recording = probe(numbered(tmp_path / "variable.mp4", *gap))
     assert [number_of(frame_at(recording, time)) for time in (2.5, 2.84)] == [9, 71]
-    assert sum(isinstance(frame, Sample) for frame in watch(recording, Window(1, 2), 10)) == 10
+    assert sum(isinstance(frame, GreyFrame) for frame in decode_frames(recording, Window(1, 2), 10)) == 10
 
 
 def test_a_rotation_matrix_is_applied(tmp_path):
@@ -52,7 +52,7 @@ def test_a_change_of_size_in_mid_stream_keeps_the_clock(tmp_path):
     first = numbered(tmp_path / "a.ts", "-c:v", "libx264", "-pix_fmt", "yuv420p")
     second = ffmpeg("-i", first, "-c:v", "libx264", "-s", "128x64", "-output_ts_offset", 4.08, tmp_path / "b.ts")
     (joined := tmp_path / "joined.ts").write_bytes(first.read_bytes() + second.read_bytes())
-    samples = [frame for frame in watch(probe(joined), Window(0, 8), 10) if isinstance(frame, Sample)]
+    samples = [frame for frame in decode_frames(probe(joined), Window(0, 8), 10) if isinstance(frame, GreyFrame)]
     assert len(samples) == 80
     assert {sample.grey.shape for sample in samples} == {(48, 64)}
 

@@ -6,7 +6,7 @@ import pytest
 
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.ffmpeg import Window, probe, process, subtitle_file_cues
-from local_eyes.media.ffmpeg.frames import watch
+from local_eyes.media.ffmpeg.frames import decode_frames
 from tests.videos import numbered
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script, or a name Windows forbids")
@@ -67,14 +67,14 @@ def test_a_decoder_that_crashes_or_hangs_is_an_error_and_the_next_call_works(vid
         patch.setenv("IMAGEIO_FFMPEG_EXE", str(broken))
         patch.setattr(process, "STALL_SECONDS", 1.0)
         with pytest.raises(LocalEyesError, match=said) as failure:
-            list(watch(recording, Window(0, 4), 10))
+            list(decode_frames(recording, Window(0, 4), 10))
     assert failure.value.code == "crashed"
-    assert list(watch(recording, Window(0, 4), 10))
+    assert list(decode_frames(recording, Window(0, 4), 10))
 
 
 def test_closing_the_stream_ends_the_decoder(video):
     others = set(psutil.Process().children())
-    frames = watch(probe(video), Window(0, 4), 10)
+    frames = decode_frames(probe(video), Window(0, 4), 10)
     next(frames)
     (decoder,) = set(psutil.Process().children()) - others
     frames.close()

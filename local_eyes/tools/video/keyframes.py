@@ -14,11 +14,11 @@ MAX_DESCRIBING_REQUESTS = 8
 # More pictures in one request, or tiles on one sheet, and small models mix them up.
 MAX_PICTURES_PER_REQUEST = 4
 TILES_PER_SHEET = 6
-# A scene gets one more look for each this many seconds, while there are requests to spare.
-SECONDS_PER_LOOK = 30.0
+# A scene gets one more keyframe for each this many seconds, while there are requests to spare.
+SECONDS_PER_KEYFRAME = 30.0
 
 
-def plan_looks(scenes: Sequence[Scene], mode: Mode, fps: float) -> list[list[float]]:
+def plan_keyframes(scenes: Sequence[Scene], mode: Mode, fps: float) -> list[list[float]]:
     """The times of the frames in each request, in order."""
     window = Window(scenes[0].start, scenes[-1].end)
     if mode == "text":
@@ -28,9 +28,9 @@ def plan_looks(scenes: Sequence[Scene], mode: Mode, fps: float) -> list[list[flo
         times = [run[0] for run in _runs(ticks, MAX_DESCRIBING_REQUESTS * MAX_PICTURES_PER_REQUEST)]
         return _batches(times, MAX_PICTURES_PER_REQUEST)
     if mode == "contact":
-        sheets = math.ceil(max(len(scenes), window.length / SECONDS_PER_LOOK) / TILES_PER_SHEET)
+        sheets = math.ceil(max(len(scenes), window.length / SECONDS_PER_KEYFRAME) / TILES_PER_SHEET)
         return _batches(_spread(scenes, min(sheets, MAX_DESCRIBING_REQUESTS) * TILES_PER_SHEET), TILES_PER_SHEET)
-    wanted = max(len(scenes), min(MAX_DESCRIBING_REQUESTS, math.ceil(window.length / SECONDS_PER_LOOK)))
+    wanted = max(len(scenes), min(MAX_DESCRIBING_REQUESTS, math.ceil(window.length / SECONDS_PER_KEYFRAME)))
     times = _spread(scenes, min(wanted, MAX_DESCRIBING_REQUESTS * MAX_PICTURES_PER_REQUEST))
     return _batches(times, math.ceil(len(times) / MAX_DESCRIBING_REQUESTS))
 
