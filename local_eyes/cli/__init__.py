@@ -1,14 +1,21 @@
 """`local-eyes-cli`: every tool as a command, and the commands that look after an installation."""
 
+import atexit
+import gc
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 import typer
 
 from local_eyes.cli.output import print_json
 from local_eyes.tools import TOOLS, load_tool
+
+# At Python's default, a tenth of the start goes to looking for garbage among modules.
+_OBJECTS_BETWEEN_COLLECTIONS = 30_000
 
 
 def build_app(words: Sequence[str]) -> typer.Typer:
@@ -37,11 +44,27 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # JSON is UTF-8, whatever the console's code page
     # Exiting by an exception ends child processes and removes temporary files.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = 1
+    # Registered first, so it runs after every other clean-up.
+    atexit.register(lambda: _leave_at_once(status))
     try:
         # Typer would expand $, % and * in every argument on Windows, in a password too.
         build_app(sys.argv[1:])(windows_expand_args=False)
+        status = 0
+    except SystemExit as ending:
+        status = ending.code if isinstance(ending.code, int) else int(bool(ending.code))
+        raise
     except Exception as error:
         from local_eyes.runtime.steps import explain
 
         print_json(explain(error).as_json())
-        sys.exit(1)
+        sys.exit(status)
+
+
+def _leave_at_once(status: int) -> None:
+    """Taking the networks and modules apart one by one would add a fifth to a call."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):  # closed or absent
+            stream.flush()
+    os._exit(status)

@@ -74,11 +74,14 @@ def read_ui(
 ) -> Iterator[UiReading]:
     """Read a screenshot of a page or app: every control with its label, exact value and state, the errors shown,
     and layout faults. For text alone use extract_text."""
+    from local_eyes.engines.ocr import load_networks
+
+    picture = call.picture(path, region)
+    load_networks()  # they load while the other stages are imported
     from local_eyes.engines.page.lines import UNREAD
     from local_eyes.engines.page.outline import write_outline
     from local_eyes.engines.screen import read_screen
 
-    picture = call.picture(path, region)
     screen = read_screen(picture.pixels, style=style)
     reading = _measured(screen, picture)
     if format == "outline":

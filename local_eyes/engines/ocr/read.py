@@ -29,14 +29,19 @@ from local_eyes.engines.page.tree import lines_of, relocated
 SMALLEST_SIDE = 5
 
 
+def load_networks() -> None:
+    """Start on those that most pictures need. Whatever the caller does next overlaps with it."""
+    QUICK.load()
+    DETECTOR.load_soon()
+    RECOGNISER.load_soon()
+
+
 def _read(pixels: Pixels, shade: Pixels) -> tuple[View, list[Piece]]:
     """The picture turned upright, and its text in that view's pixels."""
     view = View(pixels)
     if min(shade.shape) < SMALLEST_SIDE:
         return view, []
-    QUICK.load()
-    DETECTOR.load_soon()
-    RECOGNISER.load_soon()
+    load_networks()
     scale = detection_scale(shade)
     cores = find_cores(pixels, scale)
     if turn := levelling_turn(cores):
