@@ -1,5 +1,6 @@
 """Boxes: `(x0, y0, x1, y1)` in whole pixels, with x1 and y1 just past the edge."""
 
+import math
 from collections.abc import Iterable
 
 Box = tuple[int, int, int, int]
@@ -50,6 +51,11 @@ def scaled(box: Box, times: int) -> Box:
 def share_inside(box: Box, outer: Box) -> float:
     """How much of `box` lies in `outer`, from 0 to 1."""
     return area(intersection(box, outer)) / max(1, area(box))
+
+
+def gap_between(a: Box, b: Box) -> float:
+    """From edge to edge; 0 when they touch."""
+    return math.hypot(max(0, a[0] - b[2], b[0] - a[2]), max(0, a[1] - b[3], b[1] - a[3]))
 
 
 def same_place(a: Box, b: Box) -> bool:
