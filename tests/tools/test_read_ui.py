@@ -73,11 +73,18 @@ def test_the_model_adds_a_grounded_summary_and_changes_nothing_measured(ollama):
     assert "invalid input: Email = jane.doe@example" in request.facts["measured"]
 
 
-def test_the_model_names_icons_but_never_places_them(ollama):
-    ollama.queue({"summary": "Alert settings.", "icon_1": "home"})
-    result = read_ui(PHONE)
+def test_the_model_names_icons_but_never_places_them(ollama, tmp_path):
+    # In place of the house, which is named without a model.
+    picture = Image.open(PHONE).convert("RGB")
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((995, 138, 1063, 209), picture.getpixel((990, 170)))
+    pen.line([(1018, 146), (1018, 166), (1003, 201), (1055, 201), (1040, 166), (1040, 146), (1018, 146)], "#0062d6", 6)
+    pen.line([(1010, 185), (1048, 185)], "#0062d6", 6)
+    picture.save(tmp_path / "flask.png", compress_level=1)
+    ollama.queue({"summary": "Alert settings.", "icon_1": "flask"})
+    result = read_ui(tmp_path / "flask.png")
     (icon,) = (element for element in result.elements if element.type == "icon")
-    assert [name.model_dump() for name in result.icon_names] == [{"name": "home", "box": icon.box, "source": "model"}]
+    assert [name.model_dump() for name in result.icon_names] == [{"name": "flask", "box": icon.box, "source": "model"}]
     assert icon.label == ""
     assert set(ollama.requests[0].schema["properties"]) == {"summary", "icon_1"}
 
