@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from local_eyes.engines.checks.compare.model import Shot
 from local_eyes.engines.checks.layout import find_layout_issues
+from local_eyes.engines.checks.state import state_of
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Element, Page, ScreenError
 
@@ -64,7 +65,7 @@ class DrawnPage:
             image.save(file := io.BytesIO(), "JPEG", quality=jpeg_quality)
             image = Image.open(file)
         screen = Page(tuple(self.elements), tuple(self.errors), tuple(self.issues()), tuple(self.lines))
-        return Shot(np.asarray(image), screen)
+        return Shot(np.asarray(image), replace(screen, state=state_of(np.asarray(image), screen)))
 
 
 def misread(shot, words, reading):

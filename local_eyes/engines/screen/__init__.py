@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from local_eyes.engines.checks import layout
+from local_eyes.engines.checks.layout.everyday import with_everyday_faults
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import read_text
 from local_eyes.engines.page.model import Page
@@ -27,8 +28,5 @@ def read_screen(pixels: Pixels, *, style: bool = False) -> Page:
     screen = with_marks(with_structure(pixels, screen), drawn)
     lines = off_borders(pixels, lines, screen.elements, screen.density)
     screen = with_styles(pixels, screen) if style else screen
-    return replace(
-        screen,
-        doubts=(*doubts, *screen.doubts),
-        layout_issues=tuple(layout.find_layout_issues(pixels, screen.elements, lines)),
-    )
+    issues = tuple(layout.find_layout_issues(pixels, screen.elements, lines))
+    return with_everyday_faults(pixels, replace(screen, doubts=(*doubts, *screen.doubts), layout_issues=issues))

@@ -2,7 +2,7 @@
 
 from local_eyes.engines.checks.compare.areas import area_changes
 from local_eyes.engines.checks.compare.changes import element_changes
-from local_eyes.engines.checks.compare.condition import condition_of, crash_message, is_blank
+from local_eyes.engines.checks.compare.condition import condition_of, crash_message
 from local_eyes.engines.checks.compare.density import zoom_between, zoomed
 from local_eyes.engines.checks.compare.matching import match
 from local_eyes.engines.checks.compare.model import Comparison, Shot
@@ -35,7 +35,7 @@ def compare(before: Shot, after: Shot) -> Comparison:
     if crash and crashed_anew and not any(crash.message in error.message for error in after.screen.errors):
         introduced = [crash, *introduced]
     # A page that replaces a crash is a cure; one that replaces a working page only hides its faults.
-    recovered = (was_crashed or is_blank(before)) and condition.state in ("other page", "unproven")
+    recovered = (was_crashed or before.screen.state != "normal") and condition.state in ("other page", "unproven")
     comparable = condition.state == "same page" or (crash and not crashed_anew)
     if not comparable and not recovered:
         fixed = []

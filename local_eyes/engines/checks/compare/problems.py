@@ -7,10 +7,12 @@ from local_eyes.engines.checks.compare.fidelity import Fate, Fidelity
 from local_eyes.engines.checks.compare.flow import Flow
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Problem
-from local_eyes.engines.imaging.geometry import Box, intersection, same_place, share_inside, shift
+from local_eyes.engines.imaging.geometry import Box, grow, intersection, same_place, share_inside, shift
 from local_eyes.engines.page.lines import UNREAD
 from local_eyes.engines.page.model import Element, LayoutIssue, ScreenError
 
+# In text heights: far enough to take in a part of the next box of a row.
+_SIBLING_REACH = 5
 _OF_POSITION = ("overflow", "overlap", "misaligned", "uneven_spacing")
 
 
@@ -95,6 +97,8 @@ def _went_to(matching: Matching, one: Problem, other: Problem) -> bool:
 def _fate(fidelity: Fidelity, flow: Flow, problem: Problem) -> Fate:
     if isinstance(problem, ScreenError) or problem.kind not in _OF_POSITION:
         return fidelity.fate(problem.box)
+    if problem.kind in ("misaligned", "uneven_spacing"):
+        return fidelity.fate(problem.box, grow(problem.box, _SIBLING_REACH * flow.source.text_height))
     # These depend on what is around them. Each side is judged alone, so that a faint edge is not lost in the noise.
     x0, y0, x1, y1 = problem.box
     near, far = 4, 4 + flow.source.text_height // 2

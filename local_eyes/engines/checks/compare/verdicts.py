@@ -207,6 +207,8 @@ def no_layout_issues(evidence: Evidence, kind: str = "") -> Verdict:
         return [one for one in problems if not isinstance(one, ScreenError) and kind in ("", one.kind)]
 
     comparison = evidence.comparison
+    if evidence.after.state == "unstyled" and not kind:
+        return "fail", "The page shows without its styles: its style sheet did not load."
     if not comparison.fidelity.shows_layout and not of_kind([*comparison.introduced, *comparison.remaining]):
         return "unknown", "The later picture is no true screenshot, so a layout fault may not show in it."
     clear = f"No {kind or 'layout'} issue among {len(evidence.after.elements)} elements."
