@@ -126,7 +126,9 @@ def _with_roles(rows: list[_Printed]) -> Iterator[Paragraph]:
             spaced=start == 0,
             lines=tuple(line for row in rows[start:end] for line in row.row),
         )
-        if first.rank and end - start <= 3 and all(row.rank for row in rows[start:end]):
+        if all(line.pitch for line in paragraph.lines):
+            yield replace(paragraph, role="code", wrapped=False)
+        elif first.rank and end - start <= 3 and all(row.rank for row in rows[start:end]):
             yield replace(paragraph, role="heading", level=first.rank)
         elif marker := _MARKER.match(bare := text.lstrip()):
             depth = sum(b - a > 0.7 * first.size for a, b in pairwise(item_edges) if b <= first.box[0])
@@ -140,6 +142,9 @@ def _with_roles(rows: list[_Printed]) -> Iterator[Paragraph]:
 
 def _wraps(above: _Printed, below: _Printed, column: int) -> bool:
     text, following = above.text.strip(), below.text.strip()
+    is_code = [all(line.pitch for line in printed.row) for printed in (above, below)]
+    if any(is_code):
+        return all(is_code)
     if len(text) < FEWEST_WRAPPED_CHARS or _MARKER.match(following) or "  " in text[6:] + following:
         return False
     if bool(above.rank) != bool(below.rank) and not following[0].islower():

@@ -110,3 +110,9 @@ def test_a_terminals_table_is_found_among_its_other_lines(printed):
     ((span, rows),) = printed_tables(["$ list | sort", "", *printed, "$ exit"])
     assert rows == (("NAME", "PORT", "STATE"), ("web", "", "up"), ("db", "5432", "down"))
     assert span == range(2, 2 + len(printed))
+
+
+def test_a_column_with_one_figure_under_a_centred_name_is_still_a_column():
+    lines = [*column(10, 0, ["Item", "Rope", "Wages"], 30), line(200, 0, "Paid in"), line(400, 0, "Paid out")]
+    lines += [line(440, 30, "9.10"), line(170, 60, "215.50")]
+    assert tables(lines) == [[["Item", "Paid in", "Paid out"], ["Rope", "", "9.10"], ["Wages", "215.50", ""]]]

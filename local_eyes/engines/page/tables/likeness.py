@@ -103,4 +103,6 @@ def _aligned_share(table: Table, size: float) -> float:
             if next_x - x <= slack:
                 aligned.update((one, other))
     header = sum(map(bool, table.rows[0]))
-    return sum(n >= header for n in aligned) / max(1, len(lines) - header)
+    # A named column's only cell has nothing to line up with.
+    alone = sum(bool(name) and sum(map(bool, cells)) == 1 for name, *cells in zip(*table.rows, strict=True))
+    return sum(n >= header for n in aligned) / max(1, len(lines) - header - alone)
