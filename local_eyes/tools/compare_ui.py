@@ -37,9 +37,11 @@ class UiProblem(Part):
 
 
 class UiChange(Part):
-    kind: Literal["added", "removed", "text", "value", "state", "moved", "resized", "colour", "other"]
+    kind: Literal["added", "removed", "text", "value", "state", "moved", "resized", "colour", "style", "other"]
     label: str
-    before: str | Box | None = Field(description="Text, a value, states or a colour; a box when moved or resized.")
+    before: str | Box | None = Field(
+        description="Text, a value, states, a colour or a style; a box when moved or resized."
+    )
     after: str | Box | None
     box: Box = Field(description="In `after`; in `before` for what was removed.")
     description: str
@@ -47,11 +49,12 @@ class UiChange(Part):
 
 class UiComparison(Result):
     changed: bool | None = Field(None, description="Null only while the comparison is unfinished.")
+    same_pixels: float | None = Field(None, description="The share that match, when the pictures have one size.")
     checks: list[UiCheck] = Field([], description="One for each expectation, in order.")
     fixed: list[UiProblem] = Field([], description="With boxes in `before`.")
     introduced: list[UiProblem] = Field([], description="With boxes in `after`.")
     remaining: list[UiProblem] = Field([], description="Problems that `after` still has.")
-    changes: list[UiChange] = Field([], description="From the top of the page down.")
+    changes: list[UiChange] = Field([], description="The largest first.")
 
     def met_expectations(self) -> bool:
         checks_may_follow = self.meta.next is not None and (self.changed is None or bool(self.checks))
@@ -73,6 +76,7 @@ def compare_ui(
     and whether each expectation holds."""
     from local_eyes.engines.checks.compare import compare
     from local_eyes.engines.checks.compare.expectations import check, parse
+    from local_eyes.engines.checks.compare.likeness import share_alike
     from local_eyes.engines.checks.compare.verdicts import Evidence
 
     expectations = [parse(text) for text in expect or []]
@@ -83,6 +87,7 @@ def compare_ui(
     verdicts = check(expectations, Evidence(earlier.screen, later.screen, comparison))
     yield UiComparison(
         changed=bool(comparison.changes or comparison.fixed or comparison.introduced),
+        same_pixels=share_alike(earlier, later),
         checks=[
             UiCheck(expectation=text, result=result, evidence=evidence)
             for text, (result, evidence) in zip(expect or [], verdicts, strict=True)
@@ -90,7 +95,9 @@ def compare_ui(
         fixed=[_problem(found) for found in comparison.fixed],
         introduced=[_problem(found) for found in comparison.introduced],
         remaining=[_problem(found) for found in comparison.remaining],
-        changes=[UiChange(**vars(change)) for change in comparison.changes],
+        changes=[
+            UiChange(**{name: getattr(change, name) for name in UiChange.model_fields}) for change in comparison.changes
+        ],
     )
 
 

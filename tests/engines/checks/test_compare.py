@@ -47,7 +47,7 @@ def test_an_element_missed_in_one_shot_is_no_change():
         ({"button": {"fill": "#a9c0f5", "state": ("disabled",)}}, ("state", "Create account", "normal", "disabled")),
         ({"button": {"wide": 200}}, ("resized", "Create account", (84, 264, 224, 302), (84, 264, 284, 302))),
         ({"button_x": 150}, ("moved", "Create account", (84, 264, 224, 302), (150, 264, 290, 302))),
-        ({"paper": "#fdf2e8"}, ("colour", "area", "#eef1f6", "#fdf2e8")),
+        ({"paper": "#fdf2e8"}, ("colour", "page background", "#eef1f6", "#fdf2e8")),
     ],
 )
 def test_one_edit_is_one_change(edit, change):

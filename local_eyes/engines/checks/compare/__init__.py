@@ -1,6 +1,7 @@
 """Compares two screenshots by their elements, and says which problems were fixed or introduced."""
 
 from local_eyes.engines.checks.compare.areas import area_changes
+from local_eyes.engines.checks.compare.boxes import Boxes
 from local_eyes.engines.checks.compare.changes import element_changes
 from local_eyes.engines.checks.compare.condition import condition_of, crash_message
 from local_eyes.engines.checks.compare.density import zoom_between, zoomed
@@ -8,6 +9,9 @@ from local_eyes.engines.checks.compare.matching import match
 from local_eyes.engines.checks.compare.model import Comparison, Shot
 from local_eyes.engines.checks.compare.moves import with_moves
 from local_eyes.engines.checks.compare.problems import follow_problems
+from local_eyes.engines.checks.compare.styles import as_changes, element_differences
+from local_eyes.engines.imaging.geometry import area
+from local_eyes.engines.page.model import CONTROLS
 
 
 def compare(before: Shot, after: Shot) -> Comparison:
@@ -16,15 +20,24 @@ def compare(before: Shot, after: Shot) -> Comparison:
     if zoom != 1:
         before = zoomed(before, zoom)
         notes.append(
-            f"The later picture has {zoom:.3g} times the pixel density. All boxes are in its pixels, and colours "
-            "and pictures were not compared."
+            f"The later picture has {zoom:.3g} times the pixel density. All boxes are in its pixels, and borders, "
+            "pictures and faint colours were not compared."
         )
     matching = match(before, after)
     condition = condition_of(matching)
-    changes = element_changes(matching)
-    if zoom != 1:  # letters are drawn differently at each density
-        changes = [change for change in changes if change.kind != "colour"]
+    boxes = Boxes(matching)
+    restyled = list(element_differences(matching))
+    # Text in another size of type is told as that.
+    retyped = {
+        one.box for one in restyled if one.part in ("font size", "weight") and one.what.split()[0] not in CONTROLS
+    }
+    changes = [one for one in element_changes(matching) if not (one.kind == "resized" and one.box in retyped)]
     changes = with_moves(changes, matching)
+    # A build that is half done is not yet the same page as its design.
+    if condition.state in ("same page", "other page", "unproven") and len(matching.pairs) >= len(matching.removed):
+        changes = [*map(boxes.with_its_box, changes), *boxes.resizings()]
+        restyled += boxes.differences()
+    changes += as_changes(restyled)
     if zoom == 1:
         changes += area_changes(matching, changes)
 
@@ -45,7 +58,7 @@ def compare(before: Shot, after: Shot) -> Comparison:
             f"{len(outcomes.unsettled)} of the earlier problems lay where the later picture does not reach, or "
             "is too poor to show a change, so they do not count as fixed. Capture the whole page, as a PNG."
         )
-    changes.sort(key=lambda change: (change.box[1], change.box[0]))
+    changes.sort(key=lambda change: -(area(change.box) if change.pixels is None else change.pixels))
     return Comparison(
         changes,
         fixed,

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from local_eyes.engines.checks.compare.changes import MIN_PAPER_CHANGE
 from local_eyes.engines.checks.compare.likeness import same_mean_colour, soften
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Change, Shot
@@ -18,6 +17,8 @@ from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop, paper_colour
 from local_eyes.engines.page.model import FIELDS, Element
 
+# Levels in any channel by which a fill differs, even in a compressed picture.
+MIN_PAPER_CHANGE = 8
 # Grey levels beyond the range of a pixel's neighbours in the other shot. JPEG ringing and anti-aliasing stay below.
 _SHARP_NOISE = 20
 # Levels by which a block's mean colour may differ, plus a share of its contrast for the colour that JPEG smears.
@@ -28,8 +29,8 @@ _BLOCK = 8
 MAX_AREAS = 20
 # Of the 25 pixels around one, this many differ where something changed; compression flips them singly.
 _MIN_CLUSTER = 4
-# An area has a new colour when this share of it differs, and the old one is gone when less than that is left.
-_RECOLOURED_SHARE, _ABSENT_SHARE = 0.3, 0.05
+# An area has a new colour when this share of it differs.
+_RECOLOURED_SHARE = 0.3
 # With this share of it inside an element, an area is a part of that element.
 _PART_SHARE = 0.7
 
@@ -47,20 +48,12 @@ def area_changes(matching: Matching, known: Sequence[Change]) -> list[Change]:
         and not pair.same_shape
         and _is_another_picture(matching, pair.before.box, pair.after.box)
     ]
-    sides = [np.ascontiguousarray(shot.pixels[:, [0, -1]]) for shot in (before, after)]
-    was, now = map(paper_colour, sides)
-    if _is_absent(was, sides[1]) and _is_absent(now, sides[0]):
-        found.append(_recoloured("page background", was, now, after.frame))
     if before.frame != after.frame and not known and not found:
         sizes = " to ".join(f"{width(shot.frame)}x{height(shot.frame)}" for shot in (before, after))
         found.append(
             Change("resized", "picture", before.frame, after.frame, after.frame, f"The picture went from {sizes} px.")
         )
     return found
-
-
-def _is_absent(colour: Pixels, pixels: Pixels) -> bool:
-    return bool((np.abs(pixels - colour.astype(np.int16)).max(axis=2) <= MIN_PAPER_CHANGE).mean() < _ABSENT_SHARE)
 
 
 def _is_another_picture(matching: Matching, old: Box, new: Box) -> bool:
@@ -102,7 +95,7 @@ def _unchanged_text(before: Shot, after: Shot) -> Iterator[Box]:
 
 def _belongs_to(change: Change, box: Box, unit: int) -> bool:
     """The face, border, shadow and label of a changed element are a part of that change."""
-    if change.kind == "colour":
+    if change.kind in ("colour", "style"):
         return share_inside(box, grow(change.box, 2 * unit)) > _PART_SHARE
     reach = 3 * unit if change.kind in ("text", "added", "removed", "state") else unit
     return bool(area(intersection(box, grow(change.box, reach)))) and height(box) < height(change.box) + 8 * unit

@@ -1,8 +1,6 @@
 """What happened to each element."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from math import dist
 
 from local_eyes.engines.checks.compare.flow import Flow
@@ -10,23 +8,14 @@ from local_eyes.engines.checks.compare.likeness import same_mean_colour, same_sh
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Change, ChangeKind, Pair
 from local_eyes.engines.checks.layout.naming import name, quoted
-from local_eyes.engines.imaging.colours import Colour, levels_apart, print_of
-from local_eyes.engines.imaging.geometry import Box, centre, grow, height, union, width
+from local_eyes.engines.imaging.geometry import Box, centre, height, union, width
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.imaging.palette import hex_color
 from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element
 
-# Levels in any channel. Thin letters never reach their full colour, so ink is measured less surely than paper.
-MIN_INK_CHANGE = 36
-MIN_PAPER_CHANGE = 8
-# From this many elements on, the same change of colour is one restyling.
-_RESTYLED = 4
 # A banner or a toast has an icon, a title, a line or two and a way to close it.
 _MAX_BLOCK = 6
 # In text heights: its parts are closer than this.
 _BLOCK_GAP = 1.2
-# Colours within this many levels count as one in a restyling.
-_SHADE_LEVELS = 48
 # The box of the same text varies by this share of its width with anti-aliasing.
 _INK_BOX_NOISE = 0.04
 
@@ -38,7 +27,6 @@ def element_changes(matching: Matching) -> list[Change]:
         *(_whole("added", block) for block in _blocks(matching.added, kept[0], unit)),
         *(_whole("removed", block) for block in _blocks(matching.removed, kept[1], unit)),
         *(change for pair in matching.pairs for change in _edits(pair, matching)),
-        *_recolourings(matching),
     ]
 
 
@@ -78,7 +66,8 @@ def _edits(pair: Pair, matching: Matching) -> Iterator[Change]:
 
     # The spaces between words depend on the font's rendering.
     if old.label.replace(" ", "") != new.label.replace(" ", "") and _label_changed(pair, matching):
-        yield change("text", old.label, new.label, f"The {name(old)} now says {quoted(new.label)}.")
+        now = f"says {quoted(new.label)}" if new.label else "has no label"
+        yield change("text", old.label, new.label, f"The {name(old)} now {now}.")
     both = matching.forward.source, matching.forward.target, old.box, pair.shift
     # A focus ring or a red border is thin, so it may change little but colour.
     if set(old.state) != set(new.state) and not (pair.same_shape and same_mean_colour(*both)):
@@ -111,7 +100,7 @@ def _label_went(control: Element, flow: Flow) -> bool:
 
 def _is_resized(pair: Pair, matching: Matching) -> bool:
     old, new = pair.before, pair.after
-    slack = matching.forward.target.text_height / 5
+    slack = 1 if matching.fidelity.is_clean and new.type in CONTROLS else matching.forward.target.text_height / 5
     if new.type not in CONTROLS and new.type != "image":
         if old.label != new.label:
             return False
@@ -133,36 +122,3 @@ def _is_resized(pair: Pair, matching: Matching) -> bool:
         (x0, y0 - 2, x1, y0 + 2), (x0, y1 - 2, x1, y1 + 2)
     )
     return wider or (taller and not cut_by_the_view)
-
-
-def _recolourings(matching: Matching) -> Iterator[Change]:
-    alike = defaultdict(list)
-    for pair in matching.pairs:
-        if found := _recolouring(pair, matching):
-            part, was, now = found
-            words = f"The {part} of the {name(pair.after)}"
-            change = Change(
-                "colour", pair.after.label or pair.after.type, hex_color(was), hex_color(now), pair.after.box, words
-            )
-            alike[part, tuple(level // _SHADE_LEVELS for level in (*was, *now))].append(change)
-    for changes in alike.values():
-        first = changes[0]
-        if len(changes) >= _RESTYLED:
-            words = f"{first.description} and of {len(changes) - 1} more elements"
-            changes = [replace(first, description=words, box=union(change.box for change in changes))]
-        for change in changes:
-            yield replace(change, description=f"{change.description} went from {change.before} to {change.after}.")
-
-
-def _recolouring(pair: Pair, matching: Matching) -> tuple[str, Colour, Colour] | None:
-    old, new = pair.before, pair.after
-    before, after = matching.forward.source, matching.forward.target
-    explained = set(old.state) != set(new.state) or old.value != new.value
-    if explained or new.type == "image" or same_mean_colour(before, after, old.box, pair.shift):
-        return None
-    # Corners and borders show what is behind a control, not the control.
-    inset = min(height(old.box), width(old.box), height(new.box), width(new.box)) // 5 * (new.type in CONTROLS)
-    was, now = print_of(before.pixels, grow(old.box, -inset)), print_of(after.pixels, grow(new.box, -inset))
-    if new.type in CONTROLS and levels_apart(was.paper, now.paper) > MIN_PAPER_CHANGE:
-        return "background", was.paper, now.paper
-    return ("colour", was.ink, now.ink) if levels_apart(was.ink, now.ink) > MIN_INK_CHANGE else None

@@ -19,7 +19,7 @@ def crash_message(shot: Shot) -> ScreenError | None:
     line = crash_line(shot.screen.lines)
     if not line and shot.screen.state == "error_page":
         line = max(shot.screen.lines, key=lambda line: height(line.box))
-    return line and ScreenError(line.text, line.box)
+    return ScreenError(line.text, line.box) if line else None
 
 
 def condition_of(matching: Matching) -> Condition:

@@ -47,6 +47,8 @@ def zoomed(shot: Shot, zoom: float) -> Shot:
     def scaled(thing: Any, name: str = "") -> Any:
         if name == "box":
             return tuple(round(edge * zoom) for edge in thing)
+        if name == "rules":
+            return tuple(scaled(rule, "box") for rule in thing)
         if name in _LENGTHS:
             return thing and thing * zoom
         if is_dataclass(thing) and not isinstance(thing, type):
@@ -56,4 +58,4 @@ def zoomed(shot: Shot, zoom: float) -> Shot:
     pixels = cv2.resize(
         shot.pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
     )
-    return Shot(np.asarray(pixels, np.uint8), scaled(replace(shot.screen, children=())))
+    return Shot(np.asarray(pixels, np.uint8), scaled(replace(shot.screen, children=())), is_scaled=True)

@@ -68,6 +68,12 @@ class Fidelity:
         return bool(same) and mean(same) >= _FAITHFUL_SHARE
 
     @cached_property
+    def is_clean(self) -> bool:
+        """Whether neither shot was compressed or scaled, so that even a faint colour is the style sheet's."""
+        shots = self._flow.source, self._flow.target
+        return not any(shot.is_scaled for shot in shots) and (self.is_faithful or all(map(_is_clean, shots)))
+
+    @cached_property
     def shows_layout(self) -> bool:
         """Whether a layout fault would show in the later shot. In a photograph of a screen, it may not."""
         copied = [pair.same_shape or self._is_copied(pair.before.box) for pair in self._shared]

@@ -1,5 +1,7 @@
 """Whether two patches show the same thing, apart from anti-aliasing and compression."""
 
+from math import floor
+
 import cv2
 import numpy as np
 
@@ -84,3 +86,12 @@ def best_shift(one: Shot, other: Shot, box: Box, guess: Shift, reach: int) -> Sh
         return guess
     x, y = cv2.minMaxLoc(cv2.matchTemplate(searched, template, cv2.TM_SQDIFF))[2]
     return window[0] + x - patch[0], window[1] + y - patch[1]
+
+
+def share_alike(one: Shot, other: Shot) -> float | None:
+    """Of the pixels of two shots of one size, the share that are within `NOISE_FLOOR` levels in every channel."""
+    if one.frame != other.frame:
+        return None
+    red, green, blue = cv2.split(cv2.absdiff(one.pixels, other.pixels))
+    alike = (red <= NOISE_FLOOR) & (green <= NOISE_FLOOR) & (blue <= NOISE_FLOOR)
+    return floor(10_000 * float(alike.mean())) / 10_000

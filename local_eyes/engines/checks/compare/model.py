@@ -10,12 +10,13 @@ import numpy as np
 from local_eyes.engines.checks.layout.scene import usual_text_height
 from local_eyes.engines.imaging.geometry import Box, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.page.model import Element, LayoutIssue, Page, ScreenError
+from local_eyes.engines.page.model import Element, LayoutIssue, Page, ScreenError, Style
+from local_eyes.engines.screen.styles import with_styles
 
 if TYPE_CHECKING:
     from local_eyes.engines.checks.compare.fidelity import Fidelity
 
-ChangeKind = Literal["added", "removed", "text", "value", "state", "moved", "resized", "colour", "other"]
+ChangeKind = Literal["added", "removed", "text", "value", "state", "moved", "resized", "colour", "style", "other"]
 Problem = ScreenError | LayoutIssue
 Shift = tuple[int, int]
 
@@ -24,6 +25,7 @@ Shift = tuple[int, int]
 class Shot:
     pixels: Pixels
     screen: Page
+    is_scaled: bool = False
 
     @cached_property
     def grey(self) -> Pixels:
@@ -47,6 +49,14 @@ class Shot:
         """The elements that make the page what it is: those with words, less the error messages."""
         worded = [element for element in self.screen.elements if element.label or element.value or element.placeholder]
         return [element for element in worded if not self.is_error(element)]
+
+    def style_of(self, element: Element) -> Style:
+        return element.style or self._styles.get((element.type, element.box)) or Style()
+
+    @cached_property
+    def _styles(self) -> dict[tuple[str, Box], Style | None]:
+        """Measured only once something differs."""
+        return {(one.type, one.box): one.style for one in with_styles(self.pixels, self.screen).elements}
 
     def is_error(self, element: Element) -> bool:
         return any(share_inside(element.box, error.box) > 0.5 for error in self.screen.errors)
@@ -76,6 +86,8 @@ class Change:
     after: str | Box | None
     box: Box
     description: str
+    pixels: float | None = None
+    """About how many it alters, when that is not all of its box."""
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import hypot
 
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Change, Pair, Shift
 from local_eyes.engines.checks.layout.naming import name
-from local_eyes.engines.imaging.geometry import Box, centre, height, union, width
+from local_eyes.engines.imaging.geometry import Box, area, centre, height, union, width
 
 # Layout is rounded to whole pixels, so things that moved together may differ by one.
 ROUNDING = 1
@@ -25,12 +26,36 @@ def with_moves(changes: Sequence[Change], matching: Matching) -> list[Change]:
         cause = _cause(changes, group, by, unit)
         if cause is None:
             before, after = union(pair.before.box for pair in group), union(pair.after.box for pair in group)
-            description = f"T{who[1:]} moved {_direction(by)}."
-            told.append(Change("moved", first.label or first.type, before, after, after, description))
+            description = f"T{who[1:]} moved {_direction(by)}.{_gap(group, by, matching)}"
+            pixels = sum(min(area(pair.after.box), hypot(*by) * width(pair.after.box)) for pair in group)
+            told.append(Change("moved", first.label or first.type, before, after, after, description, pixels))
         else:
             description = f"{told[cause].description} With it, {who} moved {_direction(by)}."
             told[cause] = replace(told[cause], description=description)
     return told
+
+
+def _gap(group: Sequence[Pair], by: Shift, matching: Matching) -> str:
+    """The space to the nearest thing before the group that did not move with it, in both shots."""
+    axis = int(abs(by[1]) >= abs(by[0]))
+    cross = 1 - axis
+    first = min(group, key=lambda pair: pair.after.box[axis])
+
+    def gaps(other: Pair) -> tuple[int, int]:
+        return first.before.box[axis] - other.before.box[axis + 2], first.after.box[axis] - other.after.box[axis + 2]
+
+    in_line = [
+        other
+        for other in matching.pairs
+        if other.after.box[cross] < first.after.box[cross + 2]
+        and first.after.box[cross] < other.after.box[cross + 2]
+        and min(gaps(other)) >= 0
+    ]
+    other = min(in_line, key=gaps, default=None)
+    if other is None or abs(gaps(other)[0] - gaps(other)[1]) <= ROUNDING:
+        return ""
+    was, now = gaps(other)
+    return f" The gap from the {name(other.after)} to the {name(first.after)} went from {was} to {now} px."
 
 
 def has_moved(by: Shift) -> bool:

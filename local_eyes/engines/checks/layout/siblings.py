@@ -66,7 +66,7 @@ def _runs(scene: Scene, faces: Sequence[Face], axis: int, density: float) -> lis
         if near and face.control and axis == ACROSS and gap > 2 * noise:
             # An edge between them is that of a dialog or a column.
             y = (face.box[1] + face.box[3]) // 2
-            near = np.ptp(scene.grey[y, last.box[2] + round(noise) : face.box[0] - round(noise)]) <= 2 * _SAME_FILL
+            near = int(np.ptp(scene.grey[y, last.box[2] + int(noise) : face.box[0] - int(noise)])) <= 2 * _SAME_FILL
         if face.control:
             return near and face.parent == last.parent and abs(_size(face.box, cross) - thick) <= noise / 2
         return near and abs(_size(face.box, cross) - thick) <= noise
@@ -125,7 +125,8 @@ def _odd_gap(scene: Scene, run: Sequence[Face], axis: int, density: float) -> It
         return
     spaces = [_between(one.box, other.box, axis) for one, other in pairwise(run)]
     gaps = [_size(space, axis) for space in spaces]
-    held = [sum(share_inside(one.box, space) > 0.5 for one in (*scene.lines, *scene.elements)) for space in spaces]
+    things = [line.box for line in scene.lines] + [element.box for element in scene.elements]
+    held = [sum(share_inside(box, space) > 0.5 for box in things) for space in spaces]
     # Fields may each have a label between them. Anything else that stands there explains the gap.
     is_form = axis == DOWN and all(one.control and one.control.type in FIELDS for one in run)
     if len(set(held)) > 1 or (held[0] and not is_form):
