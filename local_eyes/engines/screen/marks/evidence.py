@@ -17,7 +17,7 @@ from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.screen.edges import clip
 from local_eyes.engines.screen.marks.shapes import Arrow, Loop, Vector
-from local_eyes.engines.screen.marks.strokes import EVEN_LEVELS, PEN_CHROMA, Stroke, like, outlines_of
+from local_eyes.engines.screen.marks.strokes import DISTINCT_LEVELS, PEN_CHROMA, Stroke, like, outlines_of
 
 Signs = dict[str, float]
 
@@ -26,6 +26,8 @@ ENOUGH_POINTS = 2
 SAME_PAGE_LEVELS, EDGE_LEVELS = 4, 14
 # Along at least this share of a drawn loop, the page is the same on both its sides.
 SAME_PAGE_SHARE = 0.3
+# Along this share of a border, its fill is one colour.
+PLAIN_FILL_SHARE = 0.7
 # From each thickness in CSS pixels on. Style sheets seldom draw lines of 3, and pens seldom hairlines.
 THICKNESS_POINTS = ((3.4, 2), (2.5, 1.5), (1.45, 0.5), (0, -1))
 # A pure colour has one of these saturations and the brightness that goes with it.
@@ -38,6 +40,8 @@ RING_GAP_CSS_PX, BOX_GAP_CSS_PX = 3.5, 20
 RING_SHARE = 0.07
 # Icons and large letters are smaller than the first, and rings that hold nothing smaller than the second.
 SMALL_CSS_PX, SMALLEST_EMPTY_CSS_PX = 46, 90
+# A drawing with outlines of its own may be this large, but seldom has a pure colour.
+AVATAR_CSS_PX = 72
 
 
 @dataclass(frozen=True)
@@ -83,8 +87,10 @@ def signs(stroke: Stroke, shape: Loop | Arrow) -> Signs:
         return found
     thickness = shape.thickness / around.density
     found["thickness"] = next(points for least, points in THICKNESS_POINTS if thickness >= least)
-    found["as small as an icon"] = -2 * (max(stroke.mask.shape) < SMALL_CSS_PX * around.density)
-    return found | {"colour": _colour_points(stroke), "the page's own colour": -1.5 * _fills_something(stroke)}
+    found["colour"] = _colour_points(stroke)
+    small = SMALL_CSS_PX if found["colour"] > 1 or isinstance(shape, Arrow) else AVATAR_CSS_PX
+    found["as small as an icon"] = -2 * (max(stroke.mask.shape) < small * around.density)
+    return found | {"the page's own colour": -1.5 * _fills_something(stroke)}
 
 
 def _colour_points(stroke: Stroke) -> float:
@@ -126,16 +132,19 @@ def _both_sides(around: Surroundings, loop: Loop, away: float) -> tuple[NDArray[
 def _loop_signs(around: Surroundings, loop: Loop) -> Signs:
     stroke = around.stroke
     outside, inside = _both_sides(around, loop, 2)
+    found: Signs = {}
     if (np.abs(outside - inside) <= SAME_PAGE_LEVELS).mean() < SAME_PAGE_SHARE:
         # A pen's shadow falls on both sides of its stroke, and a glow on one.
         near, (outside, inside) = inside, _both_sides(around, loop, 5 + 1.5 * loop.thickness)
         shaded = (inside - near > SAME_PAGE_LEVELS).mean() >= SAME_PAGE_SHARE
         if not shaded or (np.abs(outside - inside) <= 2 * SAME_PAGE_LEVELS).mean() < SAME_PAGE_SHARE:
-            return {"has a fill or a glow of its own": -5}
+            if (np.abs(near - np.median(near)) <= SAME_PAGE_LEVELS).mean() > PLAIN_FILL_SHARE:
+                return {"has a fill or a glow of its own": -5}
+            found["parts two things"] = -2
     # Something runs on under the stroke where both its sides change alike.
     changes = np.abs([outside - np.median(outside), inside - np.median(inside)]).min(0)
     crossed = (changes > EDGE_LEVELS) & (np.abs(outside - inside) < changes / 2)
-    found: Signs = {"crosses something": 1.5 * (crossed.sum() >= 2)}
+    found["crosses something"] = 1.5 * (crossed.sum() >= 2)
     margin = round(loop.thickness) + 2
     dx, dy = (margin + round(0.15 * side) * (loop.kind == "circle") for side in stroke.mask.shape[::-1])
     inner = (stroke.box[0] + dx, stroke.box[1] + dy, stroke.box[2] - dx, stroke.box[3] - dy)
@@ -149,7 +158,9 @@ def _loop_signs(around: Surroundings, loop: Loop) -> Signs:
     if not content.any():
         found["empty"] = -4 if max(stroke.mask.shape) < SMALLEST_EMPTY_CSS_PX * around.density else -1
     elif chroma(stroke.colour) >= PEN_CHROMA:
-        own = (like(crop(stroke.pixels, inner), stroke.colour, EVEN_LEVELS)[content] > 0).sum() > 0.15 * content.sum()
+        own = (
+            like(crop(stroke.pixels, inner), stroke.colour, DISTINCT_LEVELS)[content] > 0
+        ).sum() > 0.2 * content.sum()
         found["written in its own colour"] = own * (-4 if level and loop.neat else -1.5)
     if not loop.neat:
         return found | {"by hand": 2 if (np.abs(outside - inside) <= EDGE_LEVELS).mean() > 2 * SAME_PAGE_SHARE else -1}
@@ -157,14 +168,15 @@ def _loop_signs(around: Surroundings, loop: Loop) -> Signs:
         oval = abs(width(stroke.box) - height(stroke.box)) > 2 + 0.03 * width(stroke.box)
         return found | {
             "oval": 1.5 if oval else -2 if loop.thickness > RING_SHARE * width(stroke.box) else -0.5,
-            "centred": (-1 if oval else -0.5) * (level and centred and y > 0),
+            "centred": (-1 if oval else -0.5)
+            * (level and centred and y > 0 and high < 2 * WORD_CSS_PX * around.density),
         }
     found["lined up"] = -1.25 * _lined_up(around)
     gaps = _gaps(around, inner, margin - loop.thickness)
     if gaps and max(gaps) - min(gaps) <= 1 and max(gaps) <= RING_GAP_CSS_PX * around.density:
         return found | {"rings a control evenly": -4}
     if gaps:
-        return found | {"around a control": 1.5}
+        return found | {"around a control": 1.5, "written in its own colour": 0}
     if cv2.contourArea(stroke.outline) < area(stroke.box) / 2 and not stroke.meets_the_edge:
         return found | {"notched for a label": -2.5}
     square = bool(stroke.mask[:2, :2].any())

@@ -5,7 +5,7 @@ import colorsys
 import cv2
 import numpy as np
 
-from local_eyes.engines.imaging.colours import Colour, as_colour, chroma
+from local_eyes.engines.imaging.colours import Colour, as_colour, chroma, levels_apart
 from local_eyes.engines.imaging.geometry import Box, grow, height, width
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop, paper_colour
@@ -13,26 +13,31 @@ from local_eyes.engines.screen.marks.strokes import PEN_CHROMA, Stroke, like
 
 # A band fills this share of its hull, but for the letters in it.
 BAND_FILL = 0.55
-SMALLEST_BAND_PX = 9
+SMALLEST_BAND_PX, SMALLEST_LETTER_PX = 9, 5
 # Of a band and of the page around it, letters and neighbours leave this share within these levels of its colour.
 FLAT_SHARE, FLAT_LEVELS = 0.42, 16
 # Degrees of hue: yellow to green, cyan, and pink. Amber is left to warnings.
 FLUORESCENT_HUES = ((52, 135), (172, 192), (290, 335))
 # A highlighter on a light page leaves its strongest channel, and brightness as a whole, at least this share.
 STRONGEST_CHANNEL, BRIGHTNESS = 0.88, 0.55
-# No badge is as loud as this.
-NEON_CHROMA = 225
+# Levels from a light page. A field that the browser filled in is paler.
+PALEST_BAND = 72
+# Selected rows and banners are paler than the first, and badges than the second.
+LOUD_CHROMA, NEON_CHROMA = 120, 225
 # On a dark page the tint lies over light letters too, and gives them this much colour.
 TINTED_CHROMA = 30
 # Levels of brightness between a band and the letters in it.
 LETTER_LEVELS = 45
-# A band is at most this many times as high as what is written in it.
-TALLEST_BAND = 3.2
+# A band is at most this many times as high as what is written in it, and as a rule at most the second.
+TALLEST_BAND, SNUG_BAND = 3.2, 2
+# A badge leaves at least this share of its letters' height at each end.
+LEAST_PADDING = 0.3
 
 
 def page_around(pixels: Pixels, box: Box) -> Colour:
-    around = crop(pixels, grow(box, 3))
-    return as_colour(paper_colour(np.concatenate([around[0], around[-1]])[None]))
+    """Judged close by, since a band may lie in a field with little room."""
+    around = crop(pixels, grow(box, 2))
+    return as_colour(paper_colour(around[[0, 1, -2, -1]]))
 
 
 def band_of(stroke: Stroke) -> Pixels:
@@ -52,40 +57,52 @@ def is_highlight(stroke: Stroke) -> bool:
     page = page_around(stroke.pixels, stroke.box)
     tint, under = (float(np.dot(colour, (0.3, 0.59, 0.11))) for colour in (stroke.colour, page))
     dark = under < 80
-    if not dark and (max(stroke.colour) < STRONGEST_CHANNEL * max(page) or tint < BRIGHTNESS * under):
+    if not dark and (max(stroke.colour) < STRONGEST_CHANNEL * max(page) or not BRIGHTNESS * under <= tint <= under + 4):
         return False
-    if not _is_a_band(stroke, page):
-        return False
-    grey = cv2.cvtColor(crop(stroke.pixels, stroke.box), cv2.COLOR_RGB2GRAY)
-    written = ((grey > tint + LETTER_LEVELS) if dark else (grey < tint - LETTER_LEVELS)) & (band_of(stroke) > 0)
-    x, _, letters_wide, letters_high = cv2.boundingRect(written.view(np.uint8))
-    if cv2.connectedComponents(written.view(np.uint8))[0] <= 2 or letters_wide < wide / 5:
-        return False
-    if letters_high < 5 or high > TALLEST_BAND * letters_high or written.mean() < 0.01:
+    if levels_apart(stroke.colour, page) < (PEN_CHROMA if dark else PALEST_BAND):
         return False
     fluorescent = any(low <= hue <= top for low, top in FLUORESCENT_HUES)
+    loud = fluorescent and not dark and chroma(stroke.colour) >= LOUD_CHROMA
+    if not _is_a_band(stroke) or not (loud or _lies_on(stroke, page)):
+        return False
+    patch = crop(stroke.pixels, stroke.box)
+    grey = cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY)
+    written = ((grey > tint + LETTER_LEVELS) if dark else (grey < tint - LETTER_LEVELS)) & (band_of(stroke) > 0)
+    x, _, letters_wide, letters_high = cv2.boundingRect(written.view(np.uint8))
+    if letters_high < SMALLEST_LETTER_PX or high > TALLEST_BAND * letters_high:
+        return False
     neat, rounded = _form(stroke)
-    left, right = x, wide - x - letters_wide
-    padded = abs(left - right) <= 2 + letters_high / 5 and left >= 0.3 * letters_high
-    if dark and (chroma(as_colour(crop(stroke.pixels, stroke.box)[written].max(0))) < TINTED_CHROMA or 180 < hue < 280):
+    if loud and neat and not rounded:
+        return True
+    if cv2.connectedComponents(written.view(np.uint8))[0] <= 2 or letters_wide < wide / 5:
+        return False
+    if dark and (chroma(as_colour(patch[written].max(0))) < TINTED_CHROMA or hue > 180):
         return False
     if not neat:
         return wide > 2.5 * high and letters_wide > wide / 2
-    if rounded and (padded or high > 1.8 * letters_high):
-        return fluorescent and not dark and chroma(stroke.colour) >= NEON_CHROMA
+    # Margins are in heights of the letters.
+    left, right, tall = x / letters_high, (wide - x - letters_wide) / letters_high, high / letters_high
+    padded = abs(left - right) <= 0.2 + 2 / letters_high and left >= LEAST_PADDING
+    if rounded and (padded or tall > SNUG_BAND):
+        return loud and chroma(stroke.colour) >= NEON_CHROMA
     if dark:
-        return not rounded and high < 2.2 * letters_high and (fluorescent or not padded)
-    return (fluorescent and not _spans_a_column(stroke)) or (not rounded and min(left, right) < 0.3 * letters_high)
+        return not rounded and tall <= SNUG_BAND and (fluorescent or not padded)
+    return (fluorescent and not _spans_a_column(stroke)) or (not rounded and min(left, right) < LEAST_PADDING)
 
 
-def _is_a_band(stroke: Stroke, page: Colour) -> bool:
-    """Whether it is one flat tint of a steady height, on a plain page."""
-    band, around = band_of(stroke), crop(stroke.pixels, grow(stroke.box, 3))
+def _lies_on(stroke: Stroke, page: Colour) -> bool:
+    """Whether the page is plain above and below it."""
+    return bool(like(crop(stroke.pixels, grow(stroke.box, 3))[[0, -1]], page, FLAT_LEVELS).mean() >= 255 * FLAT_SHARE)
+
+
+def _is_a_band(stroke: Stroke) -> bool:
+    """Whether it is one flat tint of a steady height."""
+    band = band_of(stroke)
     inset = min(len(band) // 2, band.shape[1] // 3)
     heights = band[:, inset:-inset].sum(0)
-    flat = like(crop(stroke.pixels, stroke.box), stroke.colour, FLAT_LEVELS)[band > 0].mean() >= 255 * FLAT_SHARE
-    plain = like(around[[0, -1]], page, FLAT_LEVELS).mean() >= 255 * FLAT_SHARE
-    return bool(flat and plain and np.quantile(heights, 0.1) >= 0.8 * np.median(heights) and stroke.is_flat)
+    levels = FLAT_LEVELS if stroke.is_lossless else 2 * FLAT_LEVELS
+    flat = like(crop(stroke.pixels, stroke.box), stroke.colour, levels)[band > 0].mean() >= 255 * FLAT_SHARE
+    return bool(flat and np.quantile(heights, 0.1) >= 0.8 * np.median(heights) and stroke.is_flat)
 
 
 def _form(stroke: Stroke) -> tuple[bool, bool]:
@@ -100,7 +117,7 @@ def _form(stroke: Stroke) -> tuple[bool, bool]:
     )
     corners = sum(int(np.rot90(stroke.mask, turns)[:3, :3].sum()) for turns in range(4))
     # Compression rounds a corner too.
-    return not wanders, 4 * 9 - corners >= (4 if stroke.is_lossless else 12)
+    return not wanders, 4 * 9 - corners >= (4 if stroke.is_lossless else 18)
 
 
 def _spans_a_column(stroke: Stroke) -> bool:

@@ -18,6 +18,8 @@ SMALLEST_LOOP_PX, SHORTEST_ARROW_PX = 16, 36
 LOOP_FILL = 0.52
 # Of its convex hull, the share that is inked: a hand leaves a gap. And the share of its ink that lies along the hull.
 CLOSED_SHARE, ON_HULL_SHARE = 0.82, 0.8
+# The picture's edge leaves at least this share of it.
+UNCUT_SHARE = 0.55
 # A hand wanders from the hull by this share of the loop's shorter side.
 WOBBLE = 0.12
 # A box fills this share of the smallest rectangle around it; an ellipse fills 0.785.
@@ -39,6 +41,8 @@ ARROW_OUTLINE = 5.5
 SLENDERNESS = 7
 # Its shaft strays from a smooth curve by a pixel and this share of its length at most. A chart's line has corners.
 SHAFT_STRAY = 0.015
+# It bows by this share of its length at most.
+SHAFT_BEND = 0.4
 SLICE_PX = 2
 
 
@@ -63,7 +67,7 @@ def as_loop(stroke: Stroke) -> Loop | None:
     if shorter < SMALLEST_LOOP_PX or stroke.ink > LOOP_FILL * enclosed:
         return None
     rim = _along(stroke)
-    if len(rim) < SMALLEST_LOOP_PX:
+    if len(rim) < UNCUT_SHARE * cv2.arcLength(stroke.hull, True):
         return None
     thickness = stroke.ink / len(rim)
     if max(stroke.mask.shape) < 1.5 * SLENDERNESS * thickness:
@@ -94,8 +98,10 @@ def _along(stroke: Stroke) -> NDArray[np.intp]:
     corners = np.vstack([stroke.hull, stroke.hull[:1]])
     lengths = np.append(0, np.hypot(*np.diff(corners, axis=0).T).cumsum())
     points = np.stack([np.interp(np.arange(lengths[-1]), lengths, axis) for axis in corners.T], 1).round().astype(int)
-    placed = points + stroke.box[:2]
-    return np.asarray(points[((placed > 0) & (placed < np.subtract(stroke.pixels.shape[1::-1], 1))).all(1)])
+    placed = corners + stroke.box[:2]
+    at_edge = ((placed <= 0) | (placed >= np.subtract(stroke.pixels.shape[1::-1], 1))).any(1)
+    cut = (at_edge[1:] & at_edge[:-1])[np.searchsorted(lengths, np.arange(lengths[-1]), "right") - 1]
+    return np.asarray(points[~cut])
 
 
 def _stray(rim: NDArray[np.intp]) -> float:
@@ -147,7 +153,7 @@ def _arrow_from(stroke: Stroke, points: Vector, tail: Vector, tip: Vector) -> Ar
     steps, middles = np.arange(2, neck - 1), (high + low) / 2
     if len(steps) < 5 or _misfit(steps, widths[steps], 1) > 1.5 + 0.3 * shaft:
         return None
-    if _misfit(steps, middles[steps], 3) > 1 + SHAFT_STRAY * length:
+    if _misfit(steps, middles[steps], 3) > 1 + SHAFT_STRAY * length or np.ptp(middles) > SHAFT_BEND * length:
         return None
     base = points[rings == rings[rings < neck].max()].mean(0)
     heading = (tip - base) / np.linalg.norm(tip - base)

@@ -114,7 +114,8 @@ def find_strokes(pixels: Pixels) -> Iterator[Stroke]:
     if min(pixels.shape[:2]) < SMALLEST_PX:
         return
     small = np.asarray(cv2.resize(pixels, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_NEAREST), np.uint8)
-    hues, chroma = _hues(small)
+    # Averaging keeps some colour of a hairline that picking pixels would skip.
+    hues, chroma = _hues(np.asarray(cv2.resize(pixels, None, fx=1 / step, fy=1 / step), np.uint8))
     vivid = np.asarray(cv2.compare(chroma, np.array(PEN_CHROMA, float), cv2.CMP_GE), np.uint8)
     for hue in _commonest_hues(hues, vivid):
         for box in _places(_near_hue(hues, hue) & vivid, step, pixels):
