@@ -2,6 +2,9 @@
 
 import re
 
+# A longer word is hard to read in raised letters.
+MAX_SHIFTED_LETTERS = 3
+
 _RAISED = dict(zip("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾", strict=True))
 _RAISED |= dict(zip("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
 _LOWERED = dict(zip("0123456789+-−–=()aehijklmnopstx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚₛₜₓ", strict=True))
@@ -25,6 +28,7 @@ def struck(text: str) -> str:
 
 def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
     core = text.strip()
-    if all(character in forms or character in forms.values() for character in core):
+    is_short = sum(map(str.isalpha, core)) <= MAX_SHIFTED_LETTERS
+    if is_short and all(character in forms or character in forms.values() for character in core):
         return "".join(forms.get(character, character) for character in text)
     return text.replace(core, f"{sign}({core})")

@@ -107,6 +107,10 @@ def test_a_table_is_found_however_its_grid_is_drawn(read, grid):
     assert read(grid + cells).text == "Boat\tIn\tOut\nOld harbour Ferry\t\t12\nTug\t7\t"
 
 
+def test_a_frame_that_reaches_far_beyond_the_page_costs_nothing(read):
+    assert read(CLAUSE + "60 600 1000000000 1000000000 re S").text == "Pay within 60 days"
+
+
 def test_markdown_has_headings_and_joined_paragraphs(read):
     prose = lines("The harbour closes at nine in winter, and every", "boat must be moored by then.")
     assert read(text("Opening hours", y=740, size=20, font="Bold") + prose, format="markdown").text == (

@@ -20,7 +20,7 @@ def handle_of(pointer: Any) -> Handle:
 
 def ask_each(function: Any, *arguments: Iterable[int]) -> list[int]:
     """The results: numbers, or handles."""
-    return list(map(_plain(function), *arguments))
+    return list(map(plain(function), *arguments))
 
 
 def ask_children(function: Any, parent: Handle, count: int) -> list[int]:
@@ -44,11 +44,13 @@ def read_each(
     return rows
 
 
-def _plain(function: Any) -> Callable[..., int]:
-    def plain(kind: Any) -> Any:
+def plain(function: Any) -> Callable[..., Any]:
+    """The same function, with addresses in place of pointers."""
+
+    def bare(kind: Any) -> Any:
         return ctypes.c_size_t if hasattr(kind, "contents") else kind
 
     if id(function) not in _PLAIN:  # a foreign function has no hash
-        prototype = ctypes.PYFUNCTYPE(plain(function.restype), *map(plain, function.argtypes))
+        prototype = ctypes.PYFUNCTYPE(bare(function.restype), *map(bare, function.argtypes))
         _PLAIN[id(function)] = prototype(handle_of(function))
     return _PLAIN[id(function)]

@@ -14,11 +14,22 @@ import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from local_eyes.media.documents.pdf.bulk import Handle, ask_children, ask_each, handle_of, read_each
+from local_eyes.media.documents.pdf.bulk import Handle, ask_children, ask_each, handle_of, plain, read_each
 from local_eyes.media.documents.pdf.objects import Indexes, Mask, Rects, finite
 
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|-medi|(?:cm|sf|ec)(?:ss)?[bs]x", re.IGNORECASE)
 _FIXED_NAME = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|(?:cm|sf|ec)tt", re.IGNORECASE)
+
+_GET_MATRIX, _GET_SIZE, _GET_ORIGIN, _GET_FONT, _IS_UNMAPPED = map(
+    plain,
+    (
+        raw.FPDFText_GetMatrix,
+        raw.FPDFText_GetFontSize,
+        raw.FPDFText_GetCharOrigin,
+        raw.FPDFText_GetFontInfo,
+        raw.FPDFText_HasUnicodeMapError,
+    ),
+)
 
 
 class Setting(NamedTuple):
@@ -37,7 +48,7 @@ class Edit(NamedTuple):
 
 class Characters:
     def __init__(self, layer: pdfium.PdfTextPage) -> None:
-        self._layer, self._handle = layer.raw, handle_of(layer.raw)
+        self._handle = handle_of(layer.raw)
         count = layer.count_chars()
         self.text: str = layer.get_text_range(errors="replace")
         if len(self.text) != count:  # pdfium left out or split some characters, so positions would not match
@@ -48,10 +59,10 @@ class Characters:
         self.rects: Rects = np.zeros((count, 4), np.float32)
         """As wide as each character's step and as tall as its font. A space has none."""
         inked = np.flatnonzero(~self.is_space)
-        boxes = read_each(raw.FPDFText_GetLooseCharBox, inked.tolist(), 4, parent=self._handle)
-        self.rects[inked] = finite(boxes[:, [0, 3, 2, 1]])
-        self._matrix = raw.FS_MATRIX()
-        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        boxes = finite(read_each(raw.FPDFText_GetLooseCharBox, inked.tolist(), 4, parent=self._handle))
+        for side, column in enumerate((0, 3, 2, 1)):  # column by column is several times faster
+            self.rects[:, side][inked] = boxes[:, column]
+        self._matrix, self._point = (ctypes.c_float * 6)(), (ctypes.c_double * 2)()
         self._font_name = ctypes.create_string_buffer(128)
 
     def edited(self, edits: Iterable[Edit]) -> "Characters":
@@ -83,15 +94,17 @@ class Characters:
         return ask_each(raw.FPDFText_GetTextObject, repeat(self._handle), self._places.tolist())
 
     def setting(self, index: int) -> Setting:
-        matrix, place = self._matrix, self._places.item(index)
-        raw.FPDFText_GetMatrix(self._layer, place, matrix)
-        size = raw.FPDFText_GetFontSize(self._layer, place) * math.hypot(matrix.c, matrix.d)
-        return Setting(math.degrees(math.atan2(matrix.b, matrix.a)) + 180 * (size < 0), abs(size))
+        place = self._places.item(index)
+        _GET_MATRIX(self._handle, place, ctypes.addressof(self._matrix))
+        a, b, c, d = self._matrix[:4]
+        size = _GET_SIZE(self._handle, place) * math.hypot(c, d)
+        return Setting(math.degrees(math.atan2(b, a)) + 180 * (size < 0), abs(size))
 
     def origin(self, index: int) -> complex:
         """Where it stands on its baseline."""
-        raw.FPDFText_GetCharOrigin(self._layer, self._places.item(index), self._x, self._y)
-        return complex(self._x.value, self._y.value)
+        x = ctypes.addressof(self._point)
+        _GET_ORIGIN(self._handle, self._places.item(index), x, x + ctypes.sizeof(ctypes.c_double))
+        return complex(*self._point[:])
 
     def em(self, index: int) -> complex:
         """One em along its baseline."""
@@ -103,11 +116,11 @@ class Characters:
         return (self.origin(end) - self.origin(start)) / self.em(start)
 
     def is_mapped(self, index: int) -> bool:
-        return not raw.FPDFText_HasUnicodeMapError(self._layer, self._places.item(index))
+        return not _IS_UNMAPPED(self._handle, self._places.item(index))
 
     def font_name(self, index: int) -> str:
         self._font_name.value = b""
-        raw.FPDFText_GetFontInfo(self._layer, self._places.item(index), self._font_name, len(self._font_name), None)
+        _GET_FONT(self._handle, self._places.item(index), self._font_name, len(self._font_name), 0)
         return self._font_name.value.decode("latin-1")
 
     def font(self, index: int) -> tuple[bool, bool]:

@@ -55,7 +55,8 @@ class Run:
 
 def read_layer(characters: Characters, canvas: Canvas) -> list[Run]:
     """In the order in which the page draws them."""
-    return [] if characters.is_space.all() else _join_vertical(_Reader(characters, canvas).runs())
+    runs = [] if characters.is_space.all() else _Reader(characters, canvas).runs()
+    return _join_vertical(runs) if _IDEOGRAPHS.search(characters.text) else runs
 
 
 class _Frame:
@@ -90,15 +91,12 @@ class _Reader:
         self._spans = list(zip(starts.tolist(), (self._ends[:, 1] + 1).tolist(), strict=True))
         self._lengths: list[int] = (self._ends[:, 1] - starts + 1).tolist()
         inked = np.flatnonzero(~is_space)
-        centres = np.interp(np.arange(len(is_space)), inked, canvas.centres_x(characters.rects[inked]))
+        centres = np.interp(np.arange(len(is_space)), inked, canvas.centres_x(characters.rects)[inked])
         self._char_x: list[float] = centres.tolist()
 
     def runs(self) -> list[Run]:
-        ends = self._characters.rects[self._ends]
-        (left, bottom, _, _), (_, _, right, top) = (
-            np.minimum(ends[:, 0], ends[:, 1]).T,
-            np.maximum(ends[:, 0], ends[:, 1]).T,
-        )
+        firsts, lasts = (self._characters.rects.take(ends, axis=0) for ends in self._ends.T)
+        (left, bottom, _, _), (_, _, right, top) = np.minimum(firsts, lasts).T, np.maximum(firsts, lasts).T
         frames = _Frame(left, right, bottom, top), _Frame(bottom, top, left, right)
         runs, first, count = [], 0, len(self._spans)
         while first < count:

@@ -18,6 +18,12 @@ Mask = NDArray[np.bool_]
 
 # A rule or a rounded box has fewer segments. The outline of a word, and of most letters, has more.
 MIN_OUTLINE_SEGMENTS = 20
+# Points. Far beyond any page, and small enough to multiply.
+FURTHEST = 1e7
+# More paths than this make a drawing, and it pays to sift them before asking pdfium about each.
+MANY_PATHS = 100
+# The grid on which nearness is judged: its cells along a side, and their least size in points.
+GRID_CELLS, MIN_CELL = 96, 4.0
 
 
 class Objects:
@@ -122,8 +128,11 @@ def rects_of(bounds: Sequence[Sequence[float]]) -> Rects:
 
 
 def finite(numbers: NDArray[Any]) -> NDArray[Any]:
-    """A damaged file can make any number."""
-    return numbers if np.isfinite(numbers).all() else np.where(np.isfinite(numbers), numbers, 0)
+    """A damaged file can make any number, and some programs draw to the end of the world."""
+    if np.abs(numbers).max(initial=0) <= FURTHEST:
+        return numbers
+    bounded: NDArray[Any] = np.clip(np.nan_to_num(numbers), -FURTHEST, FURTHEST)
+    return bounded
 
 
 def mapped_points(points: NDArray[Any], matrices: NDArray[Any]) -> NDArray[Any]:
@@ -139,6 +148,29 @@ def shared_sides(rects: Rects, others: Rects) -> tuple[NDArray[Any], NDArray[Any
         np.minimum(a[..., 2], b[..., 2]) - np.maximum(a[..., 0], b[..., 0]),
         np.minimum(a[..., 3], b[..., 3]) - np.maximum(a[..., 1], b[..., 1]),
     )
+
+
+def touching(rects: Rects, others: Rects) -> Mask:
+    """For each rectangle and each other one."""
+    (left, bottom, right, top), (x0, y0, x1, y1) = rects.T[:, :, None], np.ascontiguousarray(others.T)
+    is_touching: Mask = (left <= x1) & (right >= x0) & (bottom <= y1) & (top >= y0)
+    return is_touching
+
+
+def near_any(rects: Rects, others: Rects) -> Mask:
+    """Whether each rectangle comes near the centre of any other one. It takes linear time, and errs towards yes."""
+    if not len(others):
+        return np.zeros(len(rects), bool)
+    centres = (others[:, :2] + others[:, 2:]) / 2
+    low = centres.min(axis=0)
+    step = max(float((centres.max(axis=0) - low).max()) / (GRID_CELLS - 1), MIN_CELL)
+    counts = np.zeros((GRID_CELLS + 1, GRID_CELLS + 1), np.int32)
+    counts[tuple(((centres - low) / step).astype(np.intp).T + 1)] = 1
+    sums = counts.cumsum(axis=0).cumsum(axis=1)
+    x0, y0 = np.clip((rects[:, :2] - MIN_CELL - low) // step, 0, GRID_CELLS).astype(np.intp).T
+    x1, y1 = np.clip((rects[:, 2:] + MIN_CELL - low) // step + 1, 0, GRID_CELLS).astype(np.intp).T
+    is_near: Mask = sums[x1, y1] - sums[x0, y1] - sums[x1, y0] + sums[x0, y0] > 0
+    return is_near
 
 
 def sides(rects: Rects) -> Rects:

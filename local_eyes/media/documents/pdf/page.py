@@ -78,7 +78,7 @@ def read_pdf_page(document: pdfium.PdfDocument, number: int, region: Box | None)
         with load_page(document, number) as page:
             return canvas.draw(page, canvas.whole)
 
-    nodes, turn = compose(runs, readings, rules)
+    nodes, turn = compose(runs, readings, [part for rule in rules if area(part := intersection(rule, window))])
     return Sheet(
         number,
         nodes,
@@ -98,8 +98,8 @@ def _read_shown(
     page: pdfium.PdfPage, canvas: Canvas, objects: Objects, added: Annotations
 ) -> tuple[list[Run], list[Box], bool]:
     """The text that shows, the ruled lines, and whether there was text that does not show."""
-    rules = find_rules(objects)
     with shown_characters(page, canvas, objects, rects_of(added.covers)) as (characters, hides_text):
+        rules = find_rules(objects, characters.rects[~characters.is_space])
         characters, is_strike = strike(as_typeset(characters), rules, rects_of(added.struck))
         return read_layer(characters, canvas), [grow(box, 1) for box in canvas.boxes(rules[~is_strike])], hides_text
 

@@ -9,7 +9,17 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from local_eyes.media.documents.pdf.bulk import ask_each, read_each
-from local_eyes.media.documents.pdf.objects import Indexes, Objects, Rects, finite, mapped_points, rects_of, sides
+from local_eyes.media.documents.pdf.objects import (
+    MANY_PATHS,
+    Indexes,
+    Objects,
+    Rects,
+    finite,
+    mapped_points,
+    near_any,
+    rects_of,
+    sides,
+)
 
 # All in points. A thicker bar is a filled area, with an edge on either side.
 MAX_THICKNESS = 3.0
@@ -25,13 +35,11 @@ MAX_GAP, MAX_OFFSET = 2.0, 0.5
 MAX_SEGMENTS, MAX_FILLS = 4000, 5000
 # The segments that tell a curve or a slope from a frame or a grid, whose corners may be round.
 FIRST_SEGMENTS = 6
-# With fewer paths, a first look at two segments costs more than it saves.
-MANY_PATHS = 100
 _WHITE = 0xFFFFFF
 
 
-def find_rules(objects: Objects) -> Rects:
-    """Thin rectangles, with the pieces of each rule joined."""
+def find_rules(objects: Objects, glyphs: Rects) -> Rects:
+    """Thin rectangles, with the pieces of each rule joined. `glyphs` are the places of the characters."""
     if not len(objects.paths) and not len(objects.pictures):
         return rects_of([])
     drawn = np.concatenate([objects.paths, objects.pictures])
@@ -41,6 +49,8 @@ def find_rules(objects: Objects) -> Rects:
     rules = [objects.rects(drawn[is_long & is_thin & is_plain & (size.max(axis=1) >= 2 * size.min(axis=1))])]
     is_open = ((size.max(axis=1) >= MIN_FRAME) & ~(is_thin & is_plain))[: len(objects.paths)]
     is_open &= objects.segment_counts <= MAX_SEGMENTS
+    if is_open.sum() > max(MANY_PATHS, len(glyphs)):  # a drawing: a table has no more cells than characters
+        is_open &= near_any(objects.rects(objects.paths), glyphs)
     if is_open.any():
         rules += _from_outlines(objects, np.flatnonzero(is_open))
     return _joined(np.concatenate(rules))

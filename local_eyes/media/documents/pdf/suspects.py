@@ -8,7 +8,17 @@ import numpy as np
 from pypdfium2 import raw
 
 from local_eyes.media.documents.pdf.bulk import Handle, ask_each, read_each
-from local_eyes.media.documents.pdf.objects import Indexes, Mask, Objects, Rects, shared_sides, sides
+from local_eyes.media.documents.pdf.canvas import Bounds
+from local_eyes.media.documents.pdf.objects import (
+    MANY_PATHS,
+    Indexes,
+    Mask,
+    Objects,
+    Rects,
+    near_any,
+    shared_sides,
+    sides,
+)
 
 # Points. A thinner line or shape hides no letter.
 MIN_COVER = 3.0
@@ -46,8 +56,8 @@ class _Covers:
     is_scan: Mask
 
 
-def find_suspects(objects: Objects, page: Rects, annotations: Rects) -> Suspects:
-    """`page` is one rectangle. `annotations` are those that may be opaque."""
+def find_suspects(objects: Objects, glyphs: Rects, page: Bounds, annotations: Rects) -> Suspects:
+    """`glyphs` are the places of the characters. `annotations` are those that may be opaque."""
     texts = objects.texts
     colours = objects.fill_colours(texts)
     modes = np.array(ask_each(raw.FPDFTextObj_GetTextRenderMode, objects.at(texts)), int)
@@ -55,7 +65,7 @@ def find_suspects(objects: Objects, page: Rects, annotations: Rects) -> Suspects
     is_undrawn |= (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (colours[:, 3] == 0)
     is_covered, is_alike, is_grounded, is_on_picture = np.zeros((4, len(texts)), bool)
 
-    covers = _covers(objects, page, annotations)
+    covers = _covers(objects, glyphs, page, annotations)
     for text, cover, is_inside in _overlaps(objects, covers.rects):
         is_later = covers.order[cover] > texts[text]
         matches = np.abs(covers.colours[cover] - colours[text, :3]).max(axis=1) <= SAME_COLOUR
@@ -82,8 +92,8 @@ def _stands_for_outlines(objects: Objects, texts: Indexes) -> Mask:
     return stands_for
 
 
-def _covers(objects: Objects, page: Rects, annotations: Rects) -> _Covers:
-    areas, colours = _areas(objects)
+def _covers(objects: Objects, glyphs: Rects, page: Bounds, annotations: Rects) -> _Covers:
+    areas, colours = _areas(objects, glyphs)
     rects = np.concatenate([objects.rects(areas), annotations])
     is_picture = np.append(objects.kinds[areas] == raw.FPDF_PAGEOBJ_IMAGE, np.zeros(len(annotations), bool))
     return _Covers(
@@ -91,14 +101,17 @@ def _covers(objects: Objects, page: Rects, annotations: Rects) -> _Covers:
         np.append(areas, np.full(len(annotations), len(objects.handles))),
         np.concatenate([colours, np.full((len(rects) - len(colours), 3), np.nan)]),
         is_picture,
-        is_picture & (sides(rects[is_picture]).prod(axis=1).sum() >= SCAN_SHARE * sides(page).prod()),
+        is_picture
+        & (sides(rects[is_picture]).prod(axis=1).sum() >= SCAN_SHARE * (page[2] - page[0]) * (page[3] - page[1])),
     )
 
 
-def _areas(objects: Objects) -> tuple[Indexes, np.ndarray]:
+def _areas(objects: Objects, glyphs: Rects) -> tuple[Indexes, np.ndarray]:
     """The objects that do so, filled paths first, and the colours of those."""
     others = np.flatnonzero((objects.kinds == raw.FPDF_PAGEOBJ_IMAGE) | (objects.kinds == raw.FPDF_PAGEOBJ_SHADING))
     is_large = (sides(objects.rects(objects.paths)) >= MIN_COVER).all(axis=1)
+    if is_large.sum() > MANY_PATHS:
+        is_large &= near_any(objects.rects(objects.paths), glyphs)
     if not is_large.any():
         return others, np.zeros((0, 3))
     is_filled, is_stroked = objects.painting

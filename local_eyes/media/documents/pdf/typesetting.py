@@ -8,7 +8,7 @@ import numpy as np
 
 from local_eyes.engines.page.notation import lowered, raised
 from local_eyes.media.documents.pdf.characters import Characters, Edit, code_points
-from local_eyes.media.documents.pdf.objects import Mask, Rects, shared_sides, sides
+from local_eyes.media.documents.pdf.objects import Mask, Rects, sides, touching
 from local_eyes.media.documents.pdf.spelling import STRIKE
 from local_eyes.media.documents.symbols import private_as_drawn, symbol_font
 
@@ -69,7 +69,7 @@ def _accents(characters: Characters) -> Iterator[Edit]:
 def _scripts(characters: Characters) -> Iterator[Edit]:
     """A footnote's mark or an exponent would otherwise become one more digit of the number before it."""
     text, inked = characters.text, np.flatnonzero(~characters.is_space)
-    rects = characters.rects[inked]
+    rects = characters.rects.take(inked, axis=0)
     is_same = np.abs(np.diff(rects, axis=0)) < SAME_EDGE
     in_row, in_column = is_same[:, 1] & is_same[:, 3], is_same[:, 0] & is_same[:, 2]
     across = int(in_row.sum() >= in_column.sum())  # the axis across most of the writing
@@ -119,17 +119,15 @@ def strike(characters: Characters, rules: Rects, marked: Rects) -> tuple[Charact
     if not len(rules) and not len(marked):
         return characters, is_strike
     inked = np.flatnonzero(~characters.is_space)
-    rects = characters.rects[inked]
+    rects = characters.rects.take(inked, axis=0)
     centres = np.tile((rects[:, :2] + rects[:, 2:]) / 2, 2)
     struck: set[int] = set()
     for start in range(0, len(marked), RULES_AT_ONCE):
-        wide, tall = shared_sides(marked[start : start + RULES_AT_ONCE], centres)
-        struck.update(inked[((wide >= 0) & (tall >= 0)).any(axis=0)].tolist())
+        struck.update(inked[touching(marked[start : start + RULES_AT_ONCE], centres).any(axis=0)].tolist())
     # The middle two fifths of each, which a rule must pass through.
     cores = centres + 0.4 * (rects - centres)
     for start in range(0, len(rules), RULES_AT_ONCE):
-        wide, tall = shared_sides(rules[start : start + RULES_AT_ONCE], cores)
-        is_crossed = (wide >= 0) & (tall >= 0)
+        is_crossed = touching(rules[start : start + RULES_AT_ONCE], cores)
         for rule in np.flatnonzero(is_crossed.any(axis=1)).tolist():
             found = _struck_by(rules[start + rule].tolist(), characters, inked[is_crossed[rule]].tolist())
             is_strike[start + rule] = bool(found)

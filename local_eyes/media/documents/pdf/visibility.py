@@ -19,7 +19,7 @@ from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, s
 from local_eyes.media.documents.pdf.bulk import Handle, ask_each, read_each
 from local_eyes.media.documents.pdf.canvas import Canvas
 from local_eyes.media.documents.pdf.characters import Characters, Edit
-from local_eyes.media.documents.pdf.objects import Indexes, Mask, Objects, Rects, rects_of, shared_sides, sides
+from local_eyes.media.documents.pdf.objects import Indexes, Mask, Objects, Rects, shared_sides, sides, touching
 from local_eyes.media.documents.pdf.suspects import Suspects, find_suspects
 
 # Pixels to a point: the thinnest stroke of small print still darkens one.
@@ -51,7 +51,7 @@ def shown_characters(
             return Characters(stack.enter_context(closing(page.get_textpage())))
 
         characters = load()
-        suspects = find_suspects(objects, rects_of([canvas.bounds]), annotations)
+        suspects = find_suspects(objects, characters.rects[~characters.is_space], canvas.bounds, annotations)
         if not len(suspects.drawn) and not len(suspects.undrawn):
             yield characters, False
             return
@@ -207,8 +207,8 @@ def _without(characters: Characters, is_hidden: Mask) -> Characters:
         if hides:
             stretch = list(group)
             start, end = stretch[0], stretch[-1] + 1
-            wide, tall = shared_sides(centres, rects[stretch])
-            over = sorted(members[n][[0, -1]].tolist() for n in np.flatnonzero(((wide >= 0) & (tall >= 0)).any(axis=1)))
+            begins_here = touching(centres, rects[stretch]).any(axis=1)
+            over = sorted(members[n][[0, -1]].tolist() for n in np.flatnonzero(begins_here))
             places = list(range(over[0][0], over[-1][1] + 1)) if over else []
             if places and not is_hidden[places].any():
                 edits.append(Edit(start, end, characters.text[places[0] : places[-1] + 1], places))
