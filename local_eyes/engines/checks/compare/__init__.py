@@ -2,7 +2,7 @@
 
 from local_eyes.engines.checks.compare.areas import area_changes
 from local_eyes.engines.checks.compare.boxes import Boxes
-from local_eyes.engines.checks.compare.changes import element_changes
+from local_eyes.engines.checks.compare.changes import element_changes, stray_text_changes
 from local_eyes.engines.checks.compare.condition import condition_of, crash_message
 from local_eyes.engines.checks.compare.density import zoom_between, zoomed
 from local_eyes.engines.checks.compare.matching import match
@@ -32,6 +32,7 @@ def compare(before: Shot, after: Shot) -> Comparison:
         one.box for one in restyled if one.part in ("font size", "weight") and one.what.split()[0] not in CONTROLS
     }
     changes = [one for one in element_changes(matching) if not (one.kind == "resized" and one.box in retyped)]
+    changes += list(stray_text_changes(matching, changes))
     changes = with_moves(changes, matching)
     # A build that is half done is not yet the same page as its design.
     if condition.state in ("same page", "other page", "unproven") and len(matching.pairs) >= len(matching.removed):

@@ -1,6 +1,7 @@
 """Changes that belong to no element: backgrounds, borders and what pictures show."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,7 +11,17 @@ from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Change, Shot
 from local_eyes.engines.checks.compare.moves import has_moved
 from local_eyes.engines.checks.layout.naming import name
-from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, iou, share_inside, union, width
+from local_eyes.engines.imaging.geometry import (
+    Box,
+    area,
+    grow,
+    height,
+    intersection,
+    iou,
+    share_inside,
+    union,
+    width,
+)
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.palette import hex_color
 from local_eyes.engines.imaging.pixels import Pixels
@@ -138,7 +149,14 @@ def _describe(before: Shot, after: Shot, box: Box) -> Change:
             was, now = paper_colour(old[differs][None]), paper_colour(new[differs][None])
             if cv2.norm(was, now, cv2.NORM_INF) > MIN_PAPER_CHANGE:
                 return _recoloured(name(holder) if holder else "area", was, now, box)
-    return _looks_different(holder, box)
+    change = _looks_different(holder, box)
+    was_empty, is_empty = (np.ptp(crop(shot.grey, box)) <= MIN_PAPER_CHANGE for shot in (before, after))
+    if was_empty == is_empty:
+        return change
+    return replace(
+        change,
+        description=f"{change.description} Something is drawn there only in the {'later' if was_empty else 'earlier'} picture.",
+    )
 
 
 def _looks_different(holder: Element | None, box: Box) -> Change:

@@ -127,14 +127,18 @@ class Boxes:
         )
 
     def _unpaired(self) -> Iterator[Difference]:
-        """A box that only one shot draws around the same words: the other has the paper there, and no border."""
+        """A box that only one shot draws, around the same words or none: the other has the paper there."""
         back = {pair.after: opposite(pair.shift) for pair in self._matching.pairs}
         paired = {id(face) for pair in self._pairs for face in pair}
         places = [
             (face, face.box, shift(face.box, *self._shift_of(face))) for face in self._old if _keeps(face, self._twins)
         ]
         for face in self._new:
-            if _keeps(face, back) and (by := _usual([back[one] for one in face.held if one in back])):
+            if _keeps(face, back):
+                by = (
+                    _usual([back[one] for one in face.held if one in back])
+                    or self._matching.backward.shifts(face.box)[0]
+                )
                 places.append((face, shift(face.box, *by), face.box))
         for face, old, new in places:
             in_view = share_inside(old, self._before.frame) > 0.9 and share_inside(new, self._after.frame) > 0.9
@@ -155,7 +159,7 @@ class Boxes:
 
 
 def _keeps(face: Face, twins: Container[Element]) -> bool:
-    return bool(face.held) and 2 * sum(one in twins for one in face.held) >= len(face.held)
+    return 2 * sum(one in twins for one in face.held) >= len(face.held)
 
 
 def _usual(shifts: Sequence[Shift]) -> Shift | None:

@@ -3,15 +3,20 @@
 from collections.abc import Iterator, Sequence
 from math import dist
 
+from local_eyes.engines.checks.compare.fidelity import Fidelity
 from local_eyes.engines.checks.compare.flow import Flow
 from local_eyes.engines.checks.compare.likeness import same_mean_colour, same_shape
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Change, ChangeKind, Pair
+from local_eyes.engines.checks.compare.phrases import as_shapes
 from local_eyes.engines.checks.layout.naming import name, quoted
-from local_eyes.engines.imaging.geometry import Box, centre, height, union, width
+from local_eyes.engines.imaging.geometry import Box, centre, height, same_place, union, width
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element
 
+# A line that is read less surely than this may be an icon or a row of dots.
+_SURE = 0.9
+_OF_WORDS = ("added", "removed", "text", "value")
 # A banner or a toast has an icon, a title, a line or two and a way to close it.
 _MAX_BLOCK = 6
 # In text heights: its parts are closer than this.
@@ -28,6 +33,28 @@ def element_changes(matching: Matching) -> list[Change]:
         *(_whole("removed", block) for block in _blocks(matching.removed, kept[1], unit)),
         *(change for pair in matching.pairs for change in _edits(pair, matching)),
     ]
+
+
+def stray_text_changes(matching: Matching, known: Sequence[Change]) -> Iterator[Change]:
+    """Lines that only one shot has, and that became no element's words there, so that no element's change tells."""
+    sides: tuple[tuple[ChangeKind, Flow, Fidelity], ...] = (
+        ("removed", matching.forward, matching.fidelity),
+        ("added", matching.backward, matching.hindsight),
+    )
+    for kind, flow, fidelity in sides:
+        held = (text for one in flow.source.screen.elements for text in (one.label, one.value, one.placeholder) if text)
+        told = as_shapes(" ".join([*held, *(line.text for line in flow.target.screen.lines)]))
+        for line in flow.source.screen.lines:
+            is_stray = (
+                line.confidence >= _SURE and sum(map(str.isalnum, line.text)) > 3 and as_shapes(line.text) not in told
+            )
+            if (
+                is_stray
+                and not flow.leaves_view(line.box)
+                and not any(same_place(line.box, one.box) for one in known if one.kind in _OF_WORDS)
+                and fidelity.fate(line.box) == "changed"
+            ):
+                yield _whole(kind, [Element("text", line.box, line.text)])
 
 
 def _blocks(elements: Sequence[Element], kept: Neighbours[Element], unit: int) -> list[list[Element]]:
