@@ -155,7 +155,7 @@ def _describe(before: Shot, after: Shot, box: Box) -> Change:
         return change
     return replace(
         change,
-        description=f"{change.description} Something is drawn there only in the {'later' if was_empty else 'earlier'} picture.",
+        description=f"{change.description} It {'was' if was_empty else 'is now'} empty.",
     )
 
 
