@@ -101,7 +101,7 @@ window.draw = {
   frappe(s, place) {
     const type = { pie: "pie", ring: "donut" }[s.form] || (isBar(s) ? "bar" : "line");
     document.body.style.background = "#fff";
-    new frappe.Chart(place, { title: s.title, type, height: s.size[1], animate: 0, valuesOverPoints: s.printed, truncateLegends: false,
+    new window["frappe-charts"].Chart(place, { title: s.title, type, height: s.size[1], animate: 0, valuesOverPoints: s.printed, truncateLegends: false,
       data: { labels: s.series[0].x, datasets: s.series.map((one) => ({ name: one.name, values: one.y })) },
       barOptions: { stacked: s.form == "stacked" }, lineOptions: { hideDots: !s.markers, spline: s.smooth } });
   },

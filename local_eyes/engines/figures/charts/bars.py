@@ -26,6 +26,9 @@ from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.lines import Line
 
+# Start and end along the categories, and low and high along the values.
+Piece = tuple[int, int, float, float]
+
 # Pixels. Anything thinner is a line.
 THINNEST = 3
 EXACT_COLOUR = 6
@@ -111,7 +114,7 @@ def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
         pieces = [
             Bar(colour, box[0] + start + along, box[0] + end + along, low + up, high + up)
             for number, box in enumerate(boxes, 1)
-            for start, end, low, high in _level_runs(within(numbers, box) == number, box, covered)
+            for start, end, low, high in _level_runs(within(numbers, box) == number, box, covered, plot.size)
         ]
         bars += _rejoined(pieces, rule)
     return _of_usual_thickness([bar for bar in bars if bar.thickness < 0.6 * clean.shape[1]])
@@ -123,7 +126,7 @@ def _with_writing_closed(mask: Pixels, covered: Mask, size: float) -> Pixels:
     return np.asarray(cv2.max(mask, closed), np.uint8)
 
 
-def _level_runs(mask: Mask, box: Box, covered: Mask) -> Iterator[tuple[int, int, float, float]]:
+def _level_runs(mask: Mask, box: Box, covered: Mask, size: float) -> Iterator[Piece]:
     """The stretches of a shape over which both its ends are level. Bars that touch are one shape."""
     lows, highs = mask.argmax(0) + box[1], box[3] - mask[::-1].argmax(0)
     columns = np.arange(box[0], box[2])
@@ -141,15 +144,34 @@ def _level_runs(mask: Mask, box: Box, covered: Mask) -> Iterator[tuple[int, int,
         level |= np.mean((lows[seen] == np.median(lows[seen])) & (highs[seen] == high)) > 0.6
         if level and mask[:, start:end].sum() > 0.8 * (end - start) * (high - low):
             pieces.append((start, end, low, high))
-    # A printed value that touches a bar leaves a notch in its end.
-    for index in range(len(pieces) - 1, 0, -1):
-        for first in range(max(0, index - 2), min(index, len(pieces) - 1)) if index < len(pieces) else ():
-            (start, stop, low, high), (resume, end, *ends) = pieces[first], pieces[index]
-            if abs(ends[0] - low) + abs(ends[1] - high) <= 1 and resume - stop < 0.7 * min(stop - start, end - resume):
-                pieces[first : index + 1] = [(start, end, low, high)]
-                break
+    pieces = _without_notches(pieces, size)
+    # What is printed on a bar or beside it frays its end, but a bar that stands alone is still a rectangle.
+    low, high = (float(np.bincount(ends).argmax()) for ends in (lows, highs))
+    near = (np.abs(lows - low) < 1.5 * size) & (np.abs(highs - high) < 1.5 * size)
+    if (
+        len(pieces) != 1
+        and near.mean() > 0.9
+        and np.mean((np.abs(lows - low) <= 1) & (np.abs(highs - high) <= 1)) > 0.5
+        and not hidden.any()
+    ):
+        pieces = [(0, len(lows), low, high)]
     if sum(end - start for start, end, _, _ in pieces) > 0.6 * np.count_nonzero(~hidden):
         yield from pieces
+
+
+def _without_notches(pieces: list[Piece], size: float) -> list[Piece]:
+    """A printed value at the end of a bar leaves a notch in it, or a bump."""
+    whole: list[Piece] = []
+    for start, end, low, high in pieces:
+        for index, (first, stop, *ends) in enumerate(whole):
+            between = [piece for piece in whole[index + 1 :] if abs(piece[2] - low) + abs(piece[3] - high) > 4 * size]
+            small = start - stop < max(1.6 * size, 0.7 * min(stop - first, end - start)) and not between
+            if small and abs(ends[0] - low) + abs(ends[1] - high) <= 1 and (start - stop < size or len(pieces) < 6):
+                whole[index:] = [(first, end, low, high)]
+                break
+        else:
+            whole.append((start, end, low, high))
+    return whole
 
 
 def _rejoined(pieces: list[Bar], rule: int) -> list[Bar]:
@@ -213,7 +235,17 @@ def stack(bars: list[Bar], plot: Plot) -> list[Part]:
             parts += chain
     standing = sum(abs(part.tip - part.foot) for part in parts)
     enough = len({part.bar.middle for part in parts}) > 1 and standing > 0.7 * sum(bar.high - bar.low for bar in bars)
-    return parts if enough and max(abs(part.tip - base) for part in parts) > 2.5 * plot.size else []
+    return (
+        parts
+        if enough and _are_whole(columns) and max(abs(part.tip - base) for part in parts) > 2.5 * plot.size
+        else []
+    )
+
+
+def _are_whole(columns: list[list[Bar]]) -> bool:
+    """Bars of one thickness. Pieces of bars that were not put together again would give values that nobody drew."""
+    thicknesses = np.array([column[0].thickness for column in columns])
+    return bool(np.mean(np.abs(thicknesses - np.median(thicknesses)) <= 1.5 + 0.06 * np.median(thicknesses)) > 0.8)
 
 
 def _base(bars: list[Bar], plot: Plot) -> float | None:

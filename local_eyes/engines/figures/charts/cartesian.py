@@ -1,5 +1,6 @@
 """One plot with axes as a chart: its marks, their values and their names."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,6 +17,7 @@ from local_eyes.engines.figures.charts.positions import Positions, positions_of
 from local_eyes.engines.figures.charts.printed import gap_between, printed_numbers, scale_from_printed, with_printed
 from local_eyes.engines.figures.charts.scales import is_number
 from local_eyes.engines.figures.charts.values import Reading
+from local_eyes.engines.figures.ink import hue_angle
 from local_eyes.engines.imaging.colours import Colour, chroma
 from local_eyes.engines.imaging.geometry import (
     area,
@@ -32,6 +34,9 @@ from local_eyes.engines.page.lines import Line
 
 NO_SCALE = "The scale could not be read, so there are no values."
 TWO_SCALES = "It has two value axes and nothing shows which series uses which, so there are no values."
+TANGLED = "Its bars could not be told apart, so there are no values."
+# Degrees of hue.
+WASHED_OUT = 28
 # Below this, what was read inside a plot is a piece of a line.
 SURE_TEXT = 0.9
 
@@ -90,9 +95,16 @@ def read_plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, legends: Sequen
 def _bars(parts: list[Part], plot: Plot, positions: Positions, entries: list[Entry]) -> _Found:
     colours = list(dict.fromkeys(part.bar.colour for part in parts))
     names = {colour: entry.name for colour, entry in matched(colours, entries).items()}
+    # One stray bar beside a complete legend is an outline, or two colours that met.
+    strays = [colour for colour in colours if names and sum(part.bar.colour == colour for part in parts) == 1]
+    if len(names) == len(entries) and len(parts) > 2 * len(colours):
+        parts = [part for part in parts if part.bar.colour in names or part.bar.colour not in strays]
     if not plot.scale:
         return _Found("bar", [], names, [NO_SCALE])
     readings = values.bar_readings(parts, plot.scale, positions, plot.across)
+    numbers = [int(reading.x[1:]) for reading in readings if re.fullmatch(r"#\d+", str(reading.x))]
+    if max(numbers, default=0) > 1.5 * len({reading.x for reading in readings}):
+        return _Found("bar", [], names, [TANGLED])
     one_each = len({reading.x for reading in readings}) == len(readings)
     if one_each and len(colours) > 1 and all(names.get(reading.colour, reading.x) == reading.x for reading in readings):
         return _Found("bar", values.as_one_series(readings))
@@ -114,6 +126,12 @@ def _curves(layers: list[Layer], plot: Plot, positions: Positions, lines: Sequen
     curves = [curve for curve in curves if curve not in mixed]
     if not curves:
         return None
+    # Compression washes a thin line's colour out, but leaves it nearest to its own entry.
+    unseen = [layer for layer in layers if layer.entry and all(curve.layer is not layer for curve in curves)]
+    for index, curve in enumerate(curves):
+        angles = [hue_angle(curve.layer.colour, layer.colour, plot.paper) for layer in unseen]
+        if not curve.layer.entry and min(angles, default=90) < WASHED_OUT:
+            curves[index] = replace(curve, layer=unseen.pop(angles.index(min(angles))))
     stacked = values.is_stacked(curves)
     readings, dense = values.curve_readings(curves, plot.scale, positions, stacked)
     found = _Found("area" if any(curve.filled for curve in [*curves, *mixed]) else "line", readings)

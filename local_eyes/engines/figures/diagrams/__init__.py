@@ -14,6 +14,7 @@ from local_eyes.engines.figures.diagrams.strokes import (
     find_strokes,
     stroke_contrast,
     with_dots_joined,
+    with_rim,
 )
 from local_eyes.engines.figures.diagrams.targets import END_GAP, Targets
 from local_eyes.engines.figures.ink import components, square, within
@@ -44,7 +45,9 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
         return None
     held = {line for node in nodes for line in node.lines}
     free = [line for line in lines if line not in held]
-    drawn = find_strokes(stroke_contrast(pixels, size), [*nodes, *shapes.plates], free, size)
+    contrast = stroke_contrast(pixels, size)
+    nodes, plates = ([with_rim(contrast, shape, size) for shape in some] for some in (nodes, shapes.plates))
+    drawn = find_strokes(contrast, [*nodes, *plates], free, size)
     labels = [plate.box for plate in shapes.plates] + [line.box for line in free]
     strokes = _connectors(drawn, nodes, labels, size)
     if not strokes.any():
@@ -56,7 +59,9 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
     routes, lost = find_routes(branches, targets.or_frame_at, strokes, size)
     # A line that ends at a frame without an arrowhead at either end is more likely a part of that frame.
     routes = [route for route in routes if any(route.heads) or not {route.source, route.target} & set(frames)]
+    halves = len(routes)
     routes, passed = through_labels(routes, size)
+    lost += max(0, halves - len(set(passed)) - len(routes))
     nodes = [node for node in nodes if node not in passed]
     free += [line for plate in passed for line in plate.lines]
     # The two boxes at the ends of a lifeline have one name.

@@ -33,6 +33,12 @@ def has_arrowhead(strokes: Pixels, points: Points, size: float) -> bool:
     return bool(len(head) >= 3 and np.minimum(beyond[head], 2).sum() >= LEAST_BARB and beyond[head].max() >= 1)
 
 
+def ink_at_end(strokes: Pixels, points: Points, size: float) -> int:
+    profile = _across(strokes, points, 0, min(round(0.8 * size), len(points) // 2), size)
+    middle, reach = profile.shape[1] // 2, round(0.7 * size)
+    return max(1, int(profile[:, middle - reach : middle + reach + 1].sum()))
+
+
 def _across(strokes: Pixels, points: Points, start: int, end: int, size: float) -> Pixels:
     """The ink on lines across the path, at every half pixel."""
     end = min(end, len(points))

@@ -17,18 +17,39 @@ DASH_BEND, LABEL_BEND = 75, 130
 
 def mended(branches: list[Branch], strokes: Pixels, nodes: Targets, labels: Sequence[Box], size: float) -> list[Branch]:
     branches = joined([branch for branch in branches if not nodes.is_on_frame(branch.points)])
-    branches = _to_the_tips(_pruned(branches, nodes, size), strokes, size)
-    return joined(branches + _bridges(branches, nodes, labels, size))
+    branches = _to_the_tips(_pruned(branches, nodes, size), strokes, nodes, size)
+    branches = joined(branches + _bridges(branches, nodes, labels, size))
+    at = leaving(branches)
+
+    def finished(branch: Branch) -> Branch:
+        return _to_loose_head(branch, strokes, nodes, size) if len(at[branch.start]) == 1 else branch
+
+    return [finished(finished(branch).reversed()) for branch in branches]
 
 
-def _to_the_tips(branches: list[Branch], strokes: Pixels, size: float) -> list[Branch]:
-    """Thinning draws a line's end back to the middle of its arrowhead."""
+def _to_loose_head(branch: Branch, strokes: Pixels, nodes: Targets, size: float) -> Branch:
+    """The arrowhead of a dashed line may stand by itself, and thins to nothing."""
+    if len(branch.points) < 1.5 * size or nodes.gap(branch.points[0]) > 2.2 * size or nodes.at(branch.points):
+        return branch
+    ahead = branch.points[0] - heading(branch.points, 1.5 * size) * np.arange(1, round(2.2 * size))[:, None]
+    xs, ys = np.clip(np.rint(ahead).astype(int), 0, np.array(strokes.shape[::-1]) - 1).T
+    inked = np.flatnonzero(strokes[ys, xs])
+    points = np.concatenate([ahead[: inked[-1] + 1][::-1], branch.points]) if len(inked) else branch.points
+    return Branch(branch.start, branch.end, points) if nodes.at(points) else branch
+
+
+def _to_the_tips(branches: list[Branch], strokes: Pixels, nodes: Targets, size: float) -> list[Branch]:
+    """Thinning draws a line's end back to the middle of its arrowhead, or hooks it round into a barb."""
     at = leaving(branches)
 
     def longer(branch: Branch) -> Branch:
         if len(at[branch.start]) > 1 or len(branch.points) < 4:
             return branch
-        ahead = branch.points[0] - heading(branch.points, size) * np.arange(1, round(size))[:, None]
+        if nodes.gap(branch.points[0]) < 1.5 * size:
+            gaps = [nodes.gap(point) for point in branch.points[: min(round(size), len(branch.points) // 2)]]
+            hook = int(np.argmin(gaps))
+            branch = Branch(branch.start, branch.end, branch.points[hook * (gaps[hook] < gaps[0] - 1) :])
+        ahead = branch.points[0] - heading(branch.points, size, 0.2 * size) * np.arange(1, round(size))[:, None]
         xs, ys = np.clip(np.rint(ahead).astype(int), 0, np.array(strokes.shape[::-1]) - 1).T
         inked = int(np.append(strokes[ys, xs], 0).argmin())
         return Branch(branch.start, branch.end, np.concatenate([ahead[:inked][::-1], branch.points]))

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from statistics import median
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.figures.ink import roughness, within
+from local_eyes.engines.figures.ink import as_colour, paper_behind, roughness, within
+from local_eyes.engines.imaging.colours import levels_apart
 from local_eyes.engines.imaging.geometry import (
     Box,
     area,
@@ -32,11 +32,10 @@ Outline = NDArray[np.int32]
 # Levels across three pixels. A gradient or JPEG noise changes less, and a pale fill on white more.
 BOUNDARY = 14
 # Of its convex hull. A cylinder's body has more, and the space between edges less.
-SOLIDITY = 0.8
+SOLIDITY = 0.7
 # How much a shape must be like its mirror image, or like itself upside down.
 SYMMETRY = 0.86
-# In text heights: the `padding` of an edge label's plate. It fits far more tightly than a node.
-PLATE_PADDING = 1.15
+MOST_SHAPES = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +44,7 @@ class Shape:
     lines: tuple[Line, ...]
     regularity: float = 1.0
     capped: bool = False  # a cylinder's lid was joined to it
+    rim: float = 0  # pixels from the hull to the outside of its outline
 
     @property
     def box(self) -> Box:
@@ -60,6 +60,9 @@ class Shape:
         """The room around its text, on two sides together, in the roomier direction."""
         words = union(line.box for line in self.lines)
         return max(width(self.box) - width(words), height(self.box) - height(words))
+
+    def gap(self, x: float, y: float) -> float:
+        return self.distance(x, y) - self.rim
 
     def distance(self, x: float, y: float) -> float:
         """Negative inside."""
@@ -91,15 +94,12 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
     lids = [
         box for box in map(tuple, boxes[1:][stats[1:, 2] > 2 * size].tolist()) if 2 < height(box) < 0.5 * width(box)
     ]
-    shapes = _without_gaps([_with_lid(shape, lids, size) for shape in shapes], size)
+    shapes = _without_lenses(pixels, _without_gaps([_with_lid(shape, lids, size) for shape in shapes], size), size)
     if len(shapes) < 2:
         return Shapes([], [])
-    roomy = [shape.padding for shape in shapes if shape.padding > PLATE_PADDING * size]
-    limit = min(PLATE_PADDING * size, 0.65 * median(roomy)) if len(roomy) > 1 else -1
-    plates = [shape for shape in shapes if shape.padding <= limit and len(shape.lines) == 1]
     enclosed = {line for shape in shapes for line in shape.lines}
     snug = [plate for line in lines if line not in enclosed and (plate := _snug_plate(flat, line, size))]
-    return Shapes([shape for shape in shapes if shape not in plates], plates + snug)
+    return Shapes(shapes, snug)
 
 
 def _holds(outer: Shape, inner: Shape) -> bool:
@@ -126,6 +126,10 @@ def _shape(mask: NDArray[np.bool_], box: Box, lines: list[Line], size: float) ->
         centre(words)[1] - centre(box)[1]
     ) / height(box)
     regularity = symmetry / np.count_nonzero(filled)
+    # Only a cylinder's body is hollowed out so far, and that is its own mirror image.
+    hollow = cv2.contourArea(outline) < 0.85 * cv2.contourArea(hull)
+    if hollow and np.count_nonzero(filled & filled[:, ::-1]) < 0.94 * np.count_nonzero(filled):
+        return None
     boxy = np.count_nonzero(filled) > 0.9 * filled.size
     if regularity < SYMMETRY or off_centre > (0.3 if boxy else 0.12):
         return None
@@ -191,6 +195,21 @@ def _without_gaps(shapes: list[Shape], size: float) -> list[Shape]:
         elif abs(one.regularity - other.regularity) > 0.02:
             dropped.add(min(one, other, key=lambda shape: shape.regularity))
     return [merged.get(shape, shape) for shape in shapes if shape not in dropped]
+
+
+def _without_lenses(pixels: Pixels, shapes: list[Shape], size: float) -> list[Shape]:
+    """Two curved edges between the same two nodes enclose a piece of the page, and often a label."""
+    if len(shapes) > MOST_SHAPES:
+        return shapes
+    fills = {shape: paper_behind(pixels, shape.lines[0].box) for shape in shapes}
+
+    def is_lens(shape: Shape) -> bool:
+        near = [o for o in shapes if o is not shape and area(intersection(grow(shape.box, round(size)), o.box))]
+        above = pixels[max(0, shape.box[1] - round(0.5 * size) - 2), shape.box[0]]
+        unfilled = levels_apart(fills[shape], as_colour(above)) <= 3
+        return unfilled and sum(levels_apart(fills[shape], fills[other]) > 6 for other in near) >= 2
+
+    return [shape for shape in shapes if not is_lens(shape)]
 
 
 def _snug_plate(flat: Pixels, line: Line, size: float) -> Shape | None:

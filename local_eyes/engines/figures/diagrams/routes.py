@@ -2,12 +2,12 @@
 
 import heapq
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
 
-from local_eyes.engines.figures.diagrams.arrowheads import has_arrowhead
+from local_eyes.engines.figures.diagrams.arrowheads import has_arrowhead, ink_at_end
 from local_eyes.engines.figures.diagrams.nodes import Shape
 from local_eyes.engines.figures.diagrams.skeleton import Branch, Points, degrees_between, heading, leaving
 from local_eyes.engines.imaging.pixels import Pixels
@@ -19,6 +19,7 @@ SHARPEST_TURN, MOST_TURNING = 105, 200
 ODD_ENDS = 60
 # In text heights. A shorter branch is part of a junction, and has no direction of its own.
 JUNCTION = 0.9
+HEAVIER_END = 1.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +55,22 @@ def find_routes(
                     heads = has_arrowhead(strokes, points, size), has_arrowhead(strokes, points[::-1], size)
                     options.append(Route(source, target, path, points, turning, heads))
     routes = _chosen(options, size)
+    if _is_directed(routes):
+        routes = [_with_slight_head(route, strokes, size) for route in routes]
     reached = {vertex for route in routes for vertex in route.ends}
     return routes, sum(vertex not in reached and len(at[vertex][0].points) > 2 * size for vertex in terminals)
+
+
+def _is_directed(routes: list[Route]) -> bool:
+    return sum(sum(route.heads) == 1 for route in routes) >= 0.25 * len(routes)
+
+
+def _with_slight_head(route: Route, strokes: Pixels, size: float) -> Route:
+    """Among arrows, a line with far more ink at one end has a head there too: a small one, or half of one."""
+    if any(route.heads):
+        return route
+    first, last = (ink_at_end(strokes, points, size) for points in (route.points, route.points[::-1]))
+    return replace(route, heads=(first > HEAVIER_END * last, last > HEAVIER_END * first))
 
 
 def _paths(first: Branch, at: dict[int, list[Branch]], size: float) -> Iterator[tuple[float, tuple[Branch, ...]]]:
@@ -100,7 +115,7 @@ def _paths(first: Branch, at: dict[int, list[Branch]], size: float) -> Iterator[
 
 def _chosen(options: list[Route], size: float) -> list[Route]:
     """First those that share no end; then, for each end that is left, its best way into a line that others use."""
-    directed = sum(sum(route.heads) == 1 for route in options) >= 0.25 * len(options)
+    directed = _is_directed(options)
 
     def cost(route: Route) -> float:
         return route.turning + ODD_ENDS * (directed and sum(route.heads) != 1) + 0.5 * len(route.branches)
@@ -146,11 +161,21 @@ def through_labels(routes: list[Route], size: float) -> tuple[list[Route], list[
             continue
         one, other = halves[0].reversed(), halves[1]
         roomier = min(one.source.padding, other.target.padding) > shape.padding + 0.3 * size
-        if roomier and (one.heads[0] != other.heads[1] or shape.padding < 1.2 * size):
+        snug = shape.padding < 1.3 * size
+        if (roomier and snug) or (one.heads[0] != other.heads[1] and (roomier or snug)):
             points = np.concatenate([one.points, np.linspace(one.points[-1], other.points[0], 16), other.points])
             whole = Route(
                 one.source, other.target, one.branches + other.branches, points, 0, (one.heads[0], other.heads[1])
             )
             routes = [*(route for route in routes if shape not in (route.source, route.target)), whole]
             passed.append(shape)
-    return routes, passed
+    # Where labels have boxes, one as snug as they are is a label too, though a half of its line was lost.
+    limit = max((shape.padding for shape in passed), default=-size) + 0.15 * size
+    pointed = {
+        node for route in routes for node, head in zip((route.source, route.target), route.heads, strict=True) if head
+    }
+    if all(node.padding > limit for node in pointed):
+        passed += [
+            n for route in routes for n in (route.source, route.target) if n.padding <= limit and n not in pointed
+        ]
+    return [route for route in routes if route.source not in passed and route.target not in passed], passed

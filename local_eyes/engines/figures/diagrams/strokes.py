@@ -1,6 +1,7 @@
 """The lines between a diagram's shapes, as a mask."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -29,7 +30,8 @@ def find_strokes(contrast: Pixels, shapes: Sequence[Shape], lines: Sequence[Line
     """Without the shapes and their outlines, and without the letters that stand free."""
     kept = np.ones_like(contrast)
     for shape in shapes:
-        _erase(contrast, kept, shape, size)
+        around = grow(shape.box, round(shape.rim) + 1)
+        crop(kept, around)[_distances(shape, around, kept) <= shape.rim] = 0
     outside = contrast * kept
     for line in lines:
         crop(outside, grow(line.box, 1))[:] = 0
@@ -43,20 +45,19 @@ def find_strokes(contrast: Pixels, shapes: Sequence[Shape], lines: Sequence[Line
     return _with_holes_filled(mask, size) * kept
 
 
-def _erase(contrast: Pixels, kept: Pixels, shape: Shape, size: float) -> None:
-    """The shape grows until its outline is inside it."""
-    margin = round(0.5 * size) + 3
-    around = grow(shape.box, margin)
-    part = crop(contrast, around)
-    inside = np.ones(part.shape, np.uint8)
-    cv2.fillConvexPoly(inside, shape.hull - (max(0, around[0]), max(0, around[1])), 0)
-    distance = cv2.distanceTransform(inside, cv2.DIST_L2, 3)
-    rings = np.rint(distance).astype(int).ravel()
-    inked = np.bincount(rings, part.ravel() > 1.5 * FAINTEST, margin) / np.maximum(
-        1, np.bincount(rings, minlength=margin)
-    )
-    outline = max((ring for ring in range(1, margin - 1) if inked[ring] > 0.3), default=1)
-    crop(kept, around)[distance <= outline + 1.2] = 0
+def with_rim(contrast: Pixels, shape: Shape, size: float) -> Shape:
+    """The rings around a shape are inked for as long as they are in its outline."""
+    margin = round(0.5 * size) + 4
+    rings = np.rint(_distances(shape, grow(shape.box, margin), contrast)).astype(int).ravel()
+    inked = np.bincount(rings, crop(contrast, grow(shape.box, margin)).ravel() > 1.5 * FAINTEST, margin)
+    shares = inked / np.maximum(1, np.bincount(rings, minlength=margin))
+    return replace(shape, rim=max((ring for ring in range(1, margin - 1) if shares[ring] > 0.3), default=1) + 1.2)
+
+
+def _distances(shape: Shape, around: Box, picture: Pixels) -> cv2.typing.MatLike:
+    outside = np.ones(crop(picture, around).shape, np.uint8)
+    cv2.fillConvexPoly(outside, shape.hull - (max(0, around[0]), max(0, around[1])), 0)
+    return cv2.distanceTransform(outside, cv2.DIST_L2, 3)
 
 
 def _erase_letters(mask: Pixels, box: Box, size: float) -> None:

@@ -18,22 +18,22 @@ FRAME_SLACK = 4
 class Targets:
     def __init__(self, nodes: Sequence[Shape], frames: Sequence[Shape], size: float) -> None:
         self._nodes, self._frames, self._size = nodes, frames, size
-        self._reach = np.array([grow(node.box, round(2 * size)) for node in nodes])
+        self._reach = np.array([grow(node.box, round(3 * size)) for node in nodes])
 
     def _near(self, point: Points) -> list[Shape]:
         inside = ((self._reach[:, :2] <= point) & (point <= self._reach[:, 2:])).all(1)
         return [self._nodes[index] for index in np.flatnonzero(inside)]
 
     def gap(self, point: Points) -> float:
-        return min((node.distance(*point) for node in self._near(point)), default=math.inf)
+        return min((node.gap(*point) for node in self._near(point)), default=math.inf)
 
     def at(self, points: Points) -> Shape | None:
         """The node that a line which starts with these points comes from."""
         size = self._size
         ahead = points[0] - heading(points, 0.7 * size) * 0.4 * size
-        for node in sorted(self._near(points[0]), key=lambda node: node.distance(*points[0])):
-            gap = node.distance(*points[0])
-            if gap < 0.3 * size + 4 or (gap < END_GAP * size + 4 and node.distance(*ahead) < gap - 0.15 * size):
+        for node in sorted(self._near(points[0]), key=lambda node: node.gap(*points[0])):
+            gap = node.gap(*points[0])
+            if gap < 0.3 * size + 1 or (gap < END_GAP * size + 1 and node.gap(*ahead) < gap - 0.15 * size):
                 return node
         return None
 
