@@ -49,7 +49,13 @@ def _plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, drawings: list[Box]
     legends = [
         legend for legend in legends if len(legend) > 1 or (len(legend[0].name) > 1 and not is_number(legend[0].name))
     ]
-    return read_plot(pixels, lines, plot, legends)
+    others = [box for box in drawings if not same_place(box, plot.with_axes)]
+    own = [
+        line
+        for line in lines
+        if all(gap_between(line.box, plot.with_axes) <= gap_between(line.box, box) for box in others)
+    ]
+    return read_plot(pixels, own, plot, legends)
 
 
 def _legends(

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from local_eyes.engines.figures.charts import values
 from local_eyes.engines.figures.charts.bars import Part, find_bars, stack, without_text
 from local_eyes.engines.figures.charts.captions import axis_titles, find_title
@@ -12,13 +14,14 @@ from local_eyes.engines.figures.charts.hues import Layer, find_layers
 from local_eyes.engines.figures.charts.labels import is_text
 from local_eyes.engines.figures.charts.legend import Entry, matched
 from local_eyes.engines.figures.charts.markers import find_markers
+from local_eyes.engines.figures.charts.numbers import rounded
 from local_eyes.engines.figures.charts.plots import Plot
 from local_eyes.engines.figures.charts.positions import Positions, positions_of
 from local_eyes.engines.figures.charts.printed import gap_between, printed_numbers, scale_from_printed, with_printed
 from local_eyes.engines.figures.charts.scales import is_number
 from local_eyes.engines.figures.charts.values import Reading
 from local_eyes.engines.figures.ink import hue_angle
-from local_eyes.engines.imaging.colours import Colour, chroma
+from local_eyes.engines.imaging.colours import Colour, chroma, print_of
 from local_eyes.engines.imaging.geometry import (
     area,
     centre,
@@ -34,6 +37,7 @@ from local_eyes.engines.page.lines import Line
 
 NO_SCALE = "The scale could not be read, so there are no values."
 TWO_SCALES = "It has two value axes and nothing shows which series uses which, so there are no values."
+OWN_SCALES = "It has two value axes. Each series is measured on the axis of its colour."
 TANGLED = "Its bars could not be told apart, so there are no values."
 # Degrees of hue.
 WASHED_OUT = 28
@@ -82,7 +86,7 @@ def read_plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, legends: Sequen
     if not found:
         return None
     if plot.second_scale:
-        found.readings, found.notes = [], [TWO_SCALES]
+        _on_own_scales(pixels, found, plot)
     elif plot.scale:
         found.readings, disputed = with_printed(found.readings, numbers, plot.scale, plot.size)
         if disputed:
@@ -90,6 +94,32 @@ def read_plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, legends: Sequen
     said = {*found.names.values(), *(label.text for label in plot.labels)}
     own = [entry for legend in legends if any(entry.name in said for entry in legend) for entry in legend]
     return _chart(pixels, free, plot, found, own)
+
+
+def _on_own_scales(pixels: Pixels, found: _Found, plot: Plot) -> None:
+    """With two value axes, a series can be measured only if one axis has its colour."""
+    assert plot.scale and plot.second_scale
+    scales = {print_of(pixels, scale.ticks[1].box).ink: scale for scale in (plot.scale, plot.second_scale)}
+    kept = []
+    for reading in found.readings if len(found.notes) == sum("lines" in note for note in found.notes) else ():
+        own = [
+            scale
+            for ink, scale in scales.items()
+            if chroma(ink) > 40 and hue_angle(ink, reading.colour, plot.page) < 12
+        ]
+        if (
+            len(own) == 1
+            and sum(other.x == reading.x and other.colour != reading.colour for other in found.readings) < 2
+        ):
+            _, top, _, bottom = reading.box
+            place = top if bottom - top > 2 else top + 1
+            kept.append(
+                reading
+                if own[0] is plot.scale
+                else replace(reading, y=rounded(own[0].value(place), own[0].accuracy(place)))
+            )
+    whole = len(kept) == len(found.readings) and all(reading.y >= 0 or found.kind != "bar" for reading in kept)
+    found.readings, found.notes = (kept, [*found.notes, OWN_SCALES]) if whole else ([], [TWO_SCALES])
 
 
 def _bars(parts: list[Part], plot: Plot, positions: Positions, entries: list[Entry]) -> _Found:
@@ -114,6 +144,12 @@ def _bars(parts: list[Part], plot: Plot, positions: Positions, entries: list[Ent
 def _curves(layers: list[Layer], plot: Plot, positions: Positions, lines: Sequence[Line]) -> _Found | None:
     assert plot.scale
     traced = [curve for layer in layers if (curve := trace(layer, plot))]
+    # A heat map, boxes and floating bars have upper edges too.
+    if any(curve.filled and curve.jumps(plot.size) > 1 and not curve.stroke for curve in traced) and not any(
+        curve.stroke and curve.layer.entry for curve in traced
+    ):
+        return None
+    traced = [curve for curve in traced if curve.missing_share(plot.size) < 0.3]
     curves: list[Curve] = []
     for curve in traced:
         long_enough = curve.xs[-1] - curve.xs[0] > (0.1 if curve.layer.entry else 0.3) * width(plot.box)
@@ -121,7 +157,8 @@ def _curves(layers: list[Layer], plot: Plot, positions: Positions, lines: Sequen
             curves.append(curve)
     curves = [curve for curve in curves if not curve.is_level or chroma(curve.layer.colour) > 40]
     # Where areas overlap or fade, their colours mix. What has a name or an outline is a series.
-    sure = [curve for curve in curves if curve.layer.entry or curve.stroke]
+    named_area = any(curve.layer.entry and curve.filled for curve in curves)
+    sure = [curve for curve in curves if curve.layer.entry or (curve.stroke and not named_area)]
     mixed = [curve for curve in curves if sure and curve not in sure]
     curves = [curve for curve in curves if curve not in mixed]
     if not curves:
@@ -154,6 +191,8 @@ def _name_at_end(curve: Curve, lines: Sequence[Line], size: float) -> str | None
 
 def _markers(layers: list[Layer], plot: Plot, positions: Positions) -> _Found | None:
     assert plot.scale
+    if sum(np.count_nonzero(layer.cover) for layer in layers) > 0.3 * area(plot.box):
+        return None  # the cells of a heat map
     found, clumps = _Found("scatter"), 0
     for layer in layers:
         centres, hidden = find_markers(layer, plot)
@@ -210,7 +249,7 @@ def _chart(pixels: Pixels, lines: list[Line], plot: Plot, found: _Found, entries
         x_title.text if x_title else None,
         y_title.text if y_title else None,
         accuracy,
-        (plot.scale.unit or None) if plot.scale else None,
+        (plot.scale.unit or None) if plot.scale and not plot.second_scale else None,
         categories if not found.readings or (labelled and len(measured) < len(categories)) else (),
         " ".join(found.notes) or None,
         (drawing, *(grow(entry.box, 3) for entry in entries)),

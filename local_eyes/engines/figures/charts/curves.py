@@ -35,6 +35,15 @@ class Curve:
     def is_level(self) -> bool:
         return bool(np.quantile(self.ys, 0.9) - np.quantile(self.ys, 0.1) < 2)
 
+    def jumps(self, size: float) -> int:
+        """How often it steps at once by two text heights, or breaks off for as long."""
+        return int(np.count_nonzero((np.abs(np.diff(self.ys)) > 2 * size) | (np.diff(self.xs) > 2 * size)))
+
+    def missing_share(self, size: float) -> float:
+        """Of its length: what lies in gaps longer than those between dashes."""
+        gaps = np.diff(self.xs)
+        return float(gaps[gaps > 3 * size].sum() / np.ptp(self.xs))
+
     def runs_along(self, other: "Curve") -> bool:
         """Compression and blending give one line a fringe of another hue."""
         return bool(np.mean(np.abs(self.ys - np.interp(self.xs, other.xs, other.ys)) < 3 + 2 * other.stroke) > 0.6)

@@ -178,6 +178,7 @@ def _turned_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size
     if np.median([width(line.box) for line in row]) < 1.7 * size:
         upright = [vertical_text(pixels, line, others, size) for line in row]
         return evenly([Label(line.text, centre(line.box)[0], line.box) for line in dict.fromkeys(upright)])
+    row = [_with_rest(line, [other for other in others if other not in row], size) for line in row]
     # A slanted label names the place of its upper end, unless it was centred there.
     rising = sum(_rises(pixels, line.box) for line in row) * 2 > len(row)
     ends = [line.box[2] - 0.4 * size if rising else line.box[0] + 0.4 * size for line in row]
@@ -188,6 +189,22 @@ def _turned_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size
     places = centres if centred else ends
     labels = [Label(line.text, place, line.box) for line, place in zip(row, places, strict=True)]
     return evenly(sorted(labels, key=lambda label: label.place))
+
+
+def _with_rest(line: Line, others: Sequence[Line], size: float) -> Line:
+    """The words of a slanted label may be read one by one. The next starts at a lower corner of this one's box."""
+    left, _, right, bottom = line.box
+    for other in others:
+        level = (
+            abs(other.box[1] - bottom) < size
+            and height(other.box) > 1.7 * size
+            and width(other.box) < 3 * height(other.box)
+        )
+        if level and abs(other.box[0] - right) < size:
+            return Line(f"{line.text} {other.text}", union([line.box, other.box]))
+        if level and abs(other.box[2] - left) < size:
+            return Line(f"{other.text} {line.text}", union([line.box, other.box]))
+    return line
 
 
 def _rises(pixels: Pixels, box: Box) -> bool:
@@ -202,7 +219,7 @@ def vertical_text(pixels: Pixels, line: Line, others: Sequence[Line], size: floa
     for other in sorted(others, key=lambda other: abs(centre(other.box)[1] - centre(line.box)[1])):
         _, top, _, bottom = union(piece.box for piece in pieces)
         in_line = abs(centre(other.box)[0] - centre(line.box)[0]) < 0.5 * size and width(other.box) < 2 * size
-        if other != line and in_line and max(other.box[1] - bottom, top - other.box[3]) < 0.8 * size:
+        if other != line and in_line and max(other.box[1] - bottom, top - other.box[3]) < 1.3 * size:
             pieces.append(other)
     if len(pieces) == 1:
         return line

@@ -22,13 +22,15 @@ from local_eyes.engines.page.lines import Line
 
 STEPS = 1440
 RINGS = 40
+# Levels. Each colour is a median of many pixels, so it is surer than one pixel's.
+SAME_SLICE = 6
 # Of the circle. What no slice of a flat colour explains; a photograph in a round frame has far more.
 MOST_UNEXPLAINED = 0.2
 # In text heights: how far from the rim a label may stand.
 LABEL_REACH = 6
 # Points by which a printed percentage may differ from its slice's, beyond its own rounding.
 MEASURING_ERROR = 1.2
-_PERCENTAGE = re.compile(r"[:,]? ?\(?(\d+(?:[.,]\d+)?) ?%\)?")
+_PERCENTAGE = re.compile(r"(?: [\d.,]+ ?[·•]|[:,·•])? ?\(?(\d+(?:[.,]\d+)?) ?%\)?")
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ def find_slices(pixels: Pixels, disc: Disc) -> list[Slice]:
             continue
         if (
             wedges
-            and levels_apart(colour, wedges[-1][0]) <= SAME_COLOUR
+            and levels_apart(colour, wedges[-1][0]) <= SAME_SLICE
             and not _parted(colours, wedges[-1][2], start, disc)
         ):
             wedges[-1] = wedges[-1][0], wedges[-1][1], end  # only a label lay between
@@ -84,7 +86,7 @@ def find_slices(pixels: Pixels, disc: Disc) -> list[Slice]:
             wedges.append((colour, start, end))
     if (
         len(wedges) > 2
-        and levels_apart(wedges[0][0], wedges[-1][0]) <= SAME_COLOUR
+        and levels_apart(wedges[0][0], wedges[-1][0]) <= SAME_SLICE
         and not _parted(np.roll(colours, STEPS // 2, 0), wedges[-1][2] - STEPS // 2, wedges[0][1] + STEPS // 2, disc)
     ):
         colour, opening, _ = wedges.pop()

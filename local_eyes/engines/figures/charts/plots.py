@@ -118,20 +118,26 @@ def _beside(pixels: Pixels, lines: list[Line], scale: Scale, others: list[Scale]
     if bottom < last + 3 and any(label.box[1] < last - size for label in labels):
         bottom = round(last + size)
     box = intersection(
-        (min(start, end), round(first - scale.step), max(start, end), bottom), (0, 0, pixels.shape[1], len(pixels))
+        (min(start, end), round(first - max(scale.step, 3 * size)), max(start, end), bottom),
+        (0, 0, pixels.shape[1], len(pixels)),
     )
     if not area(box):
         return None
-    second = ahead[0] if ahead and abs(limit - end) < 1.2 * size and _faces_back(pixels, ahead[0], page, way) else None
+    adjoins = ahead and abs(limit - start) - furthest < 1.2 * pitch_of([label.place for label in labels]) + 3 * size
+    second = ahead[0] if adjoins and _faces_back(ahead[0], lines, labels[0].box, way) else None
     paper = plot_paper(pixels, (box[0], max(0, round(first)), box[2], round(last)), page)
     return Plot(box, False, scale, tuple(labels), size, paper, page, second)
 
 
-def _faces_back(pixels: Pixels, scale: Scale, page: Colour, way: int) -> bool:
-    """Whether a scale has no plot of its own further on."""
-    left, top, right, bottom = scale.box
-    beyond = (right + 2, top, pixels.shape[1], bottom) if way > 0 else (0, top, left - 2, bottom)
-    return _ruled_length(pixels, beyond, page, scale.text_height, way) < 2 * SMALLEST_PLOT * scale.text_height
+def _faces_back(scale: Scale, lines: list[Line], label: Box, way: int) -> bool:
+    """Whether a scale has no plot of its own further on, with its own row of labels."""
+    size, edge = scale.text_height, scale.box[1 + way]
+    row = [line for line in lines if abs(line.box[1] - label[1]) < 2 * size and line not in scale.ticks]
+    return (
+        not any(0 < way * (centre(line.box)[0] - edge) < 20 * size for line in row)
+        if way > 0
+        else sum(centre(line.box)[0] < edge - 2 * size for line in row) < 2
+    )
 
 
 def _ruled_length(pixels: Pixels, box: Box, page: Colour, size: float, way: int) -> int:

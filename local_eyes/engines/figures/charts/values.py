@@ -74,7 +74,7 @@ def bar_categories(parts: list[Part], positions: Positions) -> list[str | float]
         if abs(label.place - place) < 0.3 * pitch:
             names.append(label.text)
         elif positions.scale:
-            names.append(rounded(positions.scale.value(place), pitch * positions.scale.accuracy(place) / 2))
+            names.append(rounded(positions.scale.value(place), pitch * positions.scale.accuracy(place) / 6))
         elif positions.time_at:
             names.append(_month_or_day(positions, place, pitch))
         else:

@@ -7,7 +7,7 @@ import numpy as np
 
 from local_eyes.engines.figures.diagrams.captions import edge_labels, find_frames, paragraphs
 from local_eyes.engines.figures.diagrams.gaps import mended
-from local_eyes.engines.figures.diagrams.nodes import Shape, find_shapes, kind_of
+from local_eyes.engines.figures.diagrams.nodes import DOT, Shape, find_shapes, kind_of
 from local_eyes.engines.figures.diagrams.routes import Route, find_routes, through_labels
 from local_eyes.engines.figures.diagrams.skeleton import branches_of
 from local_eyes.engines.figures.diagrams.strokes import (
@@ -127,7 +127,9 @@ def _diagram(
     linked = {node for route in routes for node in (route.source, route.target)}
     paths = [cv2.boundingRect(route.points.astype(np.int32)) for route in routes]
     box = union([*(node.box for node in linked), *((x, y, x + wide, y + tall) for x, y, wide, tall in paths)])
-    shapes = [s for s in shapes if s in linked or area(intersection(s.box, grow(box, round(2 * size))))]
+    shapes = [
+        s for s in shapes if s in linked or (s.text != DOT and area(intersection(s.box, grow(box, round(2 * size)))))
+    ]
     texts = [text for text in texts if area(intersection(text.box, grow(box, round(5 * size))))]
     shapes += [frame for frame in frames if frame in linked]
     frames = [frame for frame in frames if area(intersection(frame.box, box))]
@@ -163,5 +165,5 @@ def _diagram(
         ),
         tuple(order),
         tuple(sorted(edges, key=lambda edge: (order[edge.source], order[edge.target]))),
-        f"Lines leave a node in {lost} places and could not be followed, so edges may be missing." if lost else None,
+        f"Edges may be missing: {lost} of the lines that leave a node could not be followed." if lost else None,
     )

@@ -23,6 +23,7 @@ from local_eyes.engines.imaging.geometry import (
     width,
 )
 from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr import read_box
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.figures import NodeShape
 from local_eyes.engines.page.lines import Line
@@ -36,6 +37,7 @@ SOLIDITY = 0.7
 # How much a shape must be like its mirror image, or like itself upside down.
 SYMMETRY = 0.86
 MOST_SHAPES = 150
+DOT = "●"
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +92,13 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
         box = tuple(boxes[number].tolist())
         if area(box) < 0.5 * area(whole) and (shape := _shape(within(numbers, box) == number, box, text, size)):
             shapes.append(shape)
+    if len(shapes) > 1:
+        regions = [
+            (number, box)
+            for number, box in enumerate(map(tuple, boxes.tolist()))
+            if number and number not in held and min(width(box), height(box)) > 0.6 * size
+        ]
+        shapes += _unread_shapes(pixels, numbers, regions, shapes, size)
     shapes = [s for s in shapes if not any(o is not s and _holds(s, o) for o in shapes)]
     lids = [
         box for box in map(tuple, boxes[1:][stats[1:, 2] > 2 * size].tolist()) if 2 < height(box) < 0.5 * width(box)
@@ -100,6 +109,43 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
     enclosed = {line for shape in shapes for line in shape.lines}
     snug = [plate for line in lines if line not in enclosed and (plate := _snug_plate(flat, line, size))]
     return Shapes(shapes, snug)
+
+
+def _unread_shapes(
+    pixels: Pixels, numbers: NDArray[np.int32], regions: list[tuple[int, Box]], known: list[Shape], size: float
+) -> list[Shape]:
+    """Shapes whose short label the detector missed, and the solid dots where a state machine starts and ends."""
+    found = []
+    tallest = max(height(shape.box) for shape in known)
+    for number, box in regions[:MOST_SHAPES]:
+        if height(box) > 1.5 * tallest or any(share_inside(box, shape.box) > 0.5 for shape in known):
+            continue
+        mask = within(numbers, box) == number
+        rows, columns = mask.shape
+        if abs(rows - columns) <= 2 and rows < 2 * size and abs(mask.mean() - np.pi / 4) < 0.07:
+            dark = crop(pixels, box)[rows // 2, columns // 2].max() < 90 <= np.median(pixels[::32, ::32])
+            line = Line(DOT if dark else "", box)
+        elif (
+            rows > 1.2 * size
+            and mask.mean() > 0.4
+            and mask[rows // 2, 1]
+            and not mask[rows // 2, columns // 3 : 2 * columns // 3].all()
+        ):
+            margin = round(0.8 * size)
+            line = read_box(
+                pixels,
+                (
+                    box[0] + columns // 8,
+                    box[1] + rows // 2 - margin,
+                    box[2] - columns // 8,
+                    box[1] + rows // 2 + margin,
+                ),
+            )
+        else:
+            continue
+        if line.text and line.confidence > 0.8 and (shape := _shape(mask, box, [line], size)):
+            found.append(shape)
+    return found
 
 
 def _holds(outer: Shape, inner: Shape) -> bool:
@@ -114,7 +160,7 @@ def _shape(mask: NDArray[np.bool_], box: Box, lines: list[Line], size: float) ->
     if width(box) > width(words) + 22 * size or height(box) > height(words) + 16 * size:
         return None
     filled = mask.astype(np.uint8)
-    for line in lines:  # Letters may touch the outline.
+    for line in lines if lines[0].text != DOT else ():  # Letters may touch the outline.
         crop(filled, (line.box[0] - box[0], line.box[1] - box[1], line.box[2] - box[0], line.box[3] - box[1]))[:] = 1
     outline = max(cv2.findContours(filled, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea)
     hull = cv2.convexHull(outline)
@@ -156,11 +202,11 @@ def _with_lid(shape: Shape, lids: list[Box], size: float) -> Shape:
     """A cylinder's top, and an empty compartment, are regions of their own."""
     left, top, right, bottom = shape.box
     for lid in lids:
-        fits = -3 <= lid[0] - left < 0.1 * (right - left) + 2 and -3 <= right - lid[2] < 0.1 * (right - left) + 2
+        fits = -3 <= lid[0] - left < 0.1 * (right - left) + 2 and -size <= right - lid[2] < 0.5 * (right - left)
         above = lid[1] < top + 2 and top - 0.4 * size < lid[3] < (top + bottom) / 2
         below = 0 <= lid[1] - bottom < 0.4 * size and height(lid) < size
         if fits and (above or below):
-            capped = above and lid[3] > top + 1
+            capped = above and lid[3] > top + 1 and abs(right - lid[2]) < 0.1 * (right - left) + 2
             rim = cv2.ellipse2Poly(tuple(map(round, centre(lid))), (width(lid) // 2, height(lid) // 2), 0, 0, 360, 15)
             points = np.array(rim if capped else [(x, y) for x in lid[::2] for y in lid[1::2]], np.int32)
             hull = cv2.convexHull(np.concatenate([shape.hull, points[:, None]]))

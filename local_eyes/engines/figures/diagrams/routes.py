@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from local_eyes.engines.figures.diagrams.arrowheads import has_arrowhead, ink_at_end
-from local_eyes.engines.figures.diagrams.nodes import Shape
+from local_eyes.engines.figures.diagrams.nodes import DOT, Shape
 from local_eyes.engines.figures.diagrams.skeleton import Branch, Points, degrees_between, heading, leaving
 from local_eyes.engines.imaging.pixels import Pixels
 
@@ -137,7 +137,7 @@ def _chosen(options: list[Route], size: float) -> list[Route]:
                 wanted = (
                     all(free) and cost(route) < 1.8 * ODD_ENDS and (own > 0.3 * len(route.points) or own > 2 * size)
                 )
-            if wanted and (route.source is not route.target or (all(free) and sum(route.heads) == directed)):
+            if wanted and (route.source is not route.target or (all(free) and sum(route.heads) == 1)):
                 routes.append(route)
                 used.update(route.ends)
                 covered.update(map(key, route.branches))
@@ -156,6 +156,7 @@ def through_labels(routes: list[Route], size: float) -> tuple[list[Route], list[
         if (
             len(halves) != 2
             or shape.padding > 2.2 * size
+            or shape.text == DOT
             or any(half.heads[0] or half.target is shape for half in halves)
         ):
             continue
@@ -176,6 +177,6 @@ def through_labels(routes: list[Route], size: float) -> tuple[list[Route], list[
     }
     if all(node.padding > limit for node in pointed):
         passed += [
-            n for route in routes for n in (route.source, route.target) if n.padding <= limit and n not in pointed
+            n for route in routes for n in (route.source, route.target) if 0 < n.padding <= limit and n not in pointed
         ]
     return [route for route in routes if route.source not in passed and route.target not in passed], passed
