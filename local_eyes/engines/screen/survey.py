@@ -1,6 +1,6 @@
 """All that can be measured in a picture of unknown kind. Only what looks like a screen is searched for controls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from local_eyes.engines.figures import find_figures
@@ -8,8 +8,10 @@ from local_eyes.engines.figures.ink import roughness
 from local_eyes.engines.imaging.geometry import area, same_place, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import PageText, read_page
-from local_eyes.engines.page.model import CONTROLS, Page, Table
+from local_eyes.engines.page.model import CONTROLS, Element, Page, Table
 from local_eyes.engines.page.tree import walk
+from local_eyes.engines.screen import read_screen
+from local_eyes.engines.screen.marks import lift_marks, with_marks
 
 MeasuredKind = Literal["screenshot", "photo", "document", "chart", "diagram", "unknown"]
 
@@ -33,6 +35,8 @@ class Survey:
 
 
 def survey(pixels: Pixels) -> Survey:
+    whole = pixels
+    pixels, drawn = lift_marks(whole)
     text = read_page(pixels)
     lines = [line for line in text.lines if line.text and line.confidence >= SURE_TEXT]
     found = find_figures(pixels, text.lines)
@@ -40,6 +44,7 @@ def survey(pixels: Pixels) -> Survey:
     tables = [node for node in walk(text.children) if isinstance(node, Table)]
     tables = [table for table in tables if not any(same_place(table.box, box) for box in boxes)]
     page = Page(lines=text.lines, tables=tuple(tables), charts=found.charts, diagram=found.diagram)
+    page = with_marks(replace(page, elements=tuple(Element("text", line.box, line.text) for line in lines)), drawn)
     if boxes and sum(any(share_inside(line.box, box) > 0.5 for box in boxes) for line in lines) >= FIGURE_SHARE * len(
         lines
     ):
@@ -49,9 +54,7 @@ def survey(pixels: Pixels) -> Survey:
     step = 1 + max(pixels.shape) // 1200
     if (roughness(pixels[::step, ::step].copy()) <= 1).mean() < DRAWN_SHARE:
         return Survey("document" if printed else "photo", text, page)
-    from local_eyes.engines.screen import read_screen
-
-    page = read_screen(pixels)
+    page = read_screen(whole)
     if any(element.type in CONTROLS for element in page.elements) and lines:
         return Survey("screenshot", text, page)
     is_prose = 3 * sum(len(line.text.split()) >= PROSE_WORDS for line in lines) >= len(lines)

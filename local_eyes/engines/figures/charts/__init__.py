@@ -1,6 +1,7 @@
 """Charts as numbers: read the axes and the legend, then measure the marks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from local_eyes.engines.figures.charts.bare import bare_plots
 from local_eyes.engines.figures.charts.captions import find_title
@@ -8,10 +9,9 @@ from local_eyes.engines.figures.charts.cartesian import read_plot
 from local_eyes.engines.figures.charts.legend import Entry, find_entries, legends_of
 from local_eyes.engines.figures.charts.pies import Slice, find_slices, name_slices
 from local_eyes.engines.figures.charts.plots import Plot, plot_of
-from local_eyes.engines.figures.charts.printed import gap_between
 from local_eyes.engines.figures.charts.scales import find_scales, is_number
 from local_eyes.engines.figures.charts.solids import Disc, find_solids
-from local_eyes.engines.imaging.geometry import Box, grow, same_place, share_inside, union, width
+from local_eyes.engines.imaging.geometry import Box, gap_between, grow, same_place, share_inside, union, width
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.figures import Chart, Series
 from local_eyes.engines.page.lines import Line
@@ -39,6 +39,15 @@ def find_charts(pixels: Pixels, lines: Sequence[Line], size: float) -> list[Char
         if not any(same_place(plot.box, box) for box in taken) and (chart := _plot(pixels, lines, plot, drawings)):
             charts.append(chart)
             taken.append(plot.box)
+    for index, chart in enumerate(charts):  # The title of the chart below stands where this one's axis title would.
+        for below in charts:
+            if (
+                chart.x_label
+                and below is not chart
+                and below.title == chart.x_label
+                and chart.box[1] < below.box[1] < chart.box[3]
+            ):
+                charts[index] = replace(chart, x_label=None, box=(*chart.box[:3], below.box[1]))
     return sorted(charts, key=lambda chart: (chart.box[1] // round(6 * size), chart.box[0]))
 
 
@@ -53,7 +62,9 @@ def _plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, drawings: list[Box]
     own = [
         line
         for line in lines
-        if all(gap_between(line.box, plot.with_axes) <= gap_between(line.box, box) for box in others)
+        if not any(
+            share_inside(line.box, box) > 0.5 and gap_between(line.box, plot.box) > 3 * plot.size for box in others
+        )
     ]
     return read_plot(pixels, own, plot, legends)
 

@@ -17,7 +17,7 @@ from local_eyes.engines.figures.charts.markers import find_markers
 from local_eyes.engines.figures.charts.numbers import rounded
 from local_eyes.engines.figures.charts.plots import Plot
 from local_eyes.engines.figures.charts.positions import Positions, positions_of
-from local_eyes.engines.figures.charts.printed import gap_between, printed_numbers, scale_from_printed, with_printed
+from local_eyes.engines.figures.charts.printed import printed_numbers, scale_from_printed, with_printed
 from local_eyes.engines.figures.charts.scales import is_number
 from local_eyes.engines.figures.charts.values import Reading
 from local_eyes.engines.figures.ink import hue_angle
@@ -25,6 +25,7 @@ from local_eyes.engines.imaging.colours import Colour, chroma, print_of
 from local_eyes.engines.imaging.geometry import (
     area,
     centre,
+    gap_between,
     grow,
     intersection,
     share_inside,

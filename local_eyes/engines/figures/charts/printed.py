@@ -1,6 +1,5 @@
 """Values that a chart prints on its marks. They are exact, where a measurement is good to a pixel."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from local_eyes.engines.figures.charts.bars import Part
 from local_eyes.engines.figures.charts.numbers import Number, parse_number, uses_decimal_comma
 from local_eyes.engines.figures.charts.scales import Scale, is_number
 from local_eyes.engines.figures.charts.values import Reading
-from local_eyes.engines.imaging.geometry import Box, centre
+from local_eyes.engines.imaging.geometry import Box, centre, gap_between
 from local_eyes.engines.page.lines import Line
 
 # In text heights from its mark.
@@ -23,10 +22,6 @@ def printed_numbers(lines: Sequence[Line]) -> list[tuple[Box, Number]]:
     words = [word for line in lines for word in ([line] if is_number(line.text) else line.words())]
     comma = uses_decimal_comma([word.text for word in words if is_number(word.text)])
     return [(word.box, number) for word in words if (number := parse_number(word.text, decimal_comma=comma))]
-
-
-def gap_between(one: Box, other: Box) -> float:
-    return math.hypot(max(0, one[0] - other[2], other[0] - one[2]), max(0, one[1] - other[3], other[1] - one[3]))
 
 
 def with_printed(

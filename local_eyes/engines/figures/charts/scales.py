@@ -97,6 +97,7 @@ def _overlooked(pixels: Pixels, numbers: list[Line]) -> list[Line]:
     """The detector may miss labels of one digit. Two numbers in a column say where the others would stand."""
     found: list[Line] = []
     pairs = [group for group in _aligned(numbers, vertical=True) if len(group) == 2 and len(group[0].text) < 5]
+    pairs = [pair for pair in pairs if _are_round_and_falling(pair)]
     for upper, lower in pairs[:MOST_PROBED]:
         left, top, right, bottom = union([upper.box, shift(lower.box, 0, upper.box[1] - lower.box[1])])
         step = centre(lower.box)[1] - centre(upper.box)[1]
@@ -106,6 +107,13 @@ def _overlooked(pixels: Pixels, numbers: list[Line]) -> list[Line]:
             if inked and not any(same_place(box, known.box) for known in [*numbers, *found]):
                 found += [line for line in [read_box(pixels, box)] if line.text.isdigit() and len(line.text) == 1]
     return found
+
+
+def _are_round_and_falling(pair: list[Line]) -> bool:
+    upper, lower = (parse_number(line.text) for line in pair)
+    if not upper or not lower or not -10 < lower.value < upper.value <= 20:
+        return False
+    return centre(pair[1].box)[1] - centre(pair[0].box)[1] < 30 * height(pair[0].box)
 
 
 def is_number(text: str) -> bool:

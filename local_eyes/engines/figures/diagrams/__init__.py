@@ -11,6 +11,7 @@ from local_eyes.engines.figures.diagrams.nodes import DOT, Shape, find_shapes, k
 from local_eyes.engines.figures.diagrams.routes import Route, find_routes, through_labels
 from local_eyes.engines.figures.diagrams.skeleton import branches_of
 from local_eyes.engines.figures.diagrams.strokes import (
+    any_line_leaves,
     find_strokes,
     stroke_contrast,
     with_dots_joined,
@@ -18,11 +19,21 @@ from local_eyes.engines.figures.diagrams.strokes import (
 )
 from local_eyes.engines.figures.diagrams.targets import END_GAP, Targets
 from local_eyes.engines.figures.ink import components, square, within
-from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, union, width
+from local_eyes.engines.imaging.geometry import (
+    Box,
+    area,
+    centre,
+    grow,
+    height,
+    intersection,
+    share_inside,
+    union,
+    width,
+)
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.figures import Diagram, DiagramNode, Edge
-from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.lines import UNREAD, Line
 
 # Pixels of text height. A larger picture is halved first, and loses nothing.
 LARGEST_TEXT = 30
@@ -45,11 +56,17 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
         return None
     held = {line for node in nodes for line in node.lines}
     free = [line for line in lines if line not in held]
+    if not any_line_leaves(pixels, nodes, size):
+        return None
     contrast = stroke_contrast(pixels, size)
-    nodes, plates = ([with_rim(contrast, shape, size) for shape in some] for some in (nodes, shapes.plates))
-    drawn = find_strokes(contrast, [*nodes, *plates], free, size)
-    labels = [plate.box for plate in shapes.plates] + [line.box for line in free]
-    strokes = _connectors(drawn, nodes, labels, size)
+    nodes, plates = ([with_rim(contrast, s, size) for s in some] for some in (nodes + shapes.unread(), shapes.plates()))
+    free = [
+        line
+        for line in free
+        if not any(share_inside(line.box, n.box) > 0.9 and n.distance(*centre(line.box)) < 0 for n in nodes)
+    ]
+    labels = [plate.box for plate in plates] + [line.box for line in free]
+    strokes = _connectors(find_strokes(contrast, [*nodes, *plates], free, size), nodes, labels, size)
     if not strokes.any():
         return None
     frames = find_frames(pixels, nodes, free, size)
@@ -128,7 +145,9 @@ def _diagram(
     paths = [cv2.boundingRect(route.points.astype(np.int32)) for route in routes]
     box = union([*(node.box for node in linked), *((x, y, x + wide, y + tall) for x, y, wide, tall in paths)])
     shapes = [
-        s for s in shapes if s in linked or (s.text != DOT and area(intersection(s.box, grow(box, round(2 * size)))))
+        s
+        for s in shapes
+        if s in linked or (s.text not in (DOT, UNREAD) and area(intersection(s.box, grow(box, round(2 * size)))))
     ]
     texts = [text for text in texts if area(intersection(text.box, grow(box, round(5 * size))))]
     shapes += [frame for frame in frames if frame in linked]

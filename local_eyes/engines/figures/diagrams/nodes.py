@@ -1,6 +1,6 @@
 """The closed shapes around text: a diagram's nodes, and the plates of edge labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -17,6 +17,7 @@ from local_eyes.engines.imaging.geometry import (
     grow,
     height,
     intersection,
+    same_place,
     share_inside,
     shift,
     union,
@@ -26,7 +27,7 @@ from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import read_box
 from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.figures import NodeShape
-from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.lines import UNREAD, Line
 
 Outline = NDArray[np.int32]
 
@@ -74,7 +75,9 @@ class Shape:
 @dataclass(frozen=True)
 class Shapes:
     nodes: list[Shape]
-    plates: list[Shape]
+    # These two cost more, and are sought only where lines join the nodes.
+    plates: Callable[[], list[Shape]]
+    unread: Callable[[], list[Shape]]
 
 
 def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
@@ -87,28 +90,28 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
         if len(around := around[around > 0]):
             held.setdefault(int(np.bincount(around).argmax()), []).append(line)
     whole = (0, 0, pixels.shape[1], len(pixels))
-    shapes = []
+    shapes, taken = [], set()
     for number, text in held.items():
         box = tuple(boxes[number].tolist())
         if area(box) < 0.5 * area(whole) and (shape := _shape(within(numbers, box) == number, box, text, size)):
             shapes.append(shape)
-    if len(shapes) > 1:
-        regions = [
-            (number, box)
-            for number, box in enumerate(map(tuple, boxes.tolist()))
-            if number and number not in held and min(width(box), height(box)) > 0.6 * size
-        ]
-        shapes += _unread_shapes(pixels, numbers, regions, shapes, size)
+            taken.add(number)
     shapes = [s for s in shapes if not any(o is not s and _holds(s, o) for o in shapes)]
     lids = [
         box for box in map(tuple, boxes[1:][stats[1:, 2] > 2 * size].tolist()) if 2 < height(box) < 0.5 * width(box)
     ]
     shapes = _without_lenses(pixels, _without_gaps([_with_lid(shape, lids, size) for shape in shapes], size), size)
-    if len(shapes) < 2:
-        return Shapes([], [])
     enclosed = {line for shape in shapes for line in shape.lines}
-    snug = [plate for line in lines if line not in enclosed and (plate := _snug_plate(flat, line, size))]
-    return Shapes(shapes, snug)
+
+    def plates() -> list[Shape]:
+        return [plate for line in lines if line not in enclosed and (plate := _snug_plate(flat, line, size))]
+
+    def unread() -> list[Shape]:
+        large = np.flatnonzero(stats[:, 2:4].min(1) > 0.6 * size).tolist()
+        regions = [(number, tuple(boxes[number].tolist())) for number in large if number and number not in taken]
+        return _unread_shapes(pixels, numbers, regions, shapes, size)
+
+    return Shapes(shapes, plates, unread)
 
 
 def _unread_shapes(
@@ -118,7 +121,7 @@ def _unread_shapes(
     found = []
     tallest = max(height(shape.box) for shape in known)
     for number, box in regions[:MOST_SHAPES]:
-        if height(box) > 1.5 * tallest or any(share_inside(box, shape.box) > 0.5 for shape in known):
+        if height(box) > 1.5 * tallest or any(same_place(box, shape.box) for shape in known):
             continue
         mask = within(numbers, box) == number
         rows, columns = mask.shape
@@ -141,9 +144,15 @@ def _unread_shapes(
                     box[1] + rows // 2 + margin,
                 ),
             )
+            # A node that cannot be read is still no line.
+            line = line if line.text and line.confidence > 0.8 else replace(line, text=UNREAD)
         else:
             continue
-        if line.text and line.confidence > 0.8 and (shape := _shape(mask, box, [line], size)):
+        if (
+            line.text
+            and (shape := _shape(mask, box, [line], size))
+            and (line.text != UNREAD or kind_of(shape) != "other")
+        ):
             found.append(shape)
     return found
 

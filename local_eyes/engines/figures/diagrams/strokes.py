@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.diagrams.nodes import Shape
+from local_eyes.engines.figures.diagrams.nodes import MOST_SHAPES, Shape
 from local_eyes.engines.figures.ink import components, square, strongest_channel
 from local_eyes.engines.imaging.geometry import Box, grow, height, share_inside, shift, width
 from local_eyes.engines.imaging.pixels import Pixels
@@ -17,6 +17,29 @@ from local_eyes.engines.page.lines import Line
 FAINTEST = 30
 # Of the usual line's contrast: where its edge is.
 EDGE_SHARE = 0.36
+
+
+def any_line_leaves(pixels: Pixels, shapes: Sequence[Shape], size: float) -> bool:
+    """A quick test that a page of buttons and cards fails: shapes must have thin marks that lead away from them."""
+    linked = 0
+    for shape in shapes[:MOST_SHAPES]:
+        hull = shape.hull[:, 0].astype(float)
+        steps = np.cumsum([0, *np.hypot(*np.diff(hull, axis=0, append=hull[:1]).T)])
+        along = np.arange(0, steps[-1], 0.7)
+        rim = np.column_stack([np.interp(along, steps, [*column, column[0]]) for column in hull.T])
+        outwards = rim - rim.mean(0)
+        # Each ring keeps about one distance from the outline, however oblong the shape is.
+        outwards /= np.maximum(1, np.abs(outwards).max(0))
+        crossed = 0
+        for distance in (0.2, 0.5, 0.8, 1.1):
+            places = np.rint(rim + outwards * (distance * size + 4)).astype(int)
+            xs, ys = np.clip(places, 0, (pixels.shape[1] - 1, len(pixels) - 1)).T
+            ring = pixels[ys, xs].astype(np.int16)
+            reach = round(0.8 * size)
+            sides = np.minimum(*(np.abs(ring - np.roll(ring, way * reach, 0)).max(1) for way in (-1, 1)))
+            crossed += 0 < np.count_nonzero(sides > 1.5 * FAINTEST) < 0.3 * len(ring)
+        linked += crossed >= 3
+    return linked >= max(2, 0.3 * min(len(shapes), 15))
 
 
 def stroke_contrast(pixels: Pixels, size: float) -> Pixels:
