@@ -16,7 +16,6 @@ from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element
 
 # A line that is read less surely than this may be an icon or a row of dots.
 _SURE = 0.9
-_OF_WORDS = ("added", "removed", "text", "value")
 # A banner or a toast has an icon, a title, a line or two and a way to close it.
 _MAX_BLOCK = 6
 # In text heights: its parts are closer than this.
@@ -51,7 +50,7 @@ def stray_text_changes(matching: Matching, known: Sequence[Change]) -> Iterator[
             if (
                 is_stray
                 and not flow.leaves_view(line.box)
-                and not any(same_place(line.box, one.box) for one in known if one.kind in _OF_WORDS)
+                and not any(same_place(line.box, one.box) for one in known if one.kind in (kind, "text", "value"))
                 and fidelity.fate(line.box) == "changed"
             ):
                 yield _whole(kind, [Element("text", line.box, line.text)])

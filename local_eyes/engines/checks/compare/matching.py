@@ -103,7 +103,11 @@ class _Matcher:
             if same_shape(self.before, self.after, union([old.box, shift(new.box, *opposite(by))]), by):
                 self.pairs.append(Pair(old, new, by, True))
                 return
-        self.pairs.append(Pair(old, new, _shift_of_changed(old.box, new.box, likely, reach), False))
+        by = new.box[0] - old.box[0], new.box[1] - old.box[1]
+        # A control's face of the same size shows the very move, whatever is written on it.
+        if new.type not in CONTROLS or shift(old.box, *by) != new.box:
+            by = _shift_of_changed(old.box, new.box, likely, reach)
+        self.pairs.append(Pair(old, new, by, False))
 
 
 def _shift_of_changed(old: Box, new: Box, likely: list[Shift], reach: int) -> Shift:

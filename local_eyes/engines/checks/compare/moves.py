@@ -7,7 +7,7 @@ from math import hypot
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Change, Pair, Shift
 from local_eyes.engines.checks.layout.naming import name
-from local_eyes.engines.imaging.geometry import Box, area, centre, height, union, width
+from local_eyes.engines.imaging.geometry import Box, area, centre, height, shift, union, width
 
 # Layout is rounded to whole pixels, so things that moved together may differ by one.
 ROUNDING = 1
@@ -66,7 +66,7 @@ def _groups(pairs: Sequence[Pair]) -> list[tuple[Shift, list[Pair]]]:
     groups: dict[Shift, list[Pair]] = {}
     # Shifts that were proved by pixels come first, and so found the groups.
     for pair in sorted(pairs, key=lambda pair: (not pair.same_shape, pair.after.box[1], pair.after.box[0])):
-        slack = ROUNDING if pair.same_shape else 3 * ROUNDING
+        slack = ROUNDING if pair.same_shape or shift(pair.before.box, *pair.shift) == pair.after.box else 3 * ROUNDING
         dx, dy = pair.shift
         if max(abs(dx), abs(dy)) > slack:
             near = (by for by in groups if abs(by[0] - dx) <= slack and abs(by[1] - dy) <= slack)
