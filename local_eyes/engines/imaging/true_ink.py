@@ -22,7 +22,8 @@ SAME_INK_SHARE = 0.2
 # Compression and resampling ripple the paper beside a stroke: this share of it then strays by a few levels.
 RIPPLED_SHARE, RIPPLE_LEVELS = 0.2, (1, 8)
 # Ripples also overshoot, so the strongest pixels are passed over for this quantile of the strong ones.
-RIPPLED_PEAK_QUANTILE = 0.8
+# Text lower than this many pixels has strokes so thin that only its strongest pixels are covered.
+RIPPLED_PEAK_QUANTILE, THIN_PEAK_QUANTILE, LOW_TEXT_PX = 0.8, 0.97, 16
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
@@ -78,5 +79,6 @@ def _rippled_peak(offsets: Floats, around: Floats) -> Floats:
     hue = total / max(1, float(np.abs(total).max()))
     weights = _LUMA if abs(hue @ _LUMA) > 0.25 else hue
     along = offsets @ weights / float(hue @ weights or 1)
+    quantile = THIN_PEAK_QUANTILE if len(offsets) < LOW_TEXT_PX else RIPPLED_PEAK_QUANTILE
     strong = along[along >= 0.6 * along.max()]
-    return np.asarray(hue * (np.quantile(strong, RIPPLED_PEAK_QUANTILE) if strong.size else 0), np.float32)
+    return np.asarray(hue * (np.quantile(strong, quantile) if strong.size else 0), np.float32)

@@ -60,6 +60,13 @@ def _measure(pixels: NDArray[np.uint8], box: Box) -> Tone:
     return Tone(float(light.max() / light.min()), ink.colour, ink.paper)
 
 
+def _is_faint(pixels: NDArray[np.uint8], box: Box) -> bool:
+    """Whether even its strongest pixel is, against the usual colour around it. Blur only ever pales text."""
+    light = _luminance(crop(pixels, grow(box, 1)))
+    paper = float(np.median(light[[0, -1]]))
+    return max(paper / float(light.min()), float(light.max()) / paper) < MIN_RATIO
+
+
 def _luminance(patch: NDArray[np.uint8]) -> NDArray[np.float32]:
     """With the flare that WCAG adds, so that a contrast is a plain ratio."""
     return np.asarray(cv2.transform(cv2.LUT(patch, _LINEAR), _LUMINANCE_WEIGHTS) + 0.05, np.float32)
@@ -91,7 +98,7 @@ def _faint_runs(scene: Scene, line: Line) -> Iterator[tuple[Line, Tone]]:
     if line.confidence < _MIN_CONFIDENCE or _is_strong_throughout(scene, line.box):
         return
     words = [word for word in line.words() if any(map(str.isalnum, word.text))]
-    for faint, group in groupby(words, lambda word: _measure(scene.pixels, _core(scene, word.box)).ratio < MIN_RATIO):
+    for faint, group in groupby(words, lambda word: _is_faint(scene.pixels, _core(scene, word.box))):
         run = list(group)
         text, box = " ".join(word.text for word in run), union(word.box for word in run)
         whole = len(run) == len(words)

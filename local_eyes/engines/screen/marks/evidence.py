@@ -133,7 +133,7 @@ def _loop_signs(around: Surroundings, loop: Loop) -> Signs:
     stroke = around.stroke
     outside, inside = _both_sides(around, loop, 2)
     found: Signs = {}
-    if (np.abs(outside - inside) <= SAME_PAGE_LEVELS).mean() < SAME_PAGE_SHARE:
+    if (np.abs(outside - inside) <= SAME_PAGE_LEVELS * (1 if stroke.is_lossless else 1.5)).mean() < SAME_PAGE_SHARE:
         # A pen's shadow falls on both sides of its stroke, and a glow on one.
         near, (outside, inside) = inside, _both_sides(around, loop, 5 + 1.5 * loop.thickness)
         shaded = (inside - near > SAME_PAGE_LEVELS).mean() >= SAME_PAGE_SHARE
@@ -223,7 +223,9 @@ def _arrow_signs(around: Surroundings, arrow: Arrow) -> Signs:
         return bool(np.abs(np.diff(beyond)).max() > 2 * EDGE_LEVELS)
 
     joins = meets_an_edge(arrow.tail, -span / length, 5) and meets_an_edge(arrow.tip, arrow.way, 7)
-    slanting = np.abs(span).min() > arrow.thickness / 2 + 2
+    # A diagram's connector keeps to a row or a column, also when it turns a corner.
+    longest_run = max(int(around.stroke.mask.sum(axis).max()) for axis in (0, 1))
+    slanting = longest_run < 0.75 * np.abs(span).max()
     return {
         "slanting": 1 * slanting,
         "large head": 1 * (arrow.head >= 13 * around.density),

@@ -9,6 +9,7 @@ from local_eyes.engines.imaging.colours import Colour, as_colour, chroma, levels
 from local_eyes.engines.imaging.geometry import Box, grow, height, width
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop, paper_colour
+from local_eyes.engines.screen.blots import FEWEST_DOTS
 from local_eyes.engines.screen.marks.strokes import PEN_CHROMA, Stroke, like
 
 # A band fills this share of its hull, but for the letters in it.
@@ -69,12 +70,13 @@ def is_highlight(stroke: Stroke) -> bool:
     grey = cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY)
     written = ((grey > tint + LETTER_LEVELS) if dark else (grey < tint - LETTER_LEVELS)) & (band_of(stroke) > 0)
     x, _, letters_wide, letters_high = cv2.boundingRect(written.view(np.uint8))
-    if letters_high < SMALLEST_LETTER_PX or high > TALLEST_BAND * letters_high:
-        return False
+    letters = cv2.connectedComponents(written.view(np.uint8))[0] - 1
+    fits = letters_high >= SMALLEST_LETTER_PX and high <= TALLEST_BAND * letters_high
     neat, rounded = _form(stroke)
-    if loud and neat and not rounded:
+    # The dots of a password are lower than letters.
+    if loud and neat and not rounded and (fits or (letters >= FEWEST_DOTS and wide > 3 * high)):
         return True
-    if cv2.connectedComponents(written.view(np.uint8))[0] <= 2 or letters_wide < wide / 5:
+    if not fits or letters < 2 or letters_wide < wide / 5:
         return False
     if dark and (chroma(as_colour(patch[written].max(0))) < TINTED_CHROMA or hue > 180):
         return False
@@ -87,7 +89,7 @@ def is_highlight(stroke: Stroke) -> bool:
         return loud and chroma(stroke.colour) >= NEON_CHROMA
     if dark:
         return not rounded and tall <= SNUG_BAND and (fluorescent or not padded)
-    return (fluorescent and not _spans_a_column(stroke)) or (not rounded and min(left, right) < LEAST_PADDING)
+    return (fluorescent and not _spans_a_column(stroke)) or (not rounded and left < LEAST_PADDING)
 
 
 def _lies_on(stroke: Stroke, page: Colour) -> bool:

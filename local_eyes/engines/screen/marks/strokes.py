@@ -114,11 +114,12 @@ def find_strokes(pixels: Pixels) -> Iterator[Stroke]:
     if min(pixels.shape[:2]) < SMALLEST_PX:
         return
     small = np.asarray(cv2.resize(pixels, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_NEAREST), np.uint8)
-    # Averaging keeps some colour of a hairline that picking pixels would skip.
-    hues, chroma = _hues(np.asarray(cv2.resize(pixels, None, fx=1 / step, fy=1 / step), np.uint8))
+    # Picking pixels keeps a thin stroke's hue on a coloured page. Averaging keeps a hairline that picking would skip.
+    hues, chroma = _hues(np.vstack([small, np.asarray(cv2.resize(pixels, None, fx=1 / step, fy=1 / step), np.uint8)]))
     vivid = np.asarray(cv2.compare(chroma, np.array(PEN_CHROMA, float), cv2.CMP_GE), np.uint8)
     for hue in _commonest_hues(hues, vivid):
-        for box in _places(_near_hue(hues, hue) & vivid, step, pixels):
+        found = _near_hue(hues, hue) & vivid
+        for box in _places(found[: len(small)] | found[len(small) :], step, pixels):
             yield from _of_hue(pixels, box, hue)
     for pen in ((0, 0, 0), (255, 255, 255)):
         if 0 < cv2.countNonZero(found := like(small, pen, NEUTRAL_LEVELS[1])) < NEUTRAL_SHARE * found.size:
@@ -149,7 +150,7 @@ def _commonest_hues(hues: Pixels, vivid: Pixels) -> Iterator[int]:
     counts = cv2.calcHist([hues], [0], vivid, [180], [0, 180]).ravel()
     for _ in range(MOST_HUES):
         hue = int(counts.argmax())
-        if counts[np.arange(hue - 2, hue + 3) % 180].sum() < SMALLEST_PX / 2:
+        if counts[np.arange(hue - 2, hue + 3) % 180].sum() < SMALLEST_PX:
             return
         yield hue
         counts[np.arange(hue - HUE_REACH + 2, hue + HUE_REACH - 1) % 180] = 0
