@@ -52,4 +52,4 @@ def test_a_checklist_keeps_its_ticks():
 
 def test_a_command_under_prose_is_code():
     lines = [line(0, 0, "To double every value, type the command"), line(32, 20, "v <- 2*x", pitch=8)]
-    assert write_markdown(arrange(lines)) == "To double every value, type the command\n\n```\n    v <- 2*x\n```"
+    assert write_markdown(arrange(lines)) == "To double every value, type the command\n\n```\nv <- 2*x\n```"
