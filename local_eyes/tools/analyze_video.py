@@ -7,13 +7,16 @@ from pydantic import Field
 
 from local_eyes.arguments import Question, RecordingSource, Time, UseModel
 from local_eyes.call import Call
+from local_eyes.errors import LocalEyesError
 from local_eyes.results import Result
 from local_eyes.tool import tool
-from local_eyes.tools.video.parts import Coverage, Mode, Scene, TextEvent
+from local_eyes.tools.video.parts import Coverage, Mode, Scene, Step, TextEvent
 
 # Searches for text each second: enough for any message that a person could read.
 TEXT_FPS = 10.0
-UNIFORM_FPS = 1.0
+# A button is down for about a tenth of a second, so steps need more.
+MODE_FPS: dict[Mode, float] = {"uniform": 1.0, "steps": 15.0}
+MIN_STEPS_FPS = 8.0
 
 
 class Video(Result):
@@ -21,6 +24,9 @@ class Video(Result):
     summary: str | None = None
     duration: float | None = Field(default=None, description="Of the whole file, in seconds.")
     coverage: Coverage | None = None
+    steps: list[Step] = Field(
+        default=[], description="With mode=steps: what the person did, where the screen shows it."
+    )
     scenes: list[Scene] = []
     text_events: list[TextEvent] = Field(
         default=[], description="Measured. Lines that come and go together are one event."
@@ -34,7 +40,9 @@ def analyze_video(
     question: Question = None,
     start: Time = None,
     end: Time = None,
-    mode: Annotated[Mode, Field(description="text: no speech or descriptions")] = "scenes",
+    mode: Annotated[
+        Mode, Field(description="text: no speech or descriptions; steps: adds clicks and typing")
+    ] = "scenes",
     fps: Annotated[float | None, Field(ge=0.001, le=30, description="Text searches a second")] = None,
     use_model: UseModel = True,
 ) -> Iterator[Video]:
@@ -49,8 +57,10 @@ def analyze_video(
     media = call.media(path)
     recording = probe(media.path)
     window = choose_window(recording, start, end)
-    fps = fps or (UNIFORM_FPS if mode == "uniform" else TEXT_FPS)
-    scan = Scan(call, recording, window, fps)
+    fps = fps or MODE_FPS.get(mode, TEXT_FPS)
+    if mode == "steps" and fps < MIN_STEPS_FPS:
+        raise LocalEyesError("bad_argument", f"Clicks cannot be seen at fps={fps:g}.", "Leave out `fps`.")
+    scan = Scan(call, recording, window, fps, steps=mode == "steps")
     has_model = call.expects_model(required=bool(question))
     speech = SceneSpeech(call, media, recording, window, wanted=mode != "text")
     yield Video(duration=recording.duration)
@@ -68,6 +78,8 @@ def analyze_video(
         while waiting and not has_model:
             yield from (Video(scenes=[piece]) for piece in speech.with_speech(waiting.pop(0)))
     waiting.append(current.model_copy(update={"end": max(scan.end, current.start)}))
+    steps = scan.steps()
+    yield Video(steps=steps)
 
     has_model = has_model and (call.require_model() if question else call.model()) is not None
     keyframes = plan_keyframes(waiting, mode, fps) if has_model else []
@@ -80,5 +92,5 @@ def analyze_video(
             yield Video(scenes=[piece])
     if has_model:
         with call.judging(unasked=not question):
-            summary, answer = narrator.conclusion(told)
+            summary, answer = narrator.conclusion(told, steps)
             yield Video(summary=summary, answer=answer)

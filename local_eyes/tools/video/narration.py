@@ -16,7 +16,7 @@ from local_eyes.call import Call
 from local_eyes.engines.checks.errors.grammar import find_errors
 from local_eyes.media.ffmpeg import Probe
 from local_eyes.tools.video.keyframes import TILES_PER_SHEET
-from local_eyes.tools.video.parts import Mode, Scene, TextEvent
+from local_eyes.tools.video.parts import Mode, Scene, Step, TextEvent
 from local_eyes.tools.video.sheets import contact_sheet, picture_at, shrunk, tile_size, timecode
 
 SHEET_COLUMNS = 3
@@ -94,7 +94,7 @@ class Narrator:
         description = " ".join(f"[{timecode(moments[text])}] {text}" if len(told) > 1 else text for text in told)
         return scene.model_copy(update={"description": description or None})
 
-    def conclusion(self, scenes: Sequence[Scene]) -> tuple[str, str | None]:
+    def conclusion(self, scenes: Sequence[Scene], steps: Sequence[Step]) -> tuple[str, str | None]:
         """The summary, and the answer if there is a question."""
         self._call.progress(self._requests, self._requests + 1, "summarising")
         entries = [_Entry(time, time, "shown", text) for time, text in self._seen.items() if text]
@@ -103,6 +103,7 @@ class Narrator:
             _Entry(event.start, event.end, "text", " ... ".join(filter(None, (event.text, event.last_text))))
             for event in self._events
         ]
+        entries += [_Entry(s.time, s.time, s.kind, " = ".join(filter(None, (s.target, s.value)))) for s in steps]
         timeline = self._fitted(entries)
         tiles = self._tiles[:: max(1, -(-len(self._tiles) // TILES_PER_SHEET))]
         reply = self._call.ask(

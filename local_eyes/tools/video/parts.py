@@ -7,7 +7,7 @@ from pydantic import Field
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.results import Part, when_set
 
-Mode = Literal["scenes", "uniform", "contact", "text"]
+Mode = Literal["scenes", "uniform", "contact", "text", "steps"]
 Heard = Literal["transcribed", "subtitles", "no audio track", "not heard"]
 
 
@@ -29,6 +29,14 @@ class TextEvent(Part):
     text: str
     box: Box = Field(description="Where the text is at `start`.")
     last_text: str | None = when_set("For a clock or a counter, its last reading.")
+
+
+class Step(Part):
+    time: float
+    kind: Literal["click", "type", "toggle", "select", "scroll"]
+    target: str | None = Field(description="The label of the control; null where it has none.")
+    value: str | None = when_set("What a field then holds, the option, checked or unchecked, or up or down.")
+    box: Box
 
 
 class Coverage(Part):

@@ -5,14 +5,16 @@ from contextlib import closing
 from dataclasses import asdict
 
 from local_eyes.call import Call
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.video.cuts import CutFinder
+from local_eyes.engines.video.steps.activity import Activity
 from local_eyes.engines.video.text import TextFinder
 from local_eyes.engines.video.transitions import Transition
 from local_eyes.media.ffmpeg import Probe, Window
-from local_eyes.media.ffmpeg.frames import GreyFrame, decode_frames, read_ahead
+from local_eyes.media.ffmpeg.frames import GreyFrame, decode_frames, frame_at, read_ahead
 from local_eyes.media.ffmpeg.idle import IdlePlan, plan_idle
 from local_eyes.media.ffmpeg.window import END_SLACK_SECONDS
-from local_eyes.tools.video.parts import Coverage, Heard, Mode, TextEvent
+from local_eyes.tools.video.parts import Coverage, Heard, Mode, Step, TextEvent
 
 # Events are handed over, in order, after this many seconds of video; text that stays longer comes in a later batch.
 BATCH_SECONDS = 120.0
@@ -21,8 +23,9 @@ PROGRESS_SECONDS = 1.0
 
 
 class Scan:
-    def __init__(self, call: Call, recording: Probe, window: Window, fps: float) -> None:
+    def __init__(self, call: Call, recording: Probe, window: Window, fps: float, *, steps: bool = False) -> None:
         self.end = window.start
+        self._activity = Activity() if steps else None
         self._call, self._recording, self._window, self._fps = call, recording, window, fps
         self._frames = self._samples = 0
         self._idle = IdlePlan()
@@ -34,13 +37,16 @@ class Scan:
         window = self._window
         reported = batched = window.start
         damage: list[str] = []
-        idle = self._idle = plan_idle(self._recording, window, self._fps)
+        # A pointer's moves are what an idle stretch holds.
+        idle = self._idle = IdlePlan() if self._activity else plan_idle(self._recording, window, self._fps)
         with closing(read_ahead(decode_frames(self._recording, window, self._fps, damage.append, idle))) as frames:
             for frame in frames:
                 self.end = max(self.end, frame.time)
                 if isinstance(frame, GreyFrame):
                     self._samples += 1
                     self._text.add(frame.time, frame.grey)
+                    if self._activity:
+                        self._activity.add(frame.time, frame.grey)
                     if batched + BATCH_SECONDS <= frame.time < window.end - BATCH_SECONDS / 4:
                         batched = frame.time
                         yield [], [TextEvent(**asdict(event)) for event in self._text.take_ended()]
@@ -59,6 +65,20 @@ class Scan:
         if not damage or self.end > window.end - END_SLACK_SECONDS:
             self.end = window.end
         yield self._cuts.finish(), [TextEvent(**asdict(event)) for event in self._text.finish(self.end)]
+
+    def steps(self) -> list[Step]:
+        """Once all the findings have been taken."""
+        if not self._activity:
+            return []
+        from local_eyes.engines.video.steps.actions import find_actions
+
+        def frame(time: float) -> Pixels:
+            self._call.progress(round(time - self._window.start, 1), round(self._window.length, 1), "reading steps")
+            return frame_at(self._recording, time)
+
+        if not self._activity.has_pointer:
+            self._call.warn("No moving pointer was seen, so `steps` can hold only typing: clicks may have been missed.")
+        return [Step(**asdict(action)) for action in find_actions(self._activity, frame)]
 
     def coverage(self, mode: Mode, speech: Heard, model_times: list[float]) -> Coverage:
         # Text must be in two samples running.

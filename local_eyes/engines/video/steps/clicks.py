@@ -1,0 +1,81 @@
+"""From reactions to clicks, ticks and choices, by the control that was under the pointer."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, union
+from local_eyes.engines.page.model import CONTROLS, TOGGLES, Element
+from local_eyes.engines.video import wording
+from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT
+from local_eyes.engines.video.steps.model import Action
+from local_eyes.engines.video.steps.points import contains
+from local_eyes.engines.video.steps.reactions import Reaction
+from local_eyes.engines.video.steps.screens import Screen, Screens, counterpart, element_at, name_of
+
+# A list of options opens within this many pixels of its control.
+LIST_GAP = 12
+
+
+def find_clicks(reactions: Iterable[Reaction], screens: Screens) -> Iterator[Action]:
+    opened: tuple[Element, Reaction] | None = None
+    for reaction in reactions:
+        if not (reaction.is_click or reaction.has_new_caret or reaction.may_be_tick):
+            continue
+        element = _target(screens.before(reaction.time, reaction.point), reaction)
+        if action := (opened and _choice(*opened, reaction, element, screens)) or _click(reaction, element, screens):
+            yield action
+            opened = (element, reaction) if element and action.kind == "click" and element.type in CONTROLS else None
+
+
+def _target(screen: Screen, reaction: Reaction) -> Element | None:
+    """Where no control was recognised, what is seen to go down and has an effect is a button."""
+    element = element_at(screen.page, reaction.point, reaction.pressed or reaction.highlight)
+    if element is None and reaction.is_click:
+        face = reaction.pressed or next((box for box in reaction.effects if _is_face(box, reaction)), None)
+        element = Element("button", face) if face and (reaction.presses > 1 or reaction.effects) else None
+    if element and element.type == "button" and not name_of(element):
+        return replace(element, label=screen.text_in(grow(element.box, -height(element.box) // 6)) or "")
+    return element
+
+
+def _is_face(box: Box, reaction: Reaction) -> bool:
+    return contains(box, reaction.point) and area(box) <= 2 * MAX_CONTROL_HEIGHT**2
+
+
+def _click(reaction: Reaction, element: Element | None, screens: Screens) -> Action | None:
+    if element is None:
+        return None
+    if element.type in TOGGLES:
+        after = counterpart(screens.after(reaction.last, element.box).page, element)
+        was_checked = "checked" in element.state
+        # Another radio button of its group may have been chosen before the pointer was out of the way.
+        is_chosen = element.type == "radio" and not was_checked and reaction.is_click and reaction.may_be_tick
+        if is_chosen or (after and ("checked" in after.state) != was_checked):
+            return Action(
+                reaction.time, "toggle", name_of(element), "unchecked" if was_checked else "checked", element.box
+            )
+    if element.type == "input":
+        # With the pointer parked on a field, what changes elsewhere comes from the keyboard.
+        is_near = any(area(intersection(grow(element.box, LIST_GAP), box)) for box in reaction.effects)
+        is_click = bool(reaction.presses) or reaction.has_new_caret or is_near
+    else:
+        is_click = reaction.is_click
+    return Action(reaction.time, "click", name_of(element), None, element.box) if is_click else None
+
+
+def _choice(
+    control: Element, opening: Reaction, reaction: Reaction, option: Element | None, screens: Screens
+) -> Action | None:
+    """A click in the list that the click before opened, after which the control shows what was clicked."""
+    if not reaction.is_click or not opening.effects:
+        return None
+    popup = union(opening.effects)
+    if not (contains(grow(popup, LIST_GAP), reaction.point) and area(intersection(grow(control.box, LIST_GAP), popup))):
+        return None
+    after = counterpart(screens.after(reaction.last, control.box).page, control)
+    shown = after and (after.value or (after.label if after.type == "button" else None))
+    chosen = option and (option.value or option.label)
+    is_select = control.type == "select" and height(popup) > MAX_CONTROL_HEIGHT / 2 and bool(shown or chosen)
+    if is_select or (shown and chosen and wording.is_alike(shown, chosen) and shown != control.label):
+        return Action(reaction.time, "select", name_of(control), shown or chosen, control.box)
+    return None
