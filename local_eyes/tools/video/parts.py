@@ -43,7 +43,9 @@ class Coverage(Part):
     mode: Mode
     start: float
     end: float = Field(description="Earlier than was asked for when the file is cut short.")
-    frames_examined: int = Field(description="Every frame from `start` to `end` is examined for scene changes.")
+    frames_examined: int = Field(
+        description="Every frame from `start` to `end` is examined for scene changes; an idle one by its size."
+    )
     text_fps: float = Field(description="Times a second that the picture was searched for new text.")
     text_frames: int
     shortest_text: float = Field(description="Text shown for fewer seconds than this may have been missed.")

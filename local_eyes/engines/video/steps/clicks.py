@@ -6,14 +6,18 @@ from dataclasses import replace
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, union
 from local_eyes.engines.page.model import CONTROLS, TOGGLES, Element
 from local_eyes.engines.video import wording
+from local_eyes.engines.video.difference import distance
 from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT
 from local_eyes.engines.video.steps.model import Action
 from local_eyes.engines.video.steps.points import contains
 from local_eyes.engines.video.steps.reactions import Reaction
 from local_eyes.engines.video.steps.screens import Screen, Screens, counterpart, element_at, name_of
+from local_eyes.engines.video.strokes import patch
 
 # A list of options opens within this many pixels of its control.
 LIST_GAP = 12
+# Mean levels by which a tick changes the inside of its box.
+TICK_LEVELS = 25
 
 
 def find_clicks(reactions: Iterable[Reaction], screens: Screens) -> Iterator[Action]:
@@ -21,8 +25,10 @@ def find_clicks(reactions: Iterable[Reaction], screens: Screens) -> Iterator[Act
     for reaction in reactions:
         if not (reaction.is_click or reaction.has_new_caret or reaction.may_be_tick):
             continue
-        element = _target(screens.before(reaction.time, reaction.point), reaction)
-        if action := (opened and _choice(*opened, reaction, element, screens)) or _click(reaction, element, screens):
+        element = _target(before := screens.before(reaction.time, reaction.point), reaction)
+        if action := (opened and _choice(*opened, reaction, element, screens)) or _click(
+            reaction, element, before, screens
+        ):
             yield action
             opened = (element, reaction) if element and action.kind == "click" and element.type in CONTROLS else None
 
@@ -42,18 +48,11 @@ def _is_face(box: Box, reaction: Reaction) -> bool:
     return contains(box, reaction.point) and area(box) <= 2 * MAX_CONTROL_HEIGHT**2
 
 
-def _click(reaction: Reaction, element: Element | None, screens: Screens) -> Action | None:
+def _click(reaction: Reaction, element: Element | None, before: Screen, screens: Screens) -> Action | None:
     if element is None:
         return None
-    if element.type in TOGGLES:
-        after = counterpart(screens.after(reaction.last, element.box).page, element)
-        was_checked = "checked" in element.state
-        # Another radio button of its group may have been chosen before the pointer was out of the way.
-        is_chosen = element.type == "radio" and not was_checked and reaction.is_click and reaction.may_be_tick
-        if is_chosen or (after and ("checked" in after.state) != was_checked):
-            return Action(
-                reaction.time, "toggle", name_of(element), "unchecked" if was_checked else "checked", element.box
-            )
+    if element.type in TOGGLES and (toggle := _toggle(reaction, element, before, screens)):
+        return toggle
     if element.type == "input":
         # With the pointer parked on a field, what changes elsewhere comes from the keyboard.
         is_near = any(area(intersection(grow(element.box, LIST_GAP), box)) for box in reaction.effects)
@@ -61,6 +60,28 @@ def _click(reaction: Reaction, element: Element | None, screens: Screens) -> Act
     else:
         is_click = reaction.is_click
     return Action(reaction.time, "click", name_of(element), None, element.box) if is_click else None
+
+
+def _toggle(reaction: Reaction, element: Element, before: Screen, screens: Screens) -> Action | None:
+    after = screens.after(reaction.last, element.box)
+    now, was_checked = counterpart(after.page, element), "checked" in element.state
+    if element.type == "radio":
+        # Another of its group may have been chosen before the pointer was out of the way.
+        has_changed = (reaction.is_click and reaction.may_be_tick) or bool(
+            now and "checked" in now.state and not was_checked
+        )
+        return Action(reaction.time, "toggle", name_of(element), "checked", element.box) if has_changed else None
+    if now and now.type in TOGGLES:
+        has_changed = ("checked" in now.state) != was_checked
+    else:
+        inside = grow(element.box, -height(element.box) // 5)
+        has_changed = (
+            reaction.is_click and distance(patch(before.pixels, inside), patch(after.pixels, inside)) > TICK_LEVELS
+        )
+    # The pointer may have hidden a part of the label.
+    label = max(element.label, now.label if now and element.label in now.label else "", key=len) or None
+    value = "unchecked" if was_checked else "checked"
+    return Action(reaction.time, "toggle", label, value, element.box) if has_changed else None
 
 
 def _choice(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from local_eyes.engines.imaging.geometry import Box, centre, grow, height, union, width
+from local_eyes.engines.imaging.geometry import Box, centre, grow, height, share_inside, union, width
 from local_eyes.engines.page.model import Element, Page
 from local_eyes.engines.video import wording
 from local_eyes.engines.video.events import TYPING_PAUSE_SECONDS
@@ -14,10 +14,14 @@ from local_eyes.engines.video.steps.screens import Screens, name_of
 
 # One keystroke lies within this many pixels of the one before.
 MAX_ADVANCE = 60
+# Pixels that change at once when text is pasted, or a busy program catches up.
+MAX_WIDTH = 240
 # Outside a field, as in an editor or a terminal, it takes this many keystrokes, each further along, to be typing.
 MIN_FREE_KEYSTROKES = 3
 # A single change is typing only where a caret blinks, or the pointer rested, within this many seconds.
 FOCUS_SECONDS = 3.0
+# Pixels by which a field is taller than its text. A focus ring or a hover effect is as tall as the field.
+MIN_PADDING = 2
 # Seconds after the pointer has moved in which a change under it is a hover effect.
 HOVER_SECONDS = 0.3
 
@@ -42,16 +46,17 @@ def find_typing(activity: Activity, screens: Screens) -> Iterator[tuple[Action, 
         if not filled and burst.advances < MIN_FREE_KEYSTROKES - 1:
             continue
         before = screens.before(burst.times[0], centre(box))
-        if filled:
+        if filled and height(box) <= height(filled.box) - MIN_PADDING:
             was = _field_at(before.page, box)
             is_masked = "masked" in filled.state
             value = None if is_masked else filled.value or after.text_in(box)
             is_new = bool(burst.advances) or (was is not None and value != (was.value or before.text_in(box)))
-            if is_new and (value or (is_masked and burst.advances)):
+            if is_new and (value or is_masked):
                 yield (
                     Action(burst.times[0], "type", (was and name_of(was)) or name_of(filled), value, filled.box),
                     burst,
                 )
+        if filled:
             continue
         old, new = ([line for line in screen.page.lines if _shares_line(line.box, box)] for screen in (before, after))
         text = " ".join(line.text for line in new)
@@ -87,8 +92,12 @@ def _bursts(activity: Activity) -> list[Burst]:
 
 
 def _may_be_keystroke(box: Box, moment: Moment) -> bool:
-    is_button_pressed = any(_is_under(other, moment) and not same_row(other, box) for other in moment.changes)
-    return height(box) <= MAX_CONTROL_HEIGHT and width(box) <= 2 * MAX_ADVANCE and not is_button_pressed
+    """Not while a button goes down, or a menu or a dialog comes or goes."""
+    return width(box) <= MAX_WIDTH and not any(
+        (height(other) > MAX_CONTROL_HEIGHT and share_inside(box, other) > 0)
+        or (_is_under(other, moment) and not same_row(other, box))
+        for other in moment.changes
+    )
 
 
 def _is_under(box: Box, moment: Moment) -> bool:

@@ -21,6 +21,8 @@ MIN_TONE_PIXELS = 10
 MAX_ERROR = 62
 # An I-beam is the same upside down, and points with its middle.
 SYMMETRY = 0.75
+# A caret goes from one place to another too, by this many pixels at most.
+MAX_KEYSTROKE = 20
 MAX_SHAPES, MAX_CANDIDATES = 6, 8
 
 
@@ -61,19 +63,26 @@ class PointerTracker:
         """`changed` are the pixels that differ by `CONTRAST`. When a lost pointer moves, returns where it had been."""
         old = self.pointer
         stays = old is not None and old.is_in(after)
-        if old and stays and old.shape in self._shapes:
-            return None
         blobs = find_blobs(changed)
-        unproven = [old.shape] if old and not stays and old.shape not in self._shapes else []
+        if old and stays:
+            # A caret or a letter can pass for an I-beam, and stay while the real one moves on.
+            small = [blob for blob in blobs if max(width(blob), height(blob)) <= 2 * MAX_SIDE]
+            return self._find_moving(small, changed, before, after) if len(small) <= MAX_CANDIDATES else None
+        unproven = [old.shape] if old and old.shape not in self._shapes else []
         if found := _search([*self._shapes, *unproven], blobs, after, before):
             self._learn(found)
-            return None if old and not stays else _nearest(_appeared(blobs, changed, before, after), found)
-        candidates = _appeared(blobs, changed, after, before)
-        if old and not stays:
-            self.pointer = _nearest(candidates, old)
+            return None if old else _nearest(_appeared(blobs, changed, before, after), found)
+        if old:
+            self.pointer = _nearest(_appeared(blobs, changed, after, before), old)
             return None
-        for candidate in candidates:
-            if origin := _search([candidate.shape], blobs, before, after):
+        return self._find_moving(blobs, changed, before, after)
+
+    def _find_moving(self, blobs: list[Box], changed: Flags, before: Grey, after: Grey) -> Pointer | None:
+        """Takes up whatever pointer-like thing has gone from one place to another, and returns where it was."""
+        known = _search(list(self._shapes), blobs, after, before)
+        for candidate in [known] if known else _appeared(blobs, changed, after, before):
+            origin = _search([candidate.shape], blobs, before, after)
+            if origin and (self.pointer is None or math.dist(origin.point, candidate.point) > MAX_KEYSTROKE):
                 self._learn(candidate)
                 return origin
         return None

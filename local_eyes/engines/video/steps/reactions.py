@@ -72,11 +72,13 @@ class _DwellReader:
         dwell = self.dwell
         found = [Reaction(dwell.start, dwell.start, dwell.point)]
         moved_at = scrolled_at = lit_at = -math.inf
+        is_parked = False  # the hand has gone to the wheel or the keyboard, which explains what changes elsewhere
         for moment in self.activity.between(dwell.start - 0.25, min(dwell.end + LATE_SECONDS, self.following - 1e-3)):
             time = moment.time
             moved_at = time if moment.has_moved or time <= dwell.start else moved_at
             scrolled_at = time if moment.scroll else scrolled_at
             changes = [box for box in moment.changes if not self.is_explained(time, box)]
+            is_parked |= time > dwell.start and (bool(moment.scroll) or len(changes) < len(moment.changes))
             if time - scrolled_at < GAP_SECONDS or (len(changes) < len(moment.changes) and self._is_small(changes)):
                 continue
             under = [box for box in changes if self._is_under(box) and height(box) <= MAX_CONTROL_HEIGHT]
@@ -88,7 +90,7 @@ class _DwellReader:
             found[0].may_be_tick |= dwell.start <= time <= dwell.end and any(map(self._may_be_tick, changes))
             if under and not is_press and time <= dwell.end:
                 lit_at, found[0].highlight = time, found[0].highlight or union(under)
-            effects = [box for box in changes if box not in under and self._is_effect(box, moment)]
+            effects = [box for box in changes if not is_parked and box not in under and self._is_effect(box, moment)]
             if is_press or effects:
                 if not found[-1].is_click:
                     found[-1].time = time

@@ -20,6 +20,8 @@ SEARCH_SECONDS, SETTLE_SECONDS = 3.0, 0.25
 CLEAR_PIXELS = 90
 # Pixels by which the pointer's tip may be misjudged, and a link or a menu item reaches beyond its letters.
 TIP_SLACK, TEXT_PADDING = 3, 10
+# Pixels that change as a highlight passes from one row or card to the next.
+MAX_HIGHLIGHT_HEIGHT = 180
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,12 @@ class Screens:
         """What was at `point` just before `time`."""
         best, furthest = time, -1.0
         for moment in reversed(self._activity.between(time - SEARCH_SECONDS, time - 1e-3)):
-            distance = math.dist(moment.point, point) if moment.point else math.inf
+            # A label runs along its row, so a pointer there has further to go.
+            x, y = moment.point or (math.inf, math.inf)
+            distance = math.hypot((x - point[0]) / 2, (y - point[1]) * 2)
             if distance > furthest:
                 best, furthest = moment.time, distance
-            if distance >= CLEAR_PIXELS or _replaces(moment, point):
+            if distance >= CLEAR_PIXELS or self._replaces(moment, point):
                 break
         return self._at(best)
 
@@ -65,7 +69,7 @@ class Screens:
                 best = moment.time
                 continue
             changes_again = not has_moved and any(contains(other, centre(box)) for other in moment.changes)
-            if _replaces(moment, centre(box)) or (changes_again and by_keyboard):
+            if self._replaces(moment, centre(box)) or (changes_again and by_keyboard):
                 break
             distance = distance_to(box, moment.point) if moment.point else math.inf
             if distance > furthest:
@@ -74,10 +78,11 @@ class Screens:
                 break
         return self._at(best)
 
-
-def _replaces(moment: Moment, point: Point) -> bool:
-    """Whether a page, a menu or a dialog comes or goes there."""
-    return bool(moment.scroll) or any(contains(b, point) and height(b) > MAX_CONTROL_HEIGHT for b in moment.changes)
+    def _replaces(self, moment: Moment, point: Point) -> bool:
+        """Whether a page, a menu or a dialog comes or goes there."""
+        is_hovering = any(other.has_moved for other in self._activity.between(moment.time - 0.2, moment.time))
+        least = MAX_HIGHLIGHT_HEIGHT if is_hovering else MAX_CONTROL_HEIGHT
+        return bool(moment.scroll) or any(contains(box, point) and height(box) > least for box in moment.changes)
 
 
 def element_at(page: Page, point: Point, highlight: Box | None = None) -> Element | None:

@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from local_eyes import analyze_video
+from local_eyes.engines.video.steps.activity import Activity
+from local_eyes.engines.video.steps.reactions import find_reactions
+from tests.asking import failure
+from tests.videos import SIZE, film, page, pointer, toast, write
+
+FORM = Path(__file__).parent / "recordings" / "form.mp4"
+
+
+def test_real_use_of_a_form():
+    """See recordings/SOURCE.md. The pointer also rests on a button with a tooltip, while a clock ticks."""
+    steps = analyze_video(FORM, mode="steps").steps
+    assert [(step.kind, step.target, step.value) for step in steps] == [
+        ("click", "Full name", None),
+        ("type", "Full name", "Ada Byron"),
+        ("type", "Password", None),
+        ("click", "Plan", None),
+        ("select", "Plan", "Team"),
+        ("toggle", "Send me news", "checked"),
+        ("toggle", "Yearly", "checked"),
+        ("click", "Create account", None),
+    ]
+    assert [step.time for step in steps[3:6]] == pytest.approx([7.3, 9.2, 11.1], abs=0.4)
+
+
+def clicks(effect):
+    """The pointer rests on a button from 1 s to 3 s."""
+    activity = Activity()
+    for time in np.arange(60) / 15:
+        x = np.interp(time, [0.3, 1, 3, 3.5], [440, 120, 120, 440])
+        image = toast(Image.new("RGB", SIZE, "white"), "Save", (20, 100), "#1e3a8a" if x < 250 else "#3b82f6")
+        effect(image, time)
+        activity.add(time, np.asarray(pointer(image, round(x), 125).convert("L")))
+    return [round(reaction.time) for reaction in find_reactions(activity, lambda *_: False) if reaction.is_click]
+
+
+@pytest.mark.parametrize(
+    ("effect", "times"),
+    [
+        (lambda image, time: None, []),
+        (lambda image, time: 1.6 < time < 3.1 and toast(image, "Saves it", (110, 150), "black"), []),
+        (lambda image, time: 1.1 < time < 3.2 and write(image, (5, 250), "https://example.org/save"), []),
+        (lambda image, time: write(image, (380, 10), f"10:4{int(time * 1.3)}"), []),
+        (lambda image, time: time > 2 and toast(image, "Saved", (240, 220)), [2]),
+        (lambda image, time: 2 < time < 2.15 and toast(image, "Save", (20, 100), "black"), [2]),
+    ],
+    ids=["hover", "tooltip", "status bar", "clock", "message", "pressed"],
+)
+def test_a_click_needs_more_than_what_hovering_does(effect, times):
+    assert clicks(effect) == times
+
+
+def test_no_steps_without_a_pointer_is_no_claim(tmp_path):
+    path = film(tmp_path / "still.mp4", lambda _: page("settings"), 0.5)
+    result = analyze_video(path, mode="steps")
+    assert result.steps == []
+    assert "No moving pointer" in result.meta.warnings[0]
+    failure("bad_argument", analyze_video, path, mode="steps", fps=1)
