@@ -22,6 +22,7 @@ MARGIN = 0.01
 MORE_CALLS = {
     "style": ("read_ui", {"path": DEMO / "broken_form.png", "style": True}),
     "comparison": ("compare_ui", {"before": DEMO / "broken_form.png", "after": DEMO / "fixed_form.png"}),
+    "description": ("describe_image", {"path_or_url": PICTURES / "table-1.png"}),
     "video": ("analyze_video", {"path": DEMO / "recording.mp4", "mode": "text"}),
     "speech": ("transcribe_audio", {"path": DEMO / "speech.ogg"}),
 }

@@ -3,7 +3,7 @@
 from local_eyes.engines.checks.compare.areas import area_changes
 from local_eyes.engines.checks.compare.boxes import Boxes
 from local_eyes.engines.checks.compare.changes import element_changes, stray_text_changes
-from local_eyes.engines.checks.compare.condition import condition_of, crash_message
+from local_eyes.engines.checks.compare.condition import condition_of, crash_message, is_same_crash
 from local_eyes.engines.checks.compare.density import zoom_between, zoomed
 from local_eyes.engines.checks.compare.matching import match
 from local_eyes.engines.checks.compare.model import Comparison, Shot
@@ -45,7 +45,7 @@ def compare(before: Shot, after: Shot) -> Comparison:
     outcomes = follow_problems(matching)
     fixed, introduced = outcomes.gone, outcomes.introduced
     was_crashed, crash = crash_message(before), condition.crash
-    crashed_anew = crash is not None and (was_crashed is None or was_crashed.message != crash.message)
+    crashed_anew = crash is not None and not is_same_crash(before, after, crash)
     if crash and crashed_anew and not any(crash.message in error.message for error in after.screen.errors):
         introduced = [crash, *introduced]
     # A page that replaces a crash is a cure; one that replaces a working page only hides its faults.

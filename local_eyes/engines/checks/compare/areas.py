@@ -10,7 +10,7 @@ from local_eyes.engines.checks.compare.likeness import same_mean_colour, soften
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Change, Shot
 from local_eyes.engines.checks.compare.moves import has_moved
-from local_eyes.engines.checks.layout.naming import name
+from local_eyes.engines.checks.layout.naming import name, quoted
 from local_eyes.engines.imaging.geometry import (
     Box,
     area,
@@ -18,6 +18,7 @@ from local_eyes.engines.imaging.geometry import (
     height,
     intersection,
     iou,
+    same_place,
     share_inside,
     union,
     width,
@@ -142,6 +143,8 @@ def _describe(before: Shot, after: Shot, box: Box) -> Change:
         element for element in after.screen.elements if share_inside(box, grow(element.box, _BLOCK)) > _PART_SHARE
     ]
     holder = min(holders, key=lambda element: area(element.box), default=None)
+    if holder is None and (label := _label_change(before, after, box)):
+        return label
     if holder is None or holder.type != "image":
         old, new = crop(before.pixels, box), crop(after.pixels, box)
         differs = cv2.absdiff(old, new).max(axis=2) > MIN_PAPER_CHANGE
@@ -157,6 +160,23 @@ def _describe(before: Shot, after: Shot, box: Box) -> Change:
         change,
         description=f"{change.description} It {'was' if was_empty else 'is now'} empty.",
     )
+
+
+def _label_change(before: Shot, after: Shot, box: Box) -> Change | None:
+    """A field's label is no element, so that only its pixels show that it has moved or is set otherwise."""
+    olds = {line.text: line.box for line in before.screen.lines if same_place(line.box, box)}
+    for line in after.screen.lines:
+        if (was := olds.get(line.text)) and was != line.box and share_inside(line.box, grow(box, _BLOCK)) > _PART_SHARE:
+            said = f"The text {quoted(line.text)} went from {list(was)} to {list(line.box)}."
+            return Change(
+                "moved" if abs(width(was) - width(line.box)) <= 1 else "resized",
+                line.text,
+                was,
+                line.box,
+                line.box,
+                said,
+            )
+    return None
 
 
 def _looks_different(holder: Element | None, box: Box) -> Change:

@@ -22,6 +22,13 @@ def crash_message(shot: Shot) -> ScreenError | None:
     return ScreenError(line.text, line.box) if line else None
 
 
+def is_same_crash(before: Shot, after: Shot, crash: ScreenError) -> bool:
+    """Whether the earlier shot showed it already, though one of its lines may have been hidden or misread."""
+    earlier = {line.text for line in before.screen.lines}
+    shared = [line for line in after.screen.lines if line.text in earlier]
+    return crash.message in earlier or (before.screen.state == "error_page" and crash_line(shared) is not None)
+
+
 def condition_of(matching: Matching) -> Condition:
     before, after = matching.forward.source, matching.forward.target
     state = after.screen.state

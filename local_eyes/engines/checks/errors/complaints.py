@@ -38,6 +38,8 @@ from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, Severity
 LINE_GAP = 1.2
 # In text heights: a message stands this near under its field.
 BORDER_REACH = 1.8
+# Text this many times as tall as the next is a title or a figure of its own.
+SIZE_STEP = 2.5
 # Levels by which the colours of two lines of one message may differ: thin text never reaches its full colour.
 SAME_INK = 60
 # Levels of chroma. An alert's red is a pale wash; a stronger red may be the brand's.
@@ -100,6 +102,7 @@ def _wrapped(first: Element, near: Neighbours[Element], printed: Callable[[Eleme
             text
             for text in near.touching((first.box[0], last[1], last[2] + reach, last[3] + reach))
             if text not in run
+            and height(last) < SIZE_STEP * height(text.box)
             and levels_apart(printed(text).ink, printed(first).ink) <= SAME_INK
             and (same_row(text.box, last) or (centre(text.box)[1] > last[3] and not text.label[0].isupper()))
         ]
