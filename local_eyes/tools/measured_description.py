@@ -60,9 +60,12 @@ def _diagram(diagram: Diagram) -> str:
     told = f"A diagram of {_counted(len(diagram.nodes), 'node')} and {_counted(len(diagram.edges), 'edge')}."
     sources, targets = {edge.source for edge in diagram.edges}, {edge.target for edge in diagram.edges}
     if all(edge.directed for edge in diagram.edges) and not diagram.note:
-        for verb, nodes in (("start", sources - targets), ("end", targets - sources)):
-            names = [_quoted(node.label) for node in diagram.nodes if node in nodes]
-            told += f" Its arrows {verb} at {_listed(names)}." if names else ""
+        ends = [
+            f"{verb} at {_listed([_quoted(node.label) for node in diagram.nodes if node in nodes])}"
+            for verb, nodes in (("start", sources - targets), ("end", targets - sources))
+            if nodes
+        ]
+        told += f" Its arrows {', and '.join(ends)}." if ends else ""
     return told
 
 

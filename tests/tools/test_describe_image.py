@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from PIL import Image
 
@@ -103,3 +105,23 @@ def test_geminis_rate_limit_and_block(field, monkeypatch):
         gemini.queue(Reply("", stop="blocked"), Refusal(429, retry_after=0), {"kind": "ui"})
         assert "PROHIBITED_CONTENT" in failure("reply_blocked", describe_image, field).message
         assert describe_image(field).kind == "ui"
+
+
+def test_a_chart_is_measured_and_the_model_cannot_overwrite_it(ollama):
+    ollama.queue({"kind": "photo", "answer": "Q4"})
+    result = describe_image(
+        Path(__file__).parents[2] / "docs/profit.png", question="Which is best?", region="4,0,600,350"
+    )
+    (chart,) = result.charts
+    assert (result.kind, chart.kind, chart.title, chart.y_label) == ("chart", "bar", "Profit by quarter", "Euros")
+    assert {series.name: [point.y for point in series.points] for series in chart.series} == {
+        "Online": pytest.approx([1200, 3400, 2100, 4300], abs=2 * chart.accuracy),
+        "Retail": pytest.approx([800, -600, 1500, 2600], abs=2 * chart.accuracy),
+    }
+    assert ollama.requests[0].facts["charts"][2].startswith("Q1 | 1")
+
+
+def test_a_diagram_is_described_from_its_edges():
+    result = describe_image(Path(__file__).parents[1] / "engines/figures/pictures/states.png", use_model=False)
+    assert {"from": "Idle", "to": "Busy", "label": "start", "directed": True} in result.diagram.model_dump()["edges"]
+    assert result.description == 'A diagram of 4 nodes and 4 edges. Its arrows start at "●", and end at "Done".'

@@ -43,7 +43,12 @@ def roughness(pixels: Pixels) -> Pixels:
 
 
 def morphed(mask: Mask | Pixels, operation: int, rows: int, columns: int) -> Pixels:
-    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), operation, np.ones((rows, columns), np.uint8)), np.uint8)
+    kernel = np.ones((rows, columns), np.uint8)
+    if operation != cv2.MORPH_CLOSE:
+        return np.asarray(cv2.morphologyEx(mask.view(np.uint8), operation, kernel), np.uint8)
+    # Without a margin, the gap between a shape and the border would be closed too.
+    padded = cv2.copyMakeBorder(mask.view(np.uint8), rows, rows, columns, columns, cv2.BORDER_CONSTANT, value=0)
+    return np.ascontiguousarray(cv2.morphologyEx(padded, operation, kernel)[rows:-rows, columns:-columns], np.uint8)
 
 
 def within(array: NDArray[Item], box: Box) -> NDArray[Item]:

@@ -23,6 +23,7 @@ PLACE_TOLERANCE = 0.12
 
 def time_axis(texts: Sequence[str], places: Sequence[float]) -> Callable[[float], str] | None:
     """What writes the time at a place: ISO, without the parts that the labels leave out or a pixel cannot tell."""
+    fits = {}
     for slashed in _SLASHED:
         read = [(found, at) for text, at in zip(texts, places, strict=True) if (found := _parse(text, slashed))]
         if len(read) < max(3, 0.7 * len(texts)):
@@ -36,8 +37,9 @@ def time_axis(texts: Sequence[str], places: Sequence[float]) -> Callable[[float]
         if slope > 0 and np.abs((seconds - intercept) / slope - known).max() <= PLACE_TOLERANCE * np.ptp(known) / (
             len(known) - 1
         ):
-            return _writer(slope, intercept, "".join(forms))
-    return None
+            fits[slope, intercept] = "".join(forms)
+    # 01/02, 01/03, 01/04 are days or months, and nothing says which.
+    return next((_writer(*line, forms) for line, forms in fits.items() if len(fits) == 1), None)
 
 
 def _parse(text: str, slashed: tuple[str, ...]) -> tuple[datetime, str] | None:

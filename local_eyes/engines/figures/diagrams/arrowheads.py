@@ -25,6 +25,7 @@ def has_arrowhead(strokes: Pixels, points: Points, size: float) -> bool:
     shaft = _across(strokes, points, len(points) // 3, min(len(points), len(points) // 3 + 4 * count), size)
     thickness = np.quantile(shaft[:, middle - 8 : middle + 9].sum(1), 0.3) / 2
     beyond = spans - max(1.0, thickness) / 2 - 0.6
+    beyond[profile.all(1)] = 0
     # It widens from its tip without a break, where a line that crosses is wide at once.
     wide = np.flatnonzero(beyond > 0)
     if not len(wide) or wide[0] > 0.6 * size:

@@ -12,7 +12,7 @@ from local_eyes.engines.imaging.pixels import Pixels
 # In text heights: a bump on a line, the barb of an arrowhead, and the gap between two dashes.
 LONGEST_SPUR, LONGEST_BARB, DASH_GAP = 0.75, 1.2, 1.25
 # Degrees by which a line may bend in a gap, both ends together.
-DASH_BEND, LABEL_BEND = 75, 130
+GRAZING_BEND, DASH_BEND, LABEL_BEND = 30, 75, 130
 
 
 def mended(branches: list[Branch], strokes: Pixels, nodes: Targets, labels: Sequence[Box], size: float) -> list[Branch]:
@@ -74,9 +74,7 @@ def _pruned(branches: list[Branch], nodes: Targets, size: float) -> list[Branch]
 def _bridges(branches: list[Branch], nodes: Targets, labels: Sequence[Box], size: float) -> list[Branch]:
     at = leaving(branches)
     ends = [found[0] for found in at.values() if len(found) == 1]
-    ends = [
-        end for end in ends if not (len(at[end.end]) > 1 or len(end.points) > 1.5 * size) or not nodes.at(end.points)
-    ]
+    arrived = [nodes.at(end.points) if len(at[end.end]) > 1 or len(end.points) > 1.5 * size else None for end in ends]
     if len(ends) < 2:
         return []
     places = np.array([end.points[0] for end in ends])
@@ -97,6 +95,9 @@ def _bridges(branches: list[Branch], nodes: Targets, labels: Sequence[Box], size
         # A dot has no direction to speak of, and nor has a gap of a few pixels.
         trust = [min(1.0, len(ends[n].points) / 6) for n in (one, other)]
         bend = (bends[0] * trust[0] + bends[1] * trust[1]) * min(1.0, gap / 6)
+        # Ends at a node are bridged only where a line grazes its corner.
+        if (arrived[one] or arrived[other]) and (arrived[one] is not arrived[other] or sum(bends) > GRAZING_BEND):
+            continue
         if bend < (LABEL_BEND if at_label[one, other] else DASH_BEND) and max(bends) < 100:
             options.append((bend + 25 * min(gap / size, 2.5), one, other))
     bridges, used = [], set()

@@ -35,6 +35,10 @@ class Route:
     def ends(self) -> tuple[int, int]:
         return self.branches[0].start, self.branches[-1].end
 
+    def is_mostly_gap(self, strokes: Pixels) -> bool:
+        xs, ys = np.clip(np.rint(self.points).astype(int), 0, np.array(strokes.shape[::-1]) - 1).T
+        return len(xs) < 0.25 * min(self.source.box[2] - self.source.box[0], 400) and strokes[ys, xs].mean() < 0.6
+
     def reversed(self) -> "Route":
         branches = tuple(branch.reversed() for branch in self.branches[::-1])
         return Route(self.target, self.source, branches, self.points[::-1], self.turning, self.heads[::-1])
@@ -57,6 +61,8 @@ def find_routes(
     routes = _chosen(options, size)
     if _is_directed(routes):
         routes = [_with_slight_head(route, strokes, size) for route in routes]
+        # The tips of two diamonds side by side look like a short dashed line.
+        routes = [route for route in routes if any(route.heads) or not route.is_mostly_gap(strokes)]
     reached = {vertex for route in routes for vertex in route.ends}
     return routes, sum(vertex not in reached and len(at[vertex][0].points) > 2 * size for vertex in terminals)
 
