@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.imaging.colours import Colour, as_colour
+from local_eyes.engines.imaging.colours import INK_CHROMA, Colour, as_colour, chroma
 from local_eyes.engines.imaging.geometry import Box, grow, height
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.ink import crop, paper_colour
@@ -23,7 +23,9 @@ SAME_INK_SHARE = 0.2
 RIPPLED_SHARE, RIPPLE_LEVELS = 0.2, (1, 8)
 # Ripples also overshoot, so the strongest pixels are passed over for this quantile of the strong ones.
 # Text lower than this many pixels has strokes so thin that only its strongest pixels are covered.
-RIPPLED_PEAK_QUANTILE, THIN_PEAK_QUANTILE, LOW_TEXT_PX = 0.8, 0.97, 16
+RIPPLED_PEAK_QUANTILE, THIN_PEAK_QUANTILE, LOW_TEXT_PX = 0.75, 0.9, 16
+# Compression bleeds a coloured fill into the white words on it by up to this many levels.
+BLEED_LEVELS = 40
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
@@ -47,7 +49,12 @@ def true_ink(pixels: Pixels, box: Box) -> Ink | None:
         return None
     paper = _paper(around)
     offsets = patch.astype(np.float32) - paper
-    peak = _rippled_peak(offsets, around.astype(np.float32) - paper) if _is_rippled(around, paper) else _peak(offsets)
+    if _is_rippled(around, paper):
+        peak = _rippled_peak(offsets, around.astype(np.float32) - paper)
+        if chroma(as_colour(paper)) >= INK_CHROMA and (paper + peak).min() >= 255 - BLEED_LEVELS:
+            return Ink((255, 255, 255), as_colour(paper))
+    else:
+        peak = _peak(offsets)
     return Ink(as_colour(paper + peak), as_colour(paper)) if np.abs(peak).max() >= FAINTEST_INK else None
 
 

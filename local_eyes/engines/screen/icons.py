@@ -9,6 +9,7 @@ import numpy as np
 from local_eyes.engines.imaging.geometry import Box, area, centre, grow, height, iou, share_inside, union, width
 from local_eyes.engines.imaging.neighbours import Boxed, Neighbours
 from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import CONTROLS, TOGGLES, Element, Page
 from local_eyes.engines.screen.icon_input import paper_around
 from local_eyes.engines.screen.icon_names import NAMED_LIKELIHOOD, Guess, guess_names
@@ -21,7 +22,7 @@ ROW_ASPECT, ROW_ICON_CSS_PX = 1.7, 8
 # A tile behind an icon is at least this large, and the icon takes at least this share of it.
 SMALLEST_TILE_PX, ON_TILE_SHARE = 22, 0.1
 # Alone, these are as often a dash, a grip or a bit of a drawing.
-PLAIN_SHAPES = frozenset({"minus", "pause", "moon", "grid", "list", "fullscreen"})
+PLAIN_SHAPES = frozenset({"minus", "pause", "moon", "sun", "grid", "list", "fullscreen"})
 # Writing of one of these is what it seems, though it looks like an icon.
 TRUE_SIGNS = frozenset("iIl1tj!|-–—_=*")
 # These stay text, since they are the content of a table's cell.
@@ -50,6 +51,9 @@ def with_icons(pixels: Pixels, page: Page) -> Page:
         return max(named, key=lambda g: (min(g.likelihood, UNEXPECTED_LIKELIHOOD), -g.box[0]), default=None)
 
     elements = [_named(element, best(element)) for element in found]
+    # Parting a box may have freed the first letter of the words beside an icon.
+    whole, lines = set(page.elements), Neighbours(page.lines)
+    elements = [e for e in elements if e.label or e.icon or e in whole or not _starts_a_line(e.box, lines)]
     for guess in filter(None, map(best, missed)):
         if guess.likelihood >= UNEXPECTED_LIKELIHOOD and guess.name not in PLAIN_SHAPES:
             elements.append(Element("icon", guess.box, icon=guess.name))
@@ -70,6 +74,10 @@ def _written(page: Page, boxes: Sequence[Box]) -> list[Box]:
             x0, x1 = (icon.box[2] + 2, x1) if icon.box[0] - x0 < x1 - icon.box[2] else (x0, icon.box[0] - 2)
         trimmed.append((x0, y0, x1, y1))
     return trimmed
+
+
+def _starts_a_line(box: Box, lines: Neighbours[Line]) -> bool:
+    return any(len(line.text) > 1 for line in lines.touching(box))
 
 
 def _is_rim(part: Box, face: Box) -> bool:
