@@ -8,8 +8,8 @@ import numpy as np
 
 from local_eyes.engines.checks.compare.likeness import same_mean_colour, soften
 from local_eyes.engines.checks.compare.matching import Matching
-from local_eyes.engines.checks.compare.model import Change, Shot
-from local_eyes.engines.checks.compare.moves import has_moved
+from local_eyes.engines.checks.compare.model import Change, ChangeKind, Shot
+from local_eyes.engines.checks.compare.moves import ROUNDING, has_moved
 from local_eyes.engines.checks.layout.naming import name, quoted
 from local_eyes.engines.imaging.geometry import (
     Box,
@@ -166,15 +166,13 @@ def _label_change(before: Shot, after: Shot, box: Box) -> Change | None:
     """A field's label is no element, so that only its pixels show that it has moved or is set otherwise."""
     olds = {line.text: line.box for line in before.screen.lines if same_place(line.box, box)}
     for line in after.screen.lines:
-        if (was := olds.get(line.text)) and was != line.box and share_inside(line.box, grow(box, _BLOCK)) > _PART_SHARE:
-            said = f"The text {quoted(line.text)} went from {list(was)} to {list(line.box)}."
+        was, now = olds.get(line.text), line.box
+        if was and share_inside(box, grow(union([was, now]), _BLOCK)) > _PART_SHARE / 2:
+            if max(abs(one - other) for one, other in zip(was, now, strict=True)) <= ROUNDING:
+                return _looks_different(Element("text", now, line.text), now)
+            kind: ChangeKind = "moved" if abs(width(was) - width(now)) <= ROUNDING else "resized"
             return Change(
-                "moved" if abs(width(was) - width(line.box)) <= 1 else "resized",
-                line.text,
-                was,
-                line.box,
-                line.box,
-                said,
+                kind, line.text, was, now, now, f"The text {quoted(line.text)} went from {list(was)} to {list(now)}."
             )
     return None
 
