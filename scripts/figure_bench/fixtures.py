@@ -12,9 +12,9 @@ FOLDER = ROOT / "tests/engines/figures/pictures"
 QUARTERS = ["Q1", "Q2", "Q3", "Q4"]
 GRAPHS = {
     "flow": """digraph { ranksep=0.9; nodesep=0.7; node [shape=box]
-        subgraph cluster_0 { label="Backend"; Check; Store }
+        subgraph cluster_0 { label="Backend"; Check; Store; Reject }
         Check [shape=diamond label="Is valid?"]; Store [shape=cylinder]; Upload [shape=ellipse]
-        Upload -> Check; Check -> Store [label="  yes"]; Check -> Reject [label="      no"]
+        Upload -> Check; Check -> Store [label="  yes"]; Check -> Reject [label="no"]
         Reject -> Upload [style=dashed]
         Store -> Notify; Store -> Audit; Reject -> Notify; Reject -> Audit }""",
     "states": """digraph { rankdir=LR; start [shape=point width=0.2]; node [shape=circle]; Done [shape=doublecircle]

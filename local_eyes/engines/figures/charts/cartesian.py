@@ -133,7 +133,7 @@ def _bars(parts: list[Part], plot: Plot, positions: Positions, entries: list[Ent
     if not plot.scale:
         return _Found("bar", [], names, [NO_SCALE])
     readings = values.bar_readings(parts, plot.scale, positions, plot.across)
-    numbers = [int(reading.x[1:]) for reading in readings if re.fullmatch(r"#\d+", str(reading.x))]
+    numbers = [int(str(reading.x)[1:]) for reading in readings if re.fullmatch(r"#\d+", str(reading.x))]
     if max(numbers, default=0) > 1.5 * len({reading.x for reading in readings}):
         return _Found("bar", [], names, [TANGLED])
     one_each = len({reading.x for reading in readings}) == len(readings)

@@ -158,9 +158,7 @@ def _turns_between_labels(curve: Curve, positions: Positions, scale: Scale) -> b
             turns += 2 * bool(np.quantile(errors, 0.7) > 0.6 + 0.3 * np.ptp(ys) / pitch)
         elif positions.is_continuous:  # Days along an axis of months are no spline either.
             steps = np.diff(coarse)
-            turns += np.count_nonzero(np.diff(steps[np.abs(steps) > 1.5] > 0)) >= 2 and bool(
-                wandering > 3 * curve.stroke
-            )
+            turns += bool(np.diff(steps[np.abs(steps) > 1.5] > 0).sum() >= 2 and wandering > 3 * curve.stroke)
     return turns >= max(2, 0.3 * (len(places) - 1))
 
 

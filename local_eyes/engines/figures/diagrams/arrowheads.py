@@ -36,7 +36,7 @@ def has_arrowhead(strokes: Pixels, points: Points, size: float) -> bool:
 
 def ink_at_end(strokes: Pixels, points: Points, size: float) -> int:
     profile = _across(strokes, points, 0, min(round(0.8 * size), len(points) // 2), size)
-    middle, reach = profile.shape[1] // 2, round(0.7 * size)
+    middle, reach = profile.shape[1] // 2, round(0.55 * size)
     return max(1, int(profile[:, middle - reach : middle + reach + 1].sum()))
 
 

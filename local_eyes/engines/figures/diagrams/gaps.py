@@ -11,6 +11,7 @@ from local_eyes.engines.imaging.pixels import Pixels
 
 # In text heights: a bump on a line, the barb of an arrowhead, and the gap between two dashes.
 LONGEST_SPUR, LONGEST_BARB, DASH_GAP = 0.75, 1.2, 1.25
+UNREAD_LABEL = 3.5
 # Degrees by which a line may bend in a gap, both ends together.
 GRAZING_BEND, DASH_BEND, LABEL_BEND = 30, 75, 130
 
@@ -85,8 +86,11 @@ def _bridges(branches: list[Branch], nodes: Targets, labels: Sequence[Box], size
         left, top, right, bottom = grow(label, round(0.9 * size))
         near = np.asarray(((places >= (left, top)) & (places <= (right, bottom))).all(1))
         at_label |= near[:, None] & near
+    # A label that was not read interrupts a line too, and its letters are no part of it.
+    long = np.array([len(end.points) > 2 * size for end in ends])
+    interrupted = long[:, None] & long & (distances < UNREAD_LABEL * size)
     options = []
-    for one, other in zip(*np.nonzero(np.triu((distances < DASH_GAP * size) | at_label, 1)), strict=True):
+    for one, other in zip(*np.nonzero(np.triu((distances < DASH_GAP * size) | at_label | interrupted, 1)), strict=True):
         if ends[one].end == ends[other].start or ends[one].end == ends[other].end:
             continue
         gap = distances[one, other]
@@ -98,7 +102,11 @@ def _bridges(branches: list[Branch], nodes: Targets, labels: Sequence[Box], size
         # Ends at a node are bridged only where a line grazes its corner.
         if (arrived[one] or arrived[other]) and (arrived[one] is not arrived[other] or sum(bends) > GRAZING_BEND):
             continue
-        if bend < (LABEL_BEND if at_label[one, other] else DASH_BEND) and max(bends) < 100:
+        if interrupted[one, other] and sum(bends) < GRAZING_BEND:
+            options.append((sum(bends) - GRAZING_BEND, one, other))
+        elif not at_label[one, other] and gap >= DASH_GAP * size:
+            continue
+        elif bend < (LABEL_BEND if at_label[one, other] else DASH_BEND) and max(bends) < 100:
             options.append((bend + 25 * min(gap / size, 2.5), one, other))
     bridges, used = [], set()
     for _, one, other in sorted(options):

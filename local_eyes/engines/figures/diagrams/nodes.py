@@ -46,7 +46,7 @@ class Shape:
     hull: Outline
     lines: tuple[Line, ...]
     regularity: float = 1.0
-    capped: bool = False  # a cylinder's lid was joined to it
+    capped: bool = False  # it is a cylinder
     rim: float = 0  # pixels from the hull to the outside of its outline
 
     @property
@@ -109,7 +109,7 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
     def unread() -> list[Shape]:
         large = np.flatnonzero(stats[:, 2:4].min(1) > 0.6 * size).tolist()
         regions = [(number, tuple(boxes[number].tolist())) for number in large if number and number not in taken]
-        return _unread_shapes(pixels, numbers, regions, shapes, size)
+        return _unread_shapes(pixels, np.asarray(numbers, np.int32), regions, shapes, size)
 
     return Shapes(shapes, plates, unread)
 
@@ -189,7 +189,10 @@ def _shape(mask: NDArray[np.bool_], box: Box, lines: list[Line], size: float) ->
     if regularity < SYMMETRY or off_centre > (0.3 if boxy else 0.12):
         return None
     regularity += filled.sum() / max(1, cv2.contourArea(hull)) / 2 - off_centre
-    return Shape(np.asarray(_with_tips(hull, filled) + box[:2], np.int32), tuple(lines), regularity)
+    # A cylinder's body sags in the middle, at the top and at the bottom.
+    middle, side = filled[:, width(box) // 2], filled[:, width(box) // 16]
+    sags = min(middle.argmax() - side.argmax(), side[::-1].argmax() - middle[::-1].argmax()) >= 1
+    return Shape(np.asarray(_with_tips(hull, filled) + box[:2], np.int32), tuple(lines), regularity, bool(sags))
 
 
 def _with_tips(hull: cv2.typing.MatLike, filled: Pixels) -> cv2.typing.MatLike:

@@ -72,11 +72,13 @@ def _is_directed(routes: list[Route]) -> bool:
 
 
 def _with_slight_head(route: Route, strokes: Pixels, size: float) -> Route:
-    """Among arrows, a line with far more ink at one end has a head there too: a small one, or half of one."""
-    if any(route.heads):
+    """Among arrows, the end with far more ink is the head: though it is small, or a neighbour's is beside the other."""
+    at_label = min(route.source.padding, route.target.padding) < 1.3 * size and not any(route.heads)
+    if route.heads[0] != route.heads[1] or at_label:
         return route
     first, last = (ink_at_end(strokes, points, size) for points in (route.points, route.points[::-1]))
-    return replace(route, heads=(first > HEAVIER_END * last, last > HEAVIER_END * first))
+    heads = first > HEAVIER_END * last, last > HEAVIER_END * first
+    return replace(route, heads=heads) if any(heads) else route
 
 
 def _paths(first: Branch, at: dict[int, list[Branch]], size: float) -> Iterator[tuple[float, tuple[Branch, ...]]]:

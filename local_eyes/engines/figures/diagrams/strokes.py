@@ -37,7 +37,7 @@ def any_line_leaves(pixels: Pixels, shapes: Sequence[Shape], size: float) -> boo
             ring = pixels[ys, xs].astype(np.int16)
             reach = round(0.8 * size)
             sides = np.minimum(*(np.abs(ring - np.roll(ring, way * reach, 0)).max(1) for way in (-1, 1)))
-            crossed += 0 < np.count_nonzero(sides > 1.5 * FAINTEST) < 0.3 * len(ring)
+            crossed += 0 < int(np.count_nonzero(sides > 1.5 * FAINTEST)) < 0.3 * len(ring)
         linked += crossed >= 3
     return linked >= max(2, 0.3 * min(len(shapes), 15))
 

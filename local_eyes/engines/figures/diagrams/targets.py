@@ -22,7 +22,7 @@ class Targets:
 
     def _near(self, point: Points) -> list[Shape]:
         inside = ((self._reach[:, :2] <= point) & (point <= self._reach[:, 2:])).all(1)
-        return [self._nodes[index] for index in np.flatnonzero(inside)]
+        return [self._nodes[index] for index in np.flatnonzero(inside).tolist()]
 
     def gap(self, point: Points) -> float:
         return min((node.gap(*point) for node in self._near(point)), default=math.inf)
