@@ -4,7 +4,9 @@ import sys
 import numpy as np
 
 from local_eyes.engines.imaging.network import in_parallel, loaded_networks
-from local_eyes.engines.ocr.detect import DETECTOR
+from local_eyes.engines.ocr import ENGINE
+
+DETECTOR = ENGINE.detector.network
 
 READ_AND_REPORT = """
 import sys

@@ -14,7 +14,6 @@ from local_eyes.engines.ocr.memo import Memo
 from local_eyes.engines.ocr.model import WEIGHTS
 from local_eyes.engines.ocr.tiles import QUIET_STEP, cut_tiles
 
-DETECTOR = Network(WEIGHTS / "detector.onnx", many_small=True)
 # Probabilities, out of 255. They are low because a false find is dropped once it is read, and a miss is final.
 TEXT_PIXEL = 0.25 * 255
 TEXT_REGION = 0.4 * 255
@@ -24,7 +23,13 @@ CORE_SHRINK = 1.6
 GIANT_CORE = 40
 # Grey levels. The detector overlooks marks fainter than this once they are shrunk.
 FAINT_CONTRAST = 32
-TILES_AT_ONCE = 64
+# The share of a tile that is not flat, above which it is paper or a photograph.
+TEXTURED_SHARE = 0.6
+# Length over thickness. A shorter core has no direction.
+DIRECTED_SHAPE = 2.5
+# A core within a giant one is a fragment of it if it has this share of its thickness, and small print if it has less.
+FRAGMENT_SHARE = 0.3
+TILES_AT_ONCE, TILES_KEPT = 64, 128
 
 
 @dataclass(frozen=True)
@@ -49,24 +54,17 @@ class Core:
         """Whether another core is a fragment of this level one, and not small print that lies over it."""
         near_x = abs(other.x - self.x) < self.length / 2 + self.margin / 2
         near_y = abs(other.y - self.y) < self.thickness / 2 + self.margin / 2
-        return near_x and near_y and other.thickness > 0.3 * self.thickness
+        return near_x and near_y and other.thickness > FRAGMENT_SHARE * self.thickness
 
 
 def _with_faint_marks_raised(tile: Pixels) -> Pixels:
     """On a screen's flat background a faint mark is meant. On paper it is dirt, or the other side showing through."""
     contrast = cv2.morphologyEx(grey(tile), cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8))
     faint = ((contrast > QUIET_STEP) & (contrast < FAINT_CONTRAST)).astype(np.uint8)
-    if np.count_nonzero(contrast) > 0.6 * contrast.size or not faint.any():
+    if np.count_nonzero(contrast) > TEXTURED_SHARE * contrast.size or not faint.any():
         return tile
     raised = cv2.addWeighted(tile, 3, cv2.medianBlur(tile, 5), -2, 0)
     return np.asarray(cv2.copyTo(raised, faint, tile.copy()), np.uint8)
-
-
-def _heat(tile: Pixels) -> Pixels:
-    return np.asarray(DETECTOR.run(_with_faint_marks_raised(tile)[None])[0][0, 0] * 255, np.uint8)
-
-
-HEAT = Memo(_heat, capacity=128)
 
 
 def _shrink(pixels: Pixels, scale: float) -> Pixels:
@@ -86,7 +84,7 @@ def _core(outline: cv2.typing.MatLike, stretch: tuple[float, float]) -> Core:
         length, thickness, angle = thickness, length, angle + 90
     angle = (angle + 45) % 180 - 45
     pixel = stretch[1]
-    direction = angle if length > 2.5 * (thickness + pixel) else None
+    direction = angle if length > DIRECTED_SHAPE * (thickness + pixel) else None
     if direction is not None and length * abs(math.sin(math.radians(angle))) > 0.5 * thickness + pixel:
         return Core(x, y, length + 1.5 * pixel, thickness + 1.5 * pixel, angle, direction)
     (left, top), (right, bottom) = points.min(0).tolist(), points.max(0).tolist()
@@ -95,29 +93,40 @@ def _core(outline: cv2.typing.MatLike, stretch: tuple[float, float]) -> Core:
     )
 
 
-def _cores_at(pixels: Pixels, scale: float) -> list[Core]:
-    """Tiles are joined as heat maps, before any line exists, so a seam cannot lose or double one."""
-    small = _shrink(pixels, scale)
-    heat = np.zeros(small.shape[:2], np.uint8)
-    tiles = cut_tiles(small)
-    while some := list(islice(tiles, TILES_AT_ONCE)):
-        for tile, tile_heat in zip(some, HEAT.each([tile.pixels for tile in some]), strict=True):
-            heat[tile.rows, tile.columns] = tile.answer(tile_heat)
-    marked = (heat > TEXT_PIXEL).astype(np.uint8)
-    stretch = pixels.shape[1] / small.shape[1], pixels.shape[0] / small.shape[0]
-    cores = []
-    for outline in cv2.findContours(marked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        x, y, wide, tall = cv2.boundingRect(outline)
-        around = slice(y, y + tall), slice(x, x + wide)
-        if min(wide, tall) >= 2 and cv2.mean(heat[around], marked[around])[0] > TEXT_REGION:
-            cores.append(_core(outline, stretch))
-    return cores
+class Detector:
+    def __init__(self) -> None:
+        self.network = Network(WEIGHTS / "detector.onnx", many_small=True)
+        self.heat = Memo(self._heat, TILES_KEPT)
 
+    def _heat(self, tile: Pixels) -> Pixels:
+        return np.asarray(self.network.run(_with_faint_marks_raised(tile)[None])[0][0, 0] * 255, np.uint8)
 
-def find_cores(pixels: Pixels, scale: float) -> list[Core]:
-    """Every run of text, however large."""
-    cores = _cores_at(pixels, scale)
-    if not any(min(core.thickness, core.length) * scale > GIANT_CORE for core in cores):
+    def _cores_at(self, pixels: Pixels, scale: float) -> list[Core]:
+        """Tiles are joined as heat maps, before any line exists, so a seam cannot lose or double one."""
+        small = _shrink(pixels, scale)
+        heat = np.zeros(small.shape[:2], np.uint8)
+        tiles = cut_tiles(small)
+        while some := list(islice(tiles, TILES_AT_ONCE)):
+            for tile, tile_heat in zip(some, self.heat.each([tile.pixels for tile in some]), strict=True):
+                heat[tile.rows, tile.columns] = tile.answer(tile_heat)
+        marked = (heat > TEXT_PIXEL).astype(np.uint8)
+        stretch = pixels.shape[1] / small.shape[1], pixels.shape[0] / small.shape[0]
+        cores = []
+        for outline in cv2.findContours(marked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            x, y, wide, tall = cv2.boundingRect(outline)
+            around = slice(y, y + tall), slice(x, x + wide)
+            if min(wide, tall) >= 2 and cv2.mean(heat[around], marked[around])[0] > TEXT_REGION:
+                cores.append(_core(outline, stretch))
         return cores
-    giants = [core for core in find_cores(pixels, scale / 4) if core.thickness * scale > GIANT_CORE and not core.angle]
-    return giants + [core for core in cores if not any(giant.covers(core) for giant in giants)]
+
+    def find_cores(self, pixels: Pixels, scale: float) -> list[Core]:
+        """Every run of text, however large."""
+        cores = self._cores_at(pixels, scale)
+        if not any(min(core.thickness, core.length) * scale > GIANT_CORE for core in cores):
+            return cores
+        giants = [
+            core
+            for core in self.find_cores(pixels, scale / 4)
+            if core.thickness * scale > GIANT_CORE and not core.angle
+        ]
+        return giants + [core for core in cores if not any(giant.covers(core) for giant in giants)]

@@ -1,57 +1,63 @@
-"""A guess at the language of some text, from its script and its commonest words."""
+"""The language of some text, from its script, its own letters and its commonest words. None unless it is sure."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 
 _COMMON_WORDS = {
     "en": "the and of to in is for with you your that this are on be not or from at have it by was",
     "de": "der die das und ist nicht mit sie ein eine den von zu für auf im dem sich wird oder ihre werden",
-    "fr": "le la les des et est une un du pour dans vous pas que qui sur avec votre au ce de en",
-    "es": "el la los las y es una un del para con por que su no se en de al como está más",
-    "pt": "o os as e é uma um do da dos para com não que seu sua em de no na você por",
-    "it": "il lo gli le e è una un del della per con non che di in sono la si al nel",
+    "fr": "le la les des et est une un du pour dans vous pas que qui sur avec votre au ce de en ne",
+    "es": "el la los las es una un del para con por que su no se en de al como está más",
+    "pt": "os as uma um do da dos para com não que seu sua em de no na você por",
+    "it": "il lo gli le una un del della per con non che di in sono la si al nel",
     "nl": "de het een en is van niet met voor op dat je uw zijn te aan wordt in",
-    "pl": "i w nie na się jest z do że to dla przez oraz jak od czy",
-    "sv": "och att det är som en på för med inte av till den har ett i",
+    "pl": "nie na się jest do że to dla przez oraz jak od czy",
+    "sv": "och att det är som en på för med inte av till den har ett",
     "tr": "ve bir bu için ile de da değil olarak daha çok en veya gibi",
     "id": "dan yang di untuk dengan ini tidak dari ke anda adalah pada akan",
+    "hi": "है हैं के की में और से को नहीं करें लिए",
 }
 _WORD_SETS = {language: set(words.split()) for language, words in _COMMON_WORDS.items()}
-# BCP 47 tags. "und" is an undetermined language, here with the script that it is written in.
-_SCRIPT_TAGS = {
-    "Cyrillic": "und-Cyrl",
-    "Arabic": "und-Arab",
-    "Korean": "ko",
-    "Hebrew": "he",
-    "Thai": "th",
-    "Greek": "el",
-}
-_LETTERS = {
-    "ja": "[\u3040-\u30ff]",
-    "zh": "[\u3400-\u9fff]",
+# BCP 47 tags by script. "und" is an undetermined language, here with the script that it is written in.
+_SCRIPTS = {
+    "zh": "[\u3040-\u30ff\u3400-\u9fff]",
     "el": "[\u0370-\u03ff]",
     "ko": "[\uac00-\ud7af]",
     "he": "[\u05d0-\u05ea]",
     "th": "[\u0e00-\u0e7f]",
     "und-Cyrl": "[\u0400-\u04ff]",
     "und-Arab": "[\u0600-\u06ff]",
+    "und-Deva": "[\u0900-\u097f]",
 }
-# Fewer common words than this prove nothing.
-LEAST_WORDS = 2
+# Within a script, the letters that a language has, and those that it has not. The first that fits is taken.
+_OWN_LETTERS = {
+    "zh": [("ja", "[\u3040-\u30ff]", "\0")],
+    "und-Cyrl": [("uk", "[іїєґ]", "[ыэўәғқңөұү]"), ("ru", "[ыэё]", "[іўәғқңөұү]")],
+    "und-Arab": [("fa", "[یک]", "\0"), ("ar", "ة|\\bال", "\0")],
+    None: [("vi", "[\u1ea0-\u1ef9]", "\0")],
+}
+# A language's own letters must come this often, and be this share of all letters, to be no misreading or quotation.
+LEAST_LETTERS, LEAST_SHARE = 2, 0.01
+# A language needs so many different common words, and this many times as many as any other has that it lacks.
+LEAST_WORDS, LEAD = 3, 3
 
 
-def guess_language(text: str, unread: Iterable[tuple[str, int]] = ()) -> str | None:
-    """A BCP 47 tag, or None without enough to go on. `unread` gives scripts that were seen, with a count of letters."""
-    letters = Counter({tag: len(re.findall(pattern, text)) for tag, pattern in _LETTERS.items()})
-    for script, count in unread:
-        letters[_SCRIPT_TAGS.get(script, "und")] += count
-    if letters["ja"] * 10 > letters["zh"]:
-        letters["ja"] += letters.pop("zh")
-    words = re.findall(r"[a-zà-ž]+", text.lower())
-    tag, count = letters.most_common(1)[0]
-    if count > max(1, len(words) * 2):
-        return tag
-    seen = Counter(words)
-    hits = sorted((sum(min(seen[word], 5) for word in known), tag) for tag, known in _WORD_SETS.items())
-    return hits[-1][1] if hits[-1][0] >= max(LEAST_WORDS, hits[-2][0] + 1) else None
+def guess_language(text: str) -> str | None:
+    """A BCP 47 tag."""
+    text = text.lower()
+    script: str | None
+    script, count = Counter({tag: len(re.findall(letters, text)) for tag, letters in _SCRIPTS.items()}).most_common(1)[
+        0
+    ]
+    # A word of Latin letters says about as much as two letters of another script.
+    script = script if count > max(1, 2 * len(re.findall("[a-zà-ž]+", text))) else None
+    for tag, own, alien in _OWN_LETTERS.get(script, []):
+        least = max(LEAST_LETTERS, LEAST_SHARE * len(text), LEAD * len(re.findall(alien, text)))
+        if len(re.findall(own, text)) >= least:
+            return tag
+    # Whole words only, so that the "com" of an address is none.
+    words = {word.strip('.,:;!?()"“”«»।') for word in text.split()}
+    tag = max(_WORD_SETS, key=lambda tag: len(words & _WORD_SETS[tag]))
+    rival = max(len(words & known - _WORD_SETS[tag]) for known in _WORD_SETS.values())
+    sure = len(words & _WORD_SETS[tag]) >= max(LEAST_WORDS, LEAD * rival)
+    return tag if sure and (script is None or tag == "hi") else script

@@ -1,6 +1,7 @@
 """Choosing how far to shrink a picture before looking for its text. Reading itself is always at full size."""
 
 import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -24,47 +25,66 @@ LEAST_PIXELS = 160_000
 # Only a small picture is ever enlarged, and to no more than this.
 ENLARGED_PIXELS = 600_000
 SURVEY_ROWS = 2048
+# A letter or a word has at least so many corners and pixels of height, and a width over height in this range.
+FEWEST_CORNERS, SHORTEST_LETTER, WORD_SHAPES = 8, 6, (0.4, 12)
+# A phrase is so many such shapes on one baseline, each within so many of its heights of the last.
+PHRASE_SHAPES, PHRASE_GAP = 4, 1.5
+# Grey levels between neighbouring pixels that are grain. A picture is busy when this share of its pixels is not flat.
+GRAIN, BUSY_SHARE = slice(2, 8), 0.3
+# The scale is set by the text at this quantile of height. A shape counts for its letters, up to so many.
+SMALL_TEXT, MOST_LETTERS = 0.25, 4
 
 
-def _word_shapes(shade: Pixels) -> NDArray[np.int32]:
-    """The x, y, width and height of each blob of edges that is shaped like a letter or a word."""
+@dataclass(frozen=True, eq=False)
+class Survey:
+    scale: float
+    """The factor that brings the smaller text to the height that the detector needs."""
+    shapes: NDArray[np.int32]
+    """The box of every blob of edges."""
+
+
+def _edge_blobs(shade: Pixels) -> NDArray[np.int32]:
+    """The x, y, width and height of each, and the number of corners in its outline."""
     shapes = []
     for top in range(0, len(shade), SURVEY_ROWS):
         steps = cv2.morphologyEx(shade[top : top + SURVEY_ROWS], cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
         edges = cv2.threshold(steps, EDGE_STEP, 1, cv2.THRESH_BINARY)[1]
         outlines = cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
         # Holes run the other way round, and would pass for smaller letters.
-        found = [cv2.boundingRect(o) for o in outlines if len(o) >= 8 and cv2.contourArea(o, True) < 0]
-        shapes += [(x, top + y, wide, tall) for x, y, wide, tall in found]
-    sizes = np.array(shapes, np.int32).reshape(-1, 4)
-    wide, tall = sizes.T[2:]
-    return np.asarray(sizes[(tall >= 6) & (wide >= 0.4 * tall) & (wide <= 12 * tall)])
+        found = [(*cv2.boundingRect(o), len(o)) for o in outlines if len(o) >= 4 and cv2.contourArea(o, True) < 0]
+        shapes += [(x, top + y, *rest) for x, y, *rest in found]
+    return np.array(shapes, np.int32).reshape(-1, 5)
 
 
 def _smallest_phrase(shapes: NDArray[np.int32]) -> float:
     """The height of the smallest text, however little of it there is: shapes in a row on one baseline."""
     x, y, wide, tall = shapes[np.lexsort((shapes[:, 0], shapes[:, 1] + shapes[:, 3]))].T
-    follows = (np.diff(y + tall) == 0) & (x[1:] - (x + wide)[:-1] < 1.5 * tall[1:])
-    phrases = [tall[start : end + 1] for start, end in stretches(follows.tolist()) if end - start >= 3]
+    follows = (np.diff(y + tall) == 0) & (x[1:] - (x + wide)[:-1] < PHRASE_GAP * tall[1:])
+    phrases = [tall[start : end + 1] for start, end in stretches(follows.tolist()) if end + 1 - start >= PHRASE_SHAPES]
     return min((float(heights.mean()) for heights in phrases if np.ptp(heights)), default=math.inf)
 
 
-def detection_scale(shade: Pixels) -> float:
-    """The factor that brings the smaller text of a grey picture to the height that the detector needs."""
+def survey(shade: Pixels) -> Survey:
     steps = np.bincount(np.abs(np.diff(shade[::8].astype(np.int16), axis=1)).ravel(), minlength=256)
-    busy = steps[2:].sum() > 0.3 * steps.sum()
-    grainy = busy or steps[2:8].sum() > steps[EDGE_STEP:].sum()
-    shapes = _word_shapes(shade)
+    busy = steps[GRAIN.start :].sum() > BUSY_SHARE * steps.sum()
+    grainy = busy or steps[GRAIN].sum() > steps[EDGE_STEP:].sum()
+    blobs = _edge_blobs(shade)
+    _, _, wide, tall, corners = blobs.T
+    worded = (wide >= WORD_SHAPES[0] * tall) & (wide <= WORD_SHAPES[1] * tall)
+    shapes = blobs[worded & (corners >= FEWEST_CORNERS) & (tall >= SHORTEST_LETTER), :4]
     small = WANTED_HEIGHT * 2
     if len(shapes):
         # Worn print falls into crumbs that pass for tiny letters, so a scan is judged by its larger shapes.
         wide, tall = shapes.T[2:]
-        letters = np.minimum(wide / tall, 4)
-        small = float(np.quantile(tall, 0.25, weights=letters * tall if grainy else letters, method="inverted_cdf"))
+        letters = np.minimum(wide / tall, MOST_LETTERS)
+        small = float(
+            np.quantile(tall, SMALL_TEXT, weights=letters * tall if grainy else letters, method="inverted_cdf")
+        )
         if not grainy:
             small = min(small, _smallest_phrase(shapes) * WANTED_HEIGHT / LEAST_HEIGHT)
     least = min(1.0, math.sqrt(LEAST_PIXELS / shade.size))
     most = math.sqrt(BUSY_PICTURE_PIXELS / shade.size) if busy else math.inf
     most = min(most, max(1.0, math.sqrt(ENLARGED_PIXELS / shade.size)))
     scale = min(max(WANTED_HEIGHT / small, least), most)
-    return float(2 ** (round(math.log2(scale) * STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING))
+    scale = 2 ** (round(math.log2(scale) * STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING)
+    return Survey(scale, np.column_stack([blobs[:, :2], blobs[:, :2] + blobs[:, 2:4]]))

@@ -1,4 +1,4 @@
-"""Turning a patch of text into the full recogniser's input."""
+"""Turning a patch of text into a recogniser's input. Training uses the same code."""
 
 import math
 from dataclasses import dataclass
@@ -6,26 +6,33 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import grow, height
+from local_eyes.engines.imaging.geometry import grow, height, intersection
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, grey
+from local_eyes.engines.ocr.ctc import Glyph
+from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
 from local_eyes.engines.ocr.patches import Patch
 
-# Pixels. The recogniser was trained at 48 with a roomy border; a tight one keeps the letters' size for less work.
-STRIP_HEIGHT = 40
-# In text heights: the blank border at the sides, and above and below for a first and a second look.
-SIDE_BORDER, TIGHT_BORDER, ROOMY_BORDER = 0.2, 0.1, 0.17
-# Time goes with a strip's width. The recogniser takes a step every 8 pixels and needs two steps a character;
-# it needs more where the letters are blurred or tiny, and a second look gets more still.
-CRISP_WIDTH, ROUGH_WIDTH, SECOND_LOOK_WIDTH = 15.5, 18.5, 23.0
-# Pixels. Smaller letters run into each other.
-SMALLEST_CRISP_HEIGHT = 9
-# The runtime compiles kernels for each new width, at 4 MB each, so widths come in steps of this ratio.
-# A second look has room to spare, and takes every other one.
-WIDTH_STEP = 1.18
-NARROWEST = 32
+# Pixels of our recognisers' strip: its height, the height of the ink in it, the blank at each end, and a step's width.
+HEIGHT, INK_HEIGHT, SIDE, STEP = 24, 20, 4, 4
+# Widening gives a narrow letter the two steps that it needs.
+WIDENING = 1.2
+# Grey levels. Anything fainter is not stretched to full strength, or noise would pass for ink.
+LEAST_CONTRAST = 16
+# Factors. Enlarged more than the first, a pixel of margin would not fit. Shrunk below the second, pixels are averaged.
+NO_MARGIN_SCALE, AVERAGING_SCALE = 2.5, 0.7
+
+# Pixels. The full recogniser was trained at 48 with a roomy border; a tight one keeps the letters' size for less work.
+FULL_HEIGHT = 40
+# In text heights: its blank border at the sides, and above and below.
+FULL_SIDE, FULL_BORDER = 0.2, 0.15
+# Pixels a character. It takes a step every 8 and needs two steps a character, and time goes with the width.
+FULL_CHARACTER_WIDTH = 20
+# It loses letters that are narrowed or widened by more than these factors.
+FULL_STRETCH = 0.85, 1.5
+# The runtime compiles kernels for each new width, at 4 MB each, so widths come in steps of this ratio from the least.
+FULL_WIDTH_STEP, FULL_NARROWEST = 1.25, 32
 # Levels between the darkest and the lightest value. A fainter strip is stretched to twice this.
-FAINT_CONTRAST = 80
+FULL_FAINT_CONTRAST = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,55 +41,56 @@ class Strip:
     left: float
     right: float
     """The columns of the patch's pixels that the strip spans."""
-    crisp: bool
 
-    def x_of(self, share: float) -> float:
-        return self.left + share * (self.right - self.left)
-
-
-def _character_count(text: Pixels) -> float:
-    """An estimate, good to about a fifth, from the number of strokes and the shape of the box."""
-    rows = grey(text[[int(len(text) * share) for share in (0.3, 0.42, 0.55, 0.67)]]).astype(np.int16)
-    strokes = np.abs(np.diff(rows, axis=1)).sum() / (2 * len(rows) * max(1, int(np.ptp(rows))))
-    return 1.15 * math.sqrt(strokes * text.shape[1] / len(text))
+    def placed(self, glyphs: list[Glyph], frames: int) -> list[Glyph]:
+        """Glyphs that were placed in so many frames, in the patch's pixels."""
+        left, frame = self.left, (self.right - self.left) / frames
+        return [Glyph(g[0], left + g.left * frame, left + g.right * frame, *g[3:]) for g in glyphs]
 
 
-def is_crisp(patch: Patch) -> bool:
-    """Whether this was drawn on a screen, where the background is one exact colour right up to the letters."""
-    if patch.paper is None:
-        return False
-    shades = np.bincount(grey(crop(patch.pixels, grow(patch.box, 1))).ravel())
-    paper = int(shades.argmax())
-    return bool(shades[paper] > 0.75 * shades[max(0, paper - 6) : paper + 7].sum())
+def _resized(pixels: Pixels, size: tuple[int, int]) -> Pixels:
+    method = cv2.INTER_AREA if size[1] < AVERAGING_SCALE * len(pixels) else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(pixels, size, interpolation=method), np.uint8)
 
 
-def strip_of(patch: Patch, *, second_look: bool = False) -> Strip:
-    border_share = ROOMY_BORDER if second_look else TIGHT_BORDER
-    border, side = (max(1, round(share * height(patch.box))) for share in (border_share, SIDE_BORDER))
+def ink_strip(patch: Patch) -> Strip:
+    """For our recognisers: how far each pixel is from the background, so that neither colour nor contrast matters."""
+    scale = INK_HEIGHT / height(patch.box)
+    # The soft edges of the letters lie just outside their box.
+    whole = 0, 0, patch.pixels.shape[1], len(patch.pixels)
+    shown = intersection(grow(patch.box, int(scale < NO_MARGIN_SCALE)), whole)
+    part = crop(patch.pixels, shown)
+    ink = distance_from(part, paper_colour(part) if patch.background is None else patch.background)
+    tall, wide = min(HEIGHT, max(1, round(len(ink) * scale))), max(1, round(ink.shape[1] * scale * WIDENING))
+    small = _resized(ink, (wide, tall))
+    strip = np.zeros((HEIGHT, math.ceil((wide + 2 * SIDE) / STEP) * STEP), np.uint8)
+    above, gain = (HEIGHT - tall) // 2, 255 / max(LEAST_CONTRAST, int(small.max()))
+    strip[above : above + tall, SIDE : SIDE + wide] = cv2.convertScaleAbs(small, alpha=gain)
+    column = ink.shape[1] / wide
+    return Strip(strip, shown[0] - SIDE * column, shown[0] + (strip.shape[1] - SIDE) * column)
+
+
+def colour_strip(patch: Patch, characters: float) -> Strip:
+    """For the full recogniser, with room for about so many characters."""
+    border, side = (max(1, round(share * height(patch.box))) for share in (FULL_BORDER, FULL_SIDE))
     outer = patch.box[0] - side, patch.box[1] - border, patch.box[2] + side, patch.box[3] + border
-    # On plain paper the border is painted, which keeps frames, icons and the next line out of it.
-    left, top, right, bottom = grow(patch.box, border if patch.paper is None else 1)
-    if second_look:  # The surroundings above and below are kept, in case the box missed a mark.
-        top, bottom = outer[1], outer[3]
-    text = crop(patch.pixels, (left, top, right, bottom))
-    tall, wide = patch.pixels.shape[:2]
-    missing = max(0, top) - outer[1], outer[3] - min(tall, bottom), max(0, left) - outer[0], outer[2] - min(wide, right)
-    if patch.paper is None:
-        framed = cv2.copyMakeBorder(text, *missing, cv2.BORDER_REPLICATE)
+    # On a plain background the sides are painted, which keeps frames and icons out. Above and below, the box may have
+    # missed a mark.
+    left, _, right, _ = grow(patch.box, border if patch.background is None else 1)
+    shown = intersection((left, outer[1], right, outer[3]), (0, 0, patch.pixels.shape[1], len(patch.pixels)))
+    missing = shown[1] - outer[1], outer[3] - shown[3], shown[0] - outer[0], outer[2] - shown[2]
+    if patch.background is None:
+        framed = cv2.copyMakeBorder(crop(patch.pixels, shown), *missing, cv2.BORDER_REPLICATE)
     else:
-        framed = cv2.copyMakeBorder(text, *missing, cv2.BORDER_CONSTANT, value=patch.paper.tolist())
-    crisp = is_crisp(patch)
-    each = CRISP_WIDTH if crisp and height(patch.box) >= SMALLEST_CRISP_HEIGHT else ROUGH_WIDTH
-    each = SECOND_LOOK_WIDTH if second_look else each
+        framed = cv2.copyMakeBorder(
+            crop(patch.pixels, shown), *missing, cv2.BORDER_CONSTANT, value=patch.background.tolist()
+        )
     darkest, lightest = int(framed.min()), int(framed.max())
-    if 0 < lightest - darkest < FAINT_CONTRAST:
-        gain = 2 * FAINT_CONTRAST / (lightest - darkest)
+    if 0 < lightest - darkest < FULL_FAINT_CONTRAST:
+        gain = 2 * FULL_FAINT_CONTRAST / (lightest - darkest)
         framed = cv2.convertScaleAbs(framed, alpha=gain, beta=128 - gain * (darkest + lightest) / 2)
-    natural = framed.shape[1] * STRIP_HEIGHT / framed.shape[0]
-    wanted = each * (_character_count(crop(patch.pixels, patch.box)) + 0.8)
-    wanted = min(max(wanted, natural * each / 25), natural * each / 14)
-    stride = 2 if second_look else 1
-    steps = max(0, stride * round(math.log(wanted / NARROWEST, WIDTH_STEP) / stride))
-    size = round(NARROWEST * WIDTH_STEP**steps / 8) * 8, STRIP_HEIGHT
-    method = cv2.INTER_AREA if framed.shape[0] > 1.5 * STRIP_HEIGHT else cv2.INTER_LINEAR
-    return Strip(np.asarray(cv2.resize(framed, size, interpolation=method), np.uint8), outer[0], outer[2], crisp)
+    natural = framed.shape[1] * FULL_HEIGHT / framed.shape[0]
+    wanted = natural * np.clip(FULL_CHARACTER_WIDTH * (characters + 1) / natural, *FULL_STRETCH)
+    steps = max(0, round(math.log(wanted / FULL_NARROWEST, FULL_WIDTH_STEP)))
+    size = round(FULL_NARROWEST * FULL_WIDTH_STEP**steps / 8) * 8, FULL_HEIGHT
+    return Strip(_resized(np.asarray(framed, np.uint8), size), outer[0], outer[2])

@@ -18,6 +18,8 @@ WIDEST_TILE = 384
 CONTEXT = 12
 # Grey levels between neighbouring pixels. Less is a gradient or noise, not a mark.
 QUIET_STEP = 4
+# Blank rows and columns within so many pixels of a mark are kept, so that words stay apart.
+KEPT_BLANK = 3, 7
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,7 @@ def _changes(pixels: Pixels, axis: int) -> NDArray[np.bool_]:
     steps = cv2.absdiff(pixels[1:], pixels[:-1]) if axis == 0 else cv2.absdiff(pixels[:, 1:], pixels[:, :-1])
     largest = steps.reshape(len(steps), -1).max(1) if axis == 0 else steps.max(0).max(1)
     changed = np.append(False, largest > QUIET_STEP).astype(np.uint8)
-    reach = 3 if axis == 0 else 7
-    return np.asarray(cv2.dilate(changed[None], np.ones((1, 2 * reach + 1), np.uint8))[0] > 0)
+    return np.asarray(cv2.dilate(changed[None], np.ones((1, 2 * KEPT_BLANK[axis] + 1), np.uint8))[0] > 0)
 
 
 def cut_tiles(pixels: Pixels) -> Iterator[Tile]:

@@ -14,6 +14,7 @@ Reason = Literal["low_confidence", "look_alike", "unreadable"]
 
 # Stands in the text for something that is there but could not be read.
 UNREAD = "\ufffd"
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 
 
 def map_box(box: Box, affine: Affine) -> Box:
@@ -50,7 +51,7 @@ class Line:
     box: Box
     confidence: float = 1.0
     char_x: tuple[float, ...] = ()
-    """The centre of each character of `text`, spaces too. Empty when unknown."""
+    """The centre of each character of `text`, spaces too, so falling in right-to-left text. Empty when unknown."""
     char_confidence: tuple[float, ...] = ()
     pitch: float | None = None
     """The width of a character cell in pixels, when the line sits on a monospace grid."""
@@ -59,16 +60,23 @@ class Line:
     """The em in pixels, where the file states it."""
     bold: bool = False
 
+    @property
+    def is_rtl(self) -> bool:
+        """Whether it is read from the right."""
+        return bool(_RIGHT_TO_LEFT.search(self.text)) and (not self.char_x or self.char_x[0] >= self.char_x[-1])
+
     @staticmethod
     def joined(lines: list["Line"]) -> "Line":
         """Read lines that follow each other along a row, as one."""
+        if any(line.is_rtl for line in lines):
+            lines = sorted(lines, key=lambda line: -line.box[0])
         whole = lines[0]
         for line in lines[1:]:
             whole = Line(
                 f"{whole.text} {line.text}",
                 union([whole.box, line.box]),
                 min(whole.confidence, line.confidence),
-                (*whole.char_x, (whole.box[2] + line.box[0]) / 2, *line.char_x),
+                (*whole.char_x, (min(whole.box[2], line.box[2]) + max(whole.box[0], line.box[0])) / 2, *line.char_x),
                 (*whole.char_confidence, 1.0, *line.char_confidence),
             )
         return whole
@@ -86,11 +94,11 @@ class Line:
         left, top, right, bottom = self.box
         step = (right - left) / max(1, len(self.text))
         centres = self.char_x or tuple(left + (index + 0.5) * step for index in range(len(self.text)))
-        if start > 0:
-            left = max(left, round(centres[start] - min(step * 0.6, (centres[start] - centres[start - 1]) * 0.8)))
-        if end < len(centres):
-            last = centres[end - 1]
-            right = min(right, round(last + min(step * 0.6, (centres[end] - last) * 0.8)))
+        first, last = min(centres[start:end], default=left), max(centres[start:end], default=right)
+        if before := [x for x in centres if x < first]:
+            left = max(left, round(first - min(step * 0.6, (first - max(before)) * 0.8)))
+        if after := [x for x in centres if x > last]:
+            right = min(right, round(last + min(step * 0.6, (min(after) - last) * 0.8)))
         sure = self.char_confidence[start:end]
         return replace(
             self,
@@ -117,11 +125,6 @@ class Doubt:
     box: Box
     reason: Reason
     confidence: float
-    script: str | None = None
-    """The name of the script, when that is why it cannot be read."""
-
-    def mapped(self, affine: Affine | None) -> "Doubt":
-        return self if affine is None else replace(self, box=map_box(self.box, affine))
 
 
 @dataclass(frozen=True)

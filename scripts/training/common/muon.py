@@ -1,7 +1,7 @@
 """The optimiser that the larger networks are trained with."""
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 MOMENTUM = 0.93
 
@@ -39,3 +39,13 @@ class Muon(torch.optim.Optimizer):
             step = orthogonalised(weight.grad.lerp(momentum, MOMENTUM).flatten(1))
             size = float(weight.norm()) / min(step.shape) ** 0.5 if group["relative"] else 1
             weight.mul_(1 - group["decay"] * group["lr"]).sub_(step.reshape(weight.shape), alpha=group["lr"] * size)
+
+
+def muon_and_adam(network: nn.Module, hidden_rate: float, other_rate: float) -> list[torch.optim.Optimizer]:
+    """For training on from earlier weights: Muon for the convolutions, and Adam for the biases and the `head`."""
+    hidden = {name: weight for name, weight in network.named_parameters() if weight.ndim == 4 and "head" not in name}
+    others = [weight for name, weight in network.named_parameters() if name not in hidden]
+    return [
+        Muon(list(hidden.values()), hidden_rate, decay=0, relative=True),
+        torch.optim.AdamW(others, other_rate, (0.9, 0.98), weight_decay=0, fused=True),
+    ]

@@ -1,65 +1,37 @@
-"""Train the glyph network on what `glyph_rows` drew. Needs torch and onnx: `train_glyphs.py ROWS.npz EPOCHS`."""
+"""Train the glyph classifier on from earlier weights."""
 
-import sys
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
+from torch.nn import functional
 
-TARGET = Path(__file__).parents[2] / "local_eyes/engines/ocr/weights/glyphs.onnx"
-BATCH_ROWS = 12
-FEATURES = 160
+from scripts.training.common import checkpoint, loop
+from scripts.training.common.muon import muon_and_adam
+from scripts.training.glyphs.model import GlyphNetwork
 
-
-def layer(inputs, outputs, kernel, stride, padding):
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+BATCH_ROWS = 32
+RATES = 0.001, 0.0005
 
 
-class GlyphNetwork(nn.Module):
-    """One score per cell and glyph. A cell sees two neighbours on each side, which is what ligatures need."""
+def main() -> None:
+    parser = loop.arguments(__doc__, steps=1600)
+    parser.add_argument("data", type=Path, help="the file that `data` wrote")
+    parser.add_argument("--start", type=Path, default=Path(__file__).with_name("start.safetensors"))
+    options = parser.parse_args()
+    loop.set_up(options)
+    inputs, labels = (torch.from_numpy(part).to(loop.DEVICE) for part in np.load(options.data).values())
+    network = GlyphNetwork().to(loop.DEVICE, memory_format=torch.channels_last)
+    network.load_state_dict(checkpoint.load(options.start))
 
-    def __init__(self, classes):
-        super().__init__()
-        self.shapes = nn.Sequential(
-            layer(2, 24, 4, 2, 1),
-            layer(24, 32, 3, 1, 1),
-            layer(32, 64, 3, 2, 1),
-            layer(64, FEATURES, (6, 5), (1, 3), (0, 1)),
-        )
-        self.neighbours = nn.Sequential(*(layer(FEATURES, FEATURES, (1, 3), 1, (0, 1)) for _ in range(2)))
-        self.scores = nn.Conv2d(FEATURES, classes, 1)
-
-    def forward(self, rows):
-        shapes = self.shapes((rows.float() / 255).contiguous(memory_format=torch.channels_last))
-        return self.scores(shapes + self.neighbours(shapes))[:, :, 0]
-
-
-def main(samples, epochs):
-    torch.manual_seed(0)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    data = np.load(samples)
-    inputs, labels = torch.from_numpy(data["inputs"]), torch.from_numpy(data["labels"]).long()
-    network = GlyphNetwork(int(labels.max()) + 1).to(memory_format=torch.channels_last)
-    steps = len(inputs) // BATCH_ROWS
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps * epochs, pct_start=0.1)
-    for epoch in range(epochs):
-        wrong = 0
-        for batch in torch.randperm(len(inputs))[: steps * BATCH_ROWS].view(steps, -1):
+    def losses(rng: np.random.Generator) -> torch.Tensor:
+        batch = rng.integers(len(inputs), size=BATCH_ROWS)
+        with loop.autocast():
             scores = network(inputs[batch])
-            optimiser.zero_grad()
-            nn.functional.cross_entropy(scores, labels[batch], label_smoothing=0.002).backward()
-            optimiser.step()
-            schedule.step()
-            wrong += int((scores.argmax(1) != labels[batch]).sum())
-        print(f"epoch {epoch + 1}: {wrong / labels.numel():.3%} of cells wrong", flush=True)
-    axes = {"rows": {0: "count", 3: "width"}}
-    whole = nn.Sequential(network, nn.Softmax(1)).eval()
-    torch.onnx.export(whole, (inputs[:1],), TARGET, input_names=["rows"], dynamic_axes=axes, dynamo=False)
+        return functional.cross_entropy(scores, labels[batch].long(), label_smoothing=0.002)
+
+    loop.train(network, muon_and_adam(network, *RATES), losses, options)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main()

@@ -5,7 +5,7 @@ from scripts.training.common import loop
 from scripts.training.text import learning
 
 FRAMES = 2
-RATES = 0.008, 0.004
+RATES = 0.002, 0.002
 
 if __name__ == "__main__":
-    learning.main(loop.arguments(__doc__, steps=5000), MULTILINGUAL, FRAMES, RATES)
+    learning.main(loop.arguments(__doc__, steps=3600), MULTILINGUAL, FRAMES, RATES)

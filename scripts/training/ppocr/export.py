@@ -1,6 +1,6 @@
 """Derive the shipped detector and recogniser from the PP-OCRv6 files in the `rapidocr` wheel.
 
-Needs onnx: `python -m scripts.text_bench.prepare_weights MATERIAL FOLDER_OF_THE_TWO_ONNX_FILES`
+`python -m scripts.training.ppocr.export FOLDER_OF_THE_TWO_ONNX_FILES`
 """
 
 import random
@@ -13,9 +13,11 @@ import onnx
 from onnx import TensorProto, helper, version_converter
 
 from local_eyes.engines.ocr.model import WEIGHTS
-from local_eyes.engines.ocr.strips import strip_of
+from local_eyes.engines.ocr.strips import colour_strip
 from local_eyes.engines.ocr.tiles import TILE_HEIGHT
+from scripts.training.common.export import stamp
 from scripts.training.common.graph import Graph
+from scripts.training.quick.data import MIX
 from scripts.training.text.drawn_lines import draw_line
 from scripts.training.text.line_texts import Material
 
@@ -37,7 +39,7 @@ def opened(path):
 def prepare_recogniser(source, target, pictures):
     """The last layer leaves the graph, so that its thousands of rare characters are scored only when one is likely."""
     graph = opened(source)
-    last, pool = graph.of_kind("MatMul")[-1], graph.of_kind("AveragePool")[0]
+    last = graph.of_kind("MatMul")[-1]
     bias = graph.constants[graph.of_kind("Add")[-1].input[1]]
     characters = next(entry.value for entry in graph.model.metadata_props if entry.key == "character")
     np.savez(
@@ -46,7 +48,7 @@ def prepare_recogniser(source, target, pictures):
         weights=np.vstack([graph.constants[last.input[1]], bias]).T.astype(np.float16),
     )
     graph.quantise(pictures, lambda a, b, kernel: kernel == 1 and max(a, b) <= 2 * min(a, b) >= 192)
-    onnx.save(graph.build([last.input[0], pool.output[0]]), target / "recogniser.onnx")
+    onnx.save(graph.build([last.input[0]]), target / "recogniser.onnx")
 
 
 def prepare_detector(source, target, pictures):
@@ -63,7 +65,8 @@ def prepare_detector(source, target, pictures):
 
 def calibration_lines(material):
     rng = random.Random(1)
-    return [strip_of(draw_line(rng, material).patch).pixels for _ in range(200)]
+    lines = (draw_line(rng, material, MIX) for _ in range(200))
+    return [colour_strip(line.patch, len(line.marks)).pixels for line in lines]
 
 
 def calibration_tiles(material):
@@ -74,7 +77,7 @@ def calibration_tiles(material):
         for _ in range(rng.randint(2, 14)):
             scale = rng.uniform(0.4, 1)
             line = cv2.resize(
-                draw_line(rng, material).patch.pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
+                draw_line(rng, material, MIX).patch.pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
             )
             place = tile[rng.randrange(TILE_HEIGHT) :, rng.randrange(200) :][: len(line), : line.shape[1]]
             place[:] = line[: len(place), : place.shape[1]]
@@ -82,6 +85,8 @@ def calibration_tiles(material):
 
 
 if __name__ == "__main__":
-    material, folder = Material(Path(sys.argv[1])), Path(sys.argv[2])
+    material, folder = Material(), Path(sys.argv[1])
     prepare_detector(folder / "PP-OCRv6_det_small.onnx", WEIGHTS, calibration_tiles(material))
     prepare_recogniser(folder / "PP-OCRv6_rec_small.onnx", WEIGHTS, calibration_lines(material))
+    for name in ("detector.onnx", "recogniser.onnx", "characters.npz"):
+        stamp(WEIGHTS / name, Path(__file__).with_name("CARD.md"))

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from local_eyes.engines.ocr.alphabets import Kind
-from local_eyes.engines.ocr.quick import HEIGHT
+from local_eyes.engines.ocr.strips import HEIGHT
 
 FEATURES = 224
 # Together they let a step see about six letters to each side, which settles case and spacing.

@@ -1,6 +1,7 @@
 """Single lines of every kind that a recogniser meets: on screens and paper, with icons, foreign, upturned or spoilt."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from random import Random
@@ -14,6 +15,7 @@ from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.page.lines import UNREAD
 from scripts.training.text import wear
 from scripts.training.text.line_texts import (
+    LITERAL_GROUPS,
     PRINT_GROUPS,
     SAME_AS_LATIN,
     SCREEN_GROUPS,
@@ -25,7 +27,7 @@ from scripts.training.text.line_texts import (
 from scripts.training.text.spelling import RIGHT_TO_LEFT, spelled
 
 # Search, chevrons, circles and the like in each icon font: the icons that pass for Q, V, O and 0.
-LETTER_LIKE_ICONS = "\uf002\uf054\uf078\uf111\uf107\uf0d7\uf192\ue8b6\ue5cc\ue5cf\ue836"
+LETTER_LIKE_ICONS = "\uf0c8\uf0c8\uf002\uf054\uf078\uf111\uf107\uf0d7\uf192\ue8b6\ue5cc\ue5cf\ue836"
 LETTER_LIKE_ICONS += "\ue837\uf52a\uf285\uf282\uf28a\uf053\uf077\uf105\uf104\uf0c9\uf067\uf142"
 LETTER_LIKE_ICONS += "\uf005\ue838\uf586\uf205\uf204\uf5d5\uf5d6\uf344\uf3f0\uf129\uf12a\uf128\uf0dc\uf007"
 SCREEN_SIZES = [8, 9, 13, 14, 15, 10, 10, 11, 11, 12, 12, 12, 13, 13, 14, 14, 14, 15, 16, 16, 16, 18, 20, 24, 28, 34]
@@ -46,6 +48,10 @@ class Mix:
     """The share of lines that are on paper."""
     oddities: float
     """How often icons, ticks, raised text and rules turn up, from 0 to 1."""
+    literal: Callable[[Material, Random], str] | None = None
+    """What makes the text of all lines, if they are a drill, in print that is clean and large enough to read."""
+    decorated: float = 0.0
+    """The share of a drill's lines that are underlined or the like."""
 
 
 @dataclass(frozen=True)
@@ -165,6 +171,10 @@ def foreign_runs(rng: Random, material: Material, language: str) -> list[Run]:
 
 def runs_of(rng: Random, material: Material, mix: Mix, printed: bool) -> list[Run]:
     """The parts of a line, from left to right."""
+    if mix.literal:
+        text = mix.literal(material, rng)
+        face = material.face_for(rng, text, LITERAL_GROUPS)
+        return [Run(text, face)] if face else runs_of(rng, material, mix, printed)
     if rng.random() < sum(mix.languages.values()):
         runs = foreign_runs(rng, material, rng.choices(list(mix.languages), list(mix.languages.values()))[0])
         return (
@@ -299,6 +309,52 @@ def with_rule(rng: Random, coverage: np.ndarray, size: int) -> np.ndarray:
     return np.maximum(coverage, rule)
 
 
+def decorated(rng: Random, coverage: np.ndarray, size: int, marks: list[Mark]) -> np.ndarray:
+    """Some or all of the line underlined as a link is, squiggled, highlighted, selected, or typed on a form's rule."""
+    edges = [marks[0].left, *(mark.left for mark in marks if mark.character in " /"), marks[-1].right]
+    left, right = map(round, (edges[0], edges[-1]) if rng.random() < 0.5 else sorted(rng.sample(edges, 2)))
+    extra, thickness = np.zeros_like(coverage), max(1, round(size * rng.uniform(0.05, 0.08)))
+    style = rng.choices(["link", "squiggle", "highlight", "form"], [5, 1.5, 2, 2])[0]
+    if style == "highlight":
+        band = slice(round(size * rng.uniform(0.4, 0.6)), round(size * rng.uniform(1.72, 1.9))), slice(left, right)
+        level, ink = rng.choice([(rng.uniform(0.08, 0.45), 1), (rng.uniform(0.08, 0.45), 1), (rng.uniform(0.5, 1), 0)])
+        extra[:] = coverage
+        extra[band] = level + coverage[band] * (ink - level)
+        return extra
+    if style == "squiggle":
+        xs = np.arange(left, right + 1, size * rng.uniform(0.15, 0.25))
+        ys = size * (rng.uniform(1.66, 1.78) + 0.07 * (-1) ** np.arange(len(xs)))
+        wave = cv2.polylines(np.uint8(extra), [np.int32(np.column_stack([xs, ys]))], False, 255, thickness, cv2.LINE_AA)
+        return np.maximum(coverage, wave * np.float32(rng.uniform(0.4, 1) / 255))
+    y = round(size * (rng.uniform(1.55, 1.68) if style == "link" else rng.uniform(1.42, 1.75)))
+    if style == "form":
+        left, right = rng.choice([0, left]), coverage.shape[1]
+    elif underscores := [mark for mark in marks if mark.character == "_"] * (rng.random() < 0.6):
+        # The line often lies right on an underscore, which then shows only as a gap in a word.
+        y = int(
+            coverage[:, min(round((underscores[0].left + underscores[0].right) / 2), coverage.shape[1] - 1)].argmax()
+        )
+    extra[y : y + thickness, left:right] = 1 if style == "link" else rng.uniform(0.5, 1)
+    if style == "link" and rng.random() < 0.7:  # Browsers leave room around a descender.
+        crossing = np.uint8(np.minimum(coverage[y - 2], coverage[min(y + thickness, len(coverage) - 1)]) > 0.3)
+        extra *= 1 - cv2.dilate(crossing[None], np.ones((1, 2 * thickness + 1), np.uint8))
+    elif style == "form" and rng.random() < 0.4:
+        period = size * rng.uniform(0.2, 0.6)
+        extra *= np.arange(extra.shape[1]) % period < period * rng.uniform(0.4, 0.9)
+    return np.maximum(coverage, extra)
+
+
+def ticked_by_hand(rng: Random, coverage: np.ndarray, box: Mark, size: int) -> np.ndarray:
+    """A pen's tick or cross over a ballot box."""
+    tick, cross = [[(-0.8, 0), (-0.2, 0.8), (1.2, -1.2)]], [[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]
+    middle, reach = np.array([(box.left + box.right) / 2, 1.13 * size]), size * rng.uniform(0.22, 0.5)
+    pen = np.zeros(coverage.shape, np.uint8)
+    for stroke in rng.choice([tick, cross]):
+        points = middle + reach * np.array([(x + rng.gauss(0, 0.15), y + rng.gauss(0, 0.15)) for x, y in stroke])
+        cv2.polylines(pen, [np.int32(points)], False, 255, max(1, round(size * rng.uniform(0.04, 0.1))), cv2.LINE_AA)
+    return np.maximum(coverage, pen / np.float32(255))
+
+
 def spoilt(rng: Random, coverage: np.ndarray, size: int) -> np.ndarray:
     """Overprinted, sliced, on its side, or no writing at all."""
     _, top, _, bottom = ink_box(coverage)
@@ -337,7 +393,7 @@ def draw_line(rng: Random, material: Material, mix: Mix) -> DrawnLine:
     runs = runs_of(rng, material, mix, printed)
     # Drawing large and shrinking gives unhinted letters, as on a Mac or a phone.
     final = rng.randint(13, 36) if printed else rng.choice(SCREEN_SIZES)
-    final = max(final, 11) if runs[0].language != "en" else final
+    final = max(final, 12 if mix.literal else 11 if runs[0].language != "en" else 0)
     size = 36 if printed else final if rng.random() < 0.5 else max(final, 28)
     coverage, marks = written(rng, runs, size, mix.alphabet)
     if not marks or not coverage.any():
@@ -360,6 +416,11 @@ def draw_line(rng: Random, material: Material, mix: Mix) -> DrawnLine:
         coverage = on_badge(rng, coverage, size)
     elif 0.76 < oddity < 0.85 and len(marks) > 2:
         coverage = with_rule(rng, coverage, size)
+    elif (0.56 < oddity < 0.76 or (mix.decorated and rng.random() < mix.decorated)) and len(marks) > 3:
+        coverage = decorated(rng, coverage, size, marks)
+    for index, mark in enumerate(marks):
+        if mark.character == "☐" and rng.random() < (0.4 if printed else 0.1):
+            coverage, marks[index] = ticked_by_hand(rng, coverage, mark, size), replace(mark, character="☑")
     squeeze = 2 ** rng.uniform(-0.8, 0.35) if printed and rng.random() < 0.6 else rng.uniform(0.93, 1.07)
     # Narrow fonts are not narrowed further, to where a letter has no steps of its own.
     squeeze = max(squeeze, min(1, 0.33 * size * len(marks) / max(1, marks[-1].right - marks[0].left)))
@@ -368,7 +429,7 @@ def draw_line(rng: Random, material: Material, mix: Mix) -> DrawnLine:
         lean = np.array([[1, rng.uniform(-0.04, 0.04), 0], [slope, 1, -slope * coverage.shape[1] / 2]])
         coverage = cv2.warpAffine(coverage, lean, coverage.shape[::-1])
     drawn_box = np.array(ink_box(coverage), float)
-    rough = rng.random() < 0.1
+    rough = rng.random() < 0.1 and not mix.literal
     if rng.random() < (0.5 if rough else 0.1):
         own = coverage
         for way in rng.choice([[1], [-1], [1, -1]]):
@@ -382,7 +443,7 @@ def draw_line(rng: Random, material: Material, mix: Mix) -> DrawnLine:
     if not printed:
         if rng.random() < 0.25:  # Subpixel smoothing, once the colours are gone.
             coverage = cv2.filter2D(coverage, -1, np.array([[0.17, 0.66, 0.17]]))
-        if rng.random() < 0.08:  # A screenshot that was shrunk and enlarged, or a frame of a video.
+        if rng.random() < 0.08 and not mix.literal:  # A screenshot that was shrunk and enlarged, or a frame of a video.
             coverage = cv2.GaussianBlur(coverage, (0, 0), final * rng.uniform(0.03, 0.06))
         coverage = coverage ** rng.uniform(0.6, 1.5)
     paper, ink = colours(rng, printed)
@@ -393,7 +454,7 @@ def draw_line(rng: Random, material: Material, mix: Mix) -> DrawnLine:
     pixels = pixels.clip(0, 255).astype(np.uint8)
     if printed:
         pixels = wear.scanned(rng, pixels, final)
-    elif rng.random() < 0.2:
+    elif rng.random() < 0.2 and not mix.literal:
         pixels = wear.compressed(rng, pixels)
     loose = rough or rng.random() < 0.1
     slack = np.array([rng.uniform(0, 0.35) * final if loose else rng.uniform(-0.5, 0.7) for _ in range(4)])

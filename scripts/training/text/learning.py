@@ -10,10 +10,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from local_eyes.engines.ocr.alphabets import LATIN, Kind
-from local_eyes.engines.ocr.quick import HEIGHT, STEP
+from local_eyes.engines.ocr.strips import HEIGHT, STEP
 from local_eyes.engines.page.lines import UNREAD
 from scripts.training.common import checkpoint, loop
-from scripts.training.common.muon import Muon
+from scripts.training.common.muon import muon_and_adam
 from scripts.training.quick.model import LineNetwork
 from scripts.training.text import examples
 from scripts.training.text.examples import Example
@@ -122,11 +122,5 @@ def main(parser: argparse.ArgumentParser, alphabet: str, frames: int, rates: tup
     loop.set_up(options)
     cv2.setNumThreads(0)
     network = started(alphabet, frames, options.start).to(loop.DEVICE, memory_format=torch.channels_last)
-    hidden = {name: weight for name, weight in network.named_parameters() if weight.ndim == 4 and "head" not in name}
-    others = [weight for name, weight in network.named_parameters() if name not in hidden]
-    optimisers = [
-        Muon(list(hidden.values()), rates[0], decay=0, relative=True),
-        torch.optim.AdamW(others, rates[1], (0.9, 0.98), weight_decay=0, fused=True),
-    ]
     lines = examples.load(options.data)
-    loop.train(network, optimisers, lambda rng: losses(network, lines, options.rows, rng), options)
+    loop.train(network, muon_and_adam(network, *rates), lambda rng: losses(network, lines, options.rows, rng), options)

@@ -14,6 +14,7 @@ INDEX = fonts.WORK / "material.json"
 
 SCREEN_GROUPS = {"common": 36, "sans": 40, "serif": 8, "mono": 10, "display": 4, "printer": 2}
 PRINT_GROUPS = {"common": 32, "sans": 17, "serif": 10, "mono": 20, "display": 3, "printer": 24}
+LITERAL_GROUPS = {"common": 55, "sans": 35, "serif": 5, "mono": 5}
 SCRIPT_GROUPS = {"fallback": 30, "common": 25, "sans": 20, "scripts": 25, "serif": 4, "mono": 3}
 # A reader that leant on spelling would hide the very typo that matters, so these are swapped for each other.
 SLIPS = ["O0", "0O", "0O", "o0", "o0", "0o", "l1", "l1", "1l", "1l", "i1", "1I", "I1", "S5", "5S", "s5", "B8", "8B"]
@@ -23,7 +24,7 @@ ENDINGS = "com org net io dev co.uk de js ts py json csv tar.gz txt html png yml
 # Forms for figures and for words. An underscore in the first stands for a figure, and in the second for words.
 AROUND_FIGURES = """_;_;_;_;_;_;_;$_;$ _;€_;_ €;£_;¥_;₹_;₹ _;₩_;_ ₽;₺_;_%;_ %;#_;_ x _;_x_;_ × _;© _;+_;-_;−_
 _ - _;_ − _;_ / _;_/_;(_);_ kg;_ml;_G;_M;_ MB;_°C;@ _;_:_;_–_;±_;v_._;No. _;_+;_k;*_;_ µs;§ _;_-_;_ _;Q_;_ m²
-_ cm³;_½;¼ _;_ ¾;≤ _;≥ _;≤_;≥_;< _;> _;≈ _;≈_;~_;_ = _;_ ≠ _;_ + _;_ → _;_ ≤ _;_ ≥ _;_ < _;_ > _"""
+_ cm³;_½;¼ _;_ ¾;_¼;_¾;½ _;≤ _;≥ _;≤_;≥_;< _;> _;≈ _;≈_;~_;_ = _;_ ≠ _;_ + _;_ → _;_ ≤ _;_ ≥ _;_ < _;_ > _"""
 AROUND_WORDS = """_:;_ :;_ *;_*;_...;_…;(_);[_];"_";“_”;‘_’;„_“;«_»;_ »;« _;_?;_!;¿_?;¡_!;_®;_™;• _;_ • _
 _ · _;_ — _;_ – _;_ - _;_ / _;_ > _;_ & _;_, _;_. _;_’s _;_'s _;** _ **;+ _;@_;#_;_: _;_ (_);_-_;_/_;_=_;I _;I _
 I'm _;I’ll _;_ I _;_ ID;_ II;_ AI _;_.;_.;_,;_, _.;*_;_ X;A _;_ | _;_ → _;_ → _;_ →;← _;_ › _;_ › _;‹ _;_ ≤ _
@@ -101,7 +102,7 @@ class Material:
         kinds |= {"identifier": 3 if printed else 45}
         match kind := rng.choices(list(kinds), list(kinds.values()))[0]:
             case "lone":
-                return rng.choice("0123456789" * 4 + "ABCDEFGHIJKLMNOPQRSTUVWXYZaxo#$%&@?€£+++")
+                return rng.choice("0123456789" * 4 + "ABCDEFGHIJKLMNOPQRSTUVWXYZaxo#$%&@?€£+++++=<>±×½¼¾")
             case "identifier":
                 return self.identifier(rng) if printed or rng.random() < 0.35 else with_slip(rng, self.identifier(rng))
             case "dots":
@@ -137,6 +138,7 @@ class Material:
             f"{words[0]}{rng.choice('_-')}{number}.{ending}",
             f"{rng.choice('._').join(words[1:])}@{words[0]}.{ending}",
             rng.choice(["/", "./", "~/", "https://", ""]) + f"{'_'.join(words[1:])}/{words[0]}.{ending}",
+            f"/{words[0]}/{'_'.join(rng.sample(words, 2))}/{words[1]}.{ending}:{number}",
             rng.choice(["", words[0][:3] + "_"]) + key,
             rng.choice([key, key.upper()]),
             ".".join(str(rng.choice([0, 1, 10, 100, rng.randrange(256)])) for _ in range(rng.randint(3, 4))),
@@ -146,6 +148,28 @@ class Material:
             figure(rng),
         ]
         return rng.choice(forms)
+
+    def look_alikes(self, rng: Random) -> str:
+        """An identifier in which every 0, O, o, 1 and l may be its twin, so that only its shape tells."""
+        text = self.identifier(rng)[:22]
+        text = re.sub("[2-9]", lambda digit: rng.choice("001") if rng.random() < 0.25 else digit[0], text)
+        twins = {"0": "O", "O": "0", "o": "0", "1": "l", "l": "1"}
+        return "".join(
+            twins.get(character, character) if rng.random() < 0.27 else character for character in text
+        ).strip()
+
+    def underscored(self, rng: Random) -> str:
+        """Paths and names with single and double underscores, and short words or numbers that have none."""
+        first, second, third = (word.lower()[:8] for word in rng.choices(self.texts["words"], k=3))
+        name = first + rng.choice(["_", "_", "__"]) + second
+        forms = [
+            name,
+            f"{name}.{rng.choice(ENDINGS.split())}",
+            f"/{third}/{name}/{first[:4]}",
+            f"/{name}/v{rng.randint(1, 2)}/",
+            f"__{first}__",
+        ]
+        return rng.choice([*forms, self.excerpt(rng, "en", 20), self.look_alikes(rng), self.look_alikes(rng)])
 
     def phrase(self, rng: Random, language: str) -> str:
         """Words of a language, now and then jumbled, so that rare letters are seen and spelling is not learnt."""

@@ -116,12 +116,15 @@ def sources() -> Iterator[tuple[str, str, float, Path]]:
     yield from (("icon", path.stem, 1, path) for path in fonts.icon_fonts())
 
 
-def ticks_among(names: dict[int, str]) -> dict[str, str]:
+def ticks_among(names: dict[int, str], path: Path) -> dict[str, str]:
     return {
         chr(code): tick
         for code, name in names.items()
         for tick, pattern in TICK_ICONS.items()
         if re.fullmatch(f"(bxs?-)?({pattern})(-line|-fill)?", name.replace("_", "-"))
+        and not (
+            tick == "☐" and re.search("bxs|fill|solid|material.*square", f"{path.name} {name}")
+        )  # A filled square.
     }
 
 
@@ -131,7 +134,8 @@ def main() -> None:
         names = TTFont(path, fontNumber=0, lazy=True).getBestCmap()
         face = {"path": str(path), "group": group, "family": family, "weight": weight}
         faces.append(
-            face | {"characters": "".join(map(chr, names)), "ticks": ticks_among(names) if group == "icon" else {}}
+            face
+            | {"characters": "".join(map(chr, names)), "ticks": ticks_among(names, path) if group == "icon" else {}}
         )
     INDEX.write_text(json.dumps({"faces": faces, "texts": texts()}, ensure_ascii=False), encoding="utf-8")
 

@@ -1,36 +1,11 @@
-import threading
-from concurrent.futures import ThreadPoolExecutor
+import numpy as np
 
-import pytest
-
-from local_eyes.engines.ocr.memo import Recent
+from local_eyes.engines.ocr.memo import Memo
 
 
-def test_work_that_is_under_way_is_not_done_twice():
-    recent, started, release = Recent(4), threading.Event(), threading.Event()
-
-    def slow():
-        started.set()
-        release.wait()
-        return "first"
-
-    with ThreadPoolExecutor(2) as pool:
-        first = pool.submit(recent.get, "key", slow)
-        started.wait()
-        second = pool.submit(recent.get, "key", lambda: "second")
-        release.set()
-    assert (first.result(), second.result()) == ("first", "first")
-
-
-def test_a_failure_is_not_remembered():
-    recent = Recent(4)
-    with pytest.raises(ZeroDivisionError):
-        recent.get("key", lambda: 1 / 0)
-    assert recent.get("key", lambda: 1) == 1
-
-
-def test_the_least_recently_used_result_goes_first():
-    recent = Recent(2)
-    for key in "abac":
-        recent.get(key, lambda: "old")
-    assert [recent.get(key, lambda: "new") for key in "acb"] == ["old", "old", "new"]
+def test_an_array_is_known_by_its_content_and_shape():
+    seen = []
+    memo = Memo(lambda pixels: seen.append(pixels.shape) or int(pixels.sum()), capacity=4)
+    ones = np.ones((2, 6), np.uint8)
+    assert memo.each([ones, ones.copy(), ones.reshape(3, 4), ones * 2]) == [12, 12, 12, 24]
+    assert sorted(seen) == [(2, 6), (2, 6), (3, 4)]

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 import zxingcpp
 from PIL import Image, ImageDraw, ImageFont
+from rapidfuzz.distance import Levenshtein
 
 from local_eyes.engines import ocr
-from local_eyes.engines.imaging.geometry import centre, iou
-from local_eyes.engines.ocr import patches, quick, recognise
+from local_eyes.engines.imaging.geometry import centre, iou, union
+from local_eyes.engines.ocr import ENGINE
 from local_eyes.engines.ocr.detect import Core
 from local_eyes.engines.page.lines import UNREAD
 from tests.surfaces import DEMO
@@ -80,13 +81,71 @@ def test_icons_are_not_letters():
     assert min(line.box[0] for line in lines) >= 36
 
 
-@pytest.mark.parametrize("script", ["Cyrillic", "Greek", "Korean", "Arabic"])
-def test_an_unknown_script_is_reported_and_not_guessed_at(script):
-    page = ocr.read_page(fixture(script)[0])
+@pytest.mark.parametrize("script", ["Cyrillic", "Greek", "Korean", "Arabic", "Persian", "Hebrew", "Thai", "Hindi"])
+def test_other_scripts_are_read_with_no_language_named(script):
+    pixels, truth = fixture(script)
+    latin, other = ocr.read_lines(pixels)
+    assert latin.text == "Status page"
+    assert Levenshtein.distance(other.text, truth) <= 1  # A mark may turn on a processor's rounding.
+    assert other.is_rtl == (script in ("Arabic", "Persian", "Hebrew"))
+
+
+def test_latin_words_keep_their_letters_and_their_place_among_others():
+    pixels, truth = fixture("mixed")
+    lines = ocr.read_lines(pixels)
+    assert [line.text for line in lines] == truth.splitlines()
+    first, second, third = (word.box for word in lines[1].words())
+    assert third[2] <= second[0] < second[2] <= first[0]
+
+
+def test_an_unknown_script_is_reported_and_not_guessed_at():
+    page = ocr.read_page(fixture("Tamil")[0])
     assert page.text.replace(UNREAD, "").split() == ["Status", "page"]
     assert page.text.count(UNREAD) == len(page.uncertain) > 0
-    assert {(doubt.reason, doubt.script) for doubt in page.uncertain} == {("unreadable", script)}
-    assert all(centre(doubt.box)[1] > 35 for doubt in page.uncertain)
+    assert all(doubt.reason == "unreadable" and centre(doubt.box)[1] > 35 for doubt in page.uncertain)
+
+
+@pytest.mark.parametrize("name", ["cells", "ballots"])
+def test_lone_digits_signs_ticks_and_ballot_boxes_are_read(name):
+    pixels, truth = fixture(name)
+    assert [line.split() for line in ocr.read_page(pixels).text.splitlines() if line] == [
+        line.split() for line in truth.splitlines()
+    ]
+
+
+def test_on_a_screen_a_ballot_box_is_no_part_of_its_label():
+    assert [line.text for line in ocr.read_lines(fixture("ballots")[0])] == ["Send me a copy", "Call me back"]
+
+
+@pytest.mark.parametrize("name", ["literal", "code", "Cyrillic", "cells"])
+def test_a_line_reads_the_same_from_its_own_box(name):
+    pixels, _ = fixture(name)
+    lines = [line for line in ocr.read_lines(pixels) if any(map(str.isalnum, line.text))]
+    crops = [pixels[top:bottom, left:right] for left, top, right, bottom in (line.box for line in lines)]
+    assert [ocr.read_page(crop).text.split() for crop in crops] == [line.text.split() for line in lines]
+
+
+def test_a_tightly_cropped_paragraph_is_whole():
+    pixels = slip()
+    left, top, right, bottom = union(line.box for line in ocr.read_lines(pixels))
+    page = ocr.read_page(pixels[top:bottom, left:right])
+    assert page.text.splitlines() == PARAGRAPH
+    assert union(line.box for line in page.lines) == (0, 0, right - left, bottom - top)
+
+
+def test_facing_pages_with_different_skews_are_read_one_after_the_other():
+    pages = [Image.fromarray(slip()).rotate(turn, Image.Resampling.BICUBIC, fillcolor="white") for turn in (-4, 3)]
+    page = ocr.read_page(np.hstack(pages))
+    assert [line for line in page.text.splitlines() if line] == PARAGRAPH * 2
+    assert [line.box[0] > 460 for line in page.lines] == [False] * 4 + [True] * 4
+
+
+def test_short_words_above_each_other_are_separate_lines():
+    pixels, boxes = drawn((120, 90), [(20, 20, "Lantern", 16), (20, 39, "pepper", 16)])
+    left, top, right, bottom = union(boxes)
+    both = Core((left + right) / 2, (top + bottom) / 2, right - left - 12, bottom - top - 12, 0.0)
+    found = sorted((patch.box for patch in ENGINE.fitter.fit(pixels, [both])), key=lambda box: box[1])
+    assert all(iou(box, drawn_box) > 0.8 for box, drawn_box in zip(found, boxes, strict=True))
 
 
 def test_japanese_is_read():
@@ -97,11 +156,12 @@ def test_japanese_is_read():
 
 def test_clean_latin_text_needs_only_the_quick_recogniser(monkeypatch):
     ocr.forget()
-    monkeypatch.setattr(recognise, "features", lambda _: pytest.fail("the full recogniser was asked"))
+    for other in (ENGINE.cascade.full, ENGINE.cascade.multilingual):
+        monkeypatch.setattr(other.network, "load", lambda: pytest.fail("another recogniser was compiled"))
     assert ocr.read_page(slip()).text.splitlines() == PARAGRAPH
 
 
-@pytest.mark.parametrize("name", ["signs", "accents", "strangers"])
+@pytest.mark.parametrize("name", ["signs", "accents", "strangers", "literal", "raised"])
 def test_signs_and_letters_beyond_ascii_are_kept(name):
     pixels, truth = fixture(name)
     assert [line.text for line in ocr.read_lines(pixels)] == truth.splitlines()
@@ -127,7 +187,7 @@ def test_a_line_keeps_every_dot_of_its_ellipsis():
     pixels, [(left, top, right, bottom)] = drawn((200, 60), [(20, 15, "Choose...", 20)])
     letters_end = right - 13
     core = Core((left + letters_end) / 2, (top + bottom) / 2, letters_end - left - 6, 11, 0.0)
-    [patch] = patches.find_patches(pixels, [core])
+    [patch] = ENGINE.fitter.fit(pixels, [core])
     assert patch.box[2] >= right - 1
 
 
@@ -209,7 +269,7 @@ def test_a_second_screenshot_reads_only_what_changed(monkeypatch):
     fresh = ocr.read_page(form("Total 18.50"))
     ocr.forget()
     ocr.read_page(form("Total 13.50"))
-    strips, run = [], quick.QUICK.run
-    monkeypatch.setattr(quick.QUICK, "run", lambda strip: strips.append(strip) or run(strip))
+    strips, run = [], ENGINE.cascade.quick.network.run
+    monkeypatch.setattr(ENGINE.cascade.quick.network, "run", lambda strip: strips.append(strip) or run(strip))
     assert ocr.read_page(form("Total 18.50")) == fresh
     assert len(strips) == 1

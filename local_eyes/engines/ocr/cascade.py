@@ -1,0 +1,166 @@
+"""The best reading of a patch at the least cost: the quick recogniser, and another only where that one is at a loss."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from statistics import fmean
+
+from local_eyes.engines.imaging.geometry import height
+from local_eyes.engines.ocr.alphabets import AN_ICON, LATIN, MULTILINGUAL, Kind
+from local_eyes.engines.ocr.ctc import Glyph, share_of, text_of
+from local_eyes.engines.ocr.fusion import SAME_MARKS, fused, told_by_shape
+from local_eyes.engines.ocr.patches import Patch, widest_gap
+from local_eyes.engines.ocr.recognisers import FullRecogniser, LineRecogniser
+from local_eyes.engines.ocr.scripts import NOT_LATIN
+from local_eyes.engines.page.lines import UNREAD
+
+Span = tuple[int, int]
+
+# How likely every character must be for a word to stand. The quick recogniser learnt from drawn text alone, so it is
+# trusted less on paper and in photographs.
+SETTLED_CRISP, SETTLED_RARE, SETTLED_ROUGH = 0.8, 0.95, 0.92
+# In line heights and in pixels, from ink to ink.
+NARROWEST_SPACE, NARROWEST_SPACE_PIXELS = 0.25, 3
+# A word is cut out only at a space this likely.
+SURE_SPACE = 0.9
+# With more than this share of its characters in doubt, a line is read again whole.
+WHOLE_LINE_SHARE = 0.7
+# Mean probabilities, below which letters of another script, and the full recogniser's name for a stretch, are guesses.
+BELIEVABLE_SCRIPT, BELIEVABLE_NAME = 0.7, 0.6
+# In worn print another script needs this share of a line to be tried, and so many sure letters to be believed. One
+# that cannot be read needs the last share.
+WORN_FOREIGN_SHARE, FEWEST_WORN_LETTERS, WORN_UNKNOWN_SHARE = 0.15, 2, 0.5
+# There a look-alike in odd company is more often wear than a typo, so it is no likelier than this.
+ODD_COMPANY, ODD_CONFIDENCE = re.compile(r"(?<=\d)[OolI]|[OolI](?=\d)|(?<=[A-Za-z])[01](?!\d)"), 0.6
+# The share of a line that makes it upside down.
+UPTURNED_SHARE = 0.5
+
+
+def _words(glyphs: list[Glyph]) -> list[Span]:
+    spaces = [index for index, glyph in enumerate(glyphs) if glyph.character == " " and glyph.confidence > SURE_SPACE]
+    return [(before + 1, after) for before, after in pairwise([-1, *spaces, len(glyphs)]) if after > before + 1]
+
+
+def _is_settled(glyph: Glyph, *, crisp: bool) -> bool:
+    """Whether the full recogniser has nothing to add."""
+    # Training has few accented letters, and no shape to tell I from l by.
+    usual = crisp and glyph.character.isascii() and {glyph.character, glyph.runner_up} != {"I", "l"}
+    if glyph.confidence >= (SETTLED_CRISP if usual else SETTLED_RARE if crisp else SETTLED_ROUGH):
+        return True
+    same_mark = glyph.character.translate(SAME_MARKS) == glyph.runner_up.translate(SAME_MARKS) != ""
+    return same_mark or (crisp and told_by_shape(glyph.character, glyph.runner_up))
+
+
+def _doubtful(glyphs: list[Glyph], patch: Patch, *, latin: bool) -> list[Span]:
+    """Runs of words to read again. The full recogniser lacks the other scripts, so there only what is marked for it."""
+    spans: list[Span] = []
+    for start, end in _words(glyphs):
+        word = glyphs[start:end]
+        if latin:
+            # An icon that touches a word is as likely to be a damaged letter.
+            icon = AN_ICON in text_of(word)
+            wanted = (
+                bool(text_of(word).strip(AN_ICON)) if icon else not all(_is_settled(g, crisp=patch.crisp) for g in word)
+            )
+        else:
+            wanted = any(glyph.kind == Kind.OTHER for glyph in word) and not NOT_LATIN.search(text_of(word))
+        if wanted:
+            spans.append((spans.pop()[0] if spans and spans[-1][1] == start - 1 else start, end))
+    most = sum(end - start for start, end in spans) > WHOLE_LINE_SHARE * len(glyphs)
+    # Over a photograph the gaps between words cannot be found.
+    return [(0, len(glyphs))] if latin and spans and (most or patch.background is None) else spans
+
+
+def _part(patch: Patch, glyphs: list[Glyph], start: int, end: int) -> Patch:
+    left, top, right, bottom = patch.box
+    if start:
+        left = widest_gap(patch, glyphs[start - 1].x)[1]
+    if end < len(glyphs):
+        right = widest_gap(patch, glyphs[end].x)[0]
+    return replace(patch, box=(left, top, max(right, left + 1), bottom))
+
+
+def _mean_confidence(glyphs: list[Glyph]) -> float:
+    return fmean([glyph.confidence for glyph in glyphs if glyph.character.strip()] or [0])
+
+
+def _is_other_script(glyphs: list[Glyph], patch: Patch) -> bool:
+    """Whether a multilingual reading is to be believed. Damaged Latin letters pass for a few of any script."""
+    unknown = share_of(Kind.FOREIGN, glyphs) + share_of(Kind.UPTURNED, glyphs)
+    if unknown > max(share_of(Kind.OTHER, glyphs), 0 if patch.crisp else WORN_UNKNOWN_SHARE):
+        return True
+    letters = [glyph for glyph in glyphs if NOT_LATIN.match(glyph.character)]
+    if patch.crisp:
+        return _mean_confidence(letters) > BELIEVABLE_SCRIPT
+    sure = sum(glyph.confidence > BELIEVABLE_SCRIPT for glyph in letters)
+    return sure >= max(FEWEST_WORN_LETTERS, len(letters) / 2)
+
+
+def _with_narrow_spaces(glyphs: list[Glyph], patch: Patch) -> list[Glyph]:
+    """The ink settles a space that may have been missed. Not between figures, as a 1 has room on both sides."""
+    glyphs = list(glyphs)
+    for index, glyph in enumerate(glyphs[1:-1], 1):
+        pair = glyphs[index - 1].character + glyphs[index + 1].character
+        if not glyph.character and glyph.runner_up == " " and pair.isalnum() and not pair.isdecimal():
+            left, right = widest_gap(patch, glyph.x)
+            between = glyphs[index - 1].x < (left + right) / 2 < glyphs[index + 1].x
+            if between and right - left >= max(NARROWEST_SPACE * height(patch.box), NARROWEST_SPACE_PIXELS):
+                glyphs[index] = glyph._replace(character=" ", confidence=SURE_SPACE, runner_up="")
+    return glyphs
+
+
+def _with_wear_allowed_for(glyphs: list[Glyph]) -> list[Glyph]:
+    places = [index for index, glyph in enumerate(glyphs) if glyph.character]
+    odd = {places[found.start()] for found in ODD_COMPANY.finditer(text_of(glyphs))}
+    return [g._replace(confidence=min(g.confidence, ODD_CONFIDENCE)) if i in odd else g for i, g in enumerate(glyphs)]
+
+
+def _with_latin_words(glyphs: list[Glyph], quick: list[Glyph]) -> list[Glyph]:
+    """A multilingual reading, with its Latin words as the quick recogniser has them where that is surer."""
+    for start, end in reversed(_words(glyphs)):
+        left, right = glyphs[start - 1].x if start else -1e9, glyphs[end].x if end < len(glyphs) else 1e9
+        same = [glyph for glyph in quick if left < glyph.right and glyph.left < right and glyph.character != " "]
+        surer = min((g.confidence for g in same), default=0) > min(g.confidence for g in glyphs[start:end])
+        if surer and not NOT_LATIN.search(text_of(glyphs[start:end])):
+            glyphs = [*glyphs[:start], *same, *glyphs[end:]]
+    return glyphs
+
+
+class Cascade:
+    def __init__(self) -> None:
+        self.quick = LineRecogniser("quick.onnx", LATIN)
+        self.multilingual = LineRecogniser("multilingual.onnx", MULTILINGUAL)
+        self.full = FullRecogniser()
+
+    def forget(self) -> None:
+        for recogniser in (self.quick, self.multilingual, self.full):
+            recogniser.readings.clear()
+
+    def read(self, patch: Patch) -> tuple[Patch, list[Glyph]]:
+        """The patch, turned over if it was upside down, and its glyphs from left to right."""
+        glyphs, latin = self.read_by_shape(patch)
+        if share_of(Kind.UPTURNED, glyphs) > UPTURNED_SHARE:
+            turned = patch.turned_over()
+            if share_of(Kind.UPTURNED, (other := self.read_by_shape(turned))[0]) <= UPTURNED_SHARE:
+                patch, (glyphs, latin) = turned, other
+        glyphs = _with_narrow_spaces(glyphs, patch) if patch.crisp else _with_wear_allowed_for(glyphs)
+        for start, end in reversed(_doubtful(glyphs, patch, latin=latin)):
+            glyphs[start:end] = self._read_again(_part(patch, glyphs, start, end), glyphs[start:end])
+        return patch, glyphs
+
+    def read_by_shape(self, patch: Patch) -> tuple[list[Glyph], bool]:
+        """The glyphs, and whether they are the quick recogniser's."""
+        glyphs = self.quick.read(patch)
+        least = 0 if patch.crisp else WORN_FOREIGN_SHARE
+        if share_of(Kind.FOREIGN, glyphs) > least and _is_other_script(others := self.multilingual.read(patch), patch):
+            return _with_latin_words(others, glyphs), False
+        return glyphs, True
+
+    def _read_again(self, part: Patch, glyphs: list[Glyph]) -> list[Glyph]:
+        unread = sum(glyph.right - glyph.left for glyph in glyphs if glyph.character == UNREAD)
+        # An unread stretch has about two Latin letters, or one ideograph of twice their width, to its height.
+        others = self.full.read(part, len(text_of(glyphs)) + 2 * unread / height(part.box), rare=bool(unread))
+        if not unread:
+            return fused(glyphs, others, crisp=part.crisp) if text_of(others) else glyphs
+        believable = _mean_confidence(others) > BELIEVABLE_NAME
+        return others if believable or UNREAD not in text_of(glyphs).split() else glyphs

@@ -1,0 +1,74 @@
+"""Greedy CTC decoding: from a recogniser's probabilities, frame by frame, to characters that have a place."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from local_eyes.engines.ocr.alphabets import Kind
+from local_eyes.engines.page.lines import UNREAD
+
+Floats = NDArray[np.float32]
+
+# Probabilities: that a frame holds what this recogniser cannot name, and that a blank frame hides a character.
+STRANGE, PERHAPS_MISSED = 0.5, 0.05
+# Of what is strange, this share of `FOREIGN` is worth a try by the multilingual recogniser.
+PERHAPS_FOREIGN = 0.25
+_STRANGE_KINDS = slice(Kind.UPTURNED, Kind.FOREIGN + 1)
+
+
+class Glyph(NamedTuple):
+    character: str
+    """`UNREAD` for a whole stretch that could not be named. Empty where `runner_up` may have been missed."""
+    left: float
+    right: float
+    confidence: float
+    runner_up: str = ""
+    kind: Kind = Kind.TEXT
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+
+def text_of(glyphs: Iterable[Glyph]) -> str:
+    return "".join(glyph.character for glyph in glyphs)
+
+
+def share_of(kind: Kind, glyphs: list[Glyph]) -> float:
+    """How much of a line's width is unread and of this kind."""
+    covered = sum(glyph.right - glyph.left for glyph in glyphs if glyph.kind == kind)
+    return covered / (glyphs[-1].right - glyphs[0].left) if covered else 0.0
+
+
+def _strange_kind(kinds: Floats) -> Kind:
+    upturned, other, foreign = kinds[:, _STRANGE_KINDS].sum(0).tolist()
+    if upturned > other + foreign:
+        return Kind.UPTURNED
+    return Kind.FOREIGN if foreign > PERHAPS_FOREIGN * (other + foreign) else Kind.OTHER
+
+
+def decode(alphabet: str, chances: Floats, kinds: Floats | None = None) -> list[Glyph]:
+    """Glyphs placed in frames. The alphabet starts with CTC's blank, and `chances` is used up."""
+    best, frames = chances.argmax(1), np.arange(len(chances))
+    shifts = [Kind.TEXT] * len(chances)
+    if kinds is not None:
+        best[kinds[:, _STRANGE_KINDS].sum(1) > STRANGE] = alphabet.index(UNREAD)
+        shifts = [Kind(kind) if kind >= Kind.RAISED else Kind.TEXT for kind in kinds.argmax(1).tolist()]
+    sure = chances[frames, best]
+    # Clear the winners, their neighbours' spill and the blank, which leaves the true alternatives.
+    for winners in (best, np.roll(best, 1), np.roll(best, -1), 0):
+        chances[frames, winners] = 0
+    seconds, missed = chances.argmax(1).tolist(), chances.sum(1)
+    starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+    scores, codes, glyphs = np.where(best == 0, missed, sure).tolist(), best.tolist(), []
+    for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
+        peak, character = max(range(start, end), key=scores.__getitem__), alphabet[codes[start]]
+        if character == UNREAD and kinds is not None:
+            glyphs.append(Glyph(UNREAD, start, end, 0.0, "", _strange_kind(kinds[start:end])))
+        elif codes[start]:
+            glyphs.append(Glyph(character, start, end, scores[peak], alphabet[seconds[peak]], shifts[peak]))
+        elif scores[peak] > PERHAPS_MISSED:
+            glyphs.append(Glyph("", peak, peak + 1, 1 - scores[peak], alphabet[seconds[peak]]))
+    return glyphs

@@ -1,0 +1,153 @@
+"""The OCR engine. It owns the networks and their caches, and a picture goes through its stages once, forwards."""
+
+from collections.abc import Hashable, Iterator
+
+import numpy as np
+
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, width
+from local_eyes.engines.imaging.network import in_parallel
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.ocr import signs, views
+from local_eyes.engines.ocr.alphabets import Kind
+from local_eyes.engines.ocr.assembly import assemble
+from local_eyes.engines.ocr.cascade import Cascade
+from local_eyes.engines.ocr.ctc import share_of
+from local_eyes.engines.ocr.detect import Core, Detector
+from local_eyes.engines.ocr.doubts import without_noise
+from local_eyes.engines.ocr.ink import crop, grey
+from local_eyes.engines.ocr.memo import Memo, content_key
+from local_eyes.engines.ocr.model import Piece
+from local_eyes.engines.ocr.monospace.classifier import CellClassifier
+from local_eyes.engines.ocr.monospace.grid import GridReader
+from local_eyes.engines.ocr.patches import BoxFitter, Patch, patch_in, runs_in_crop
+from local_eyes.engines.ocr.recognisers import READINGS_KEPT
+from local_eyes.engines.ocr.scale import Survey, survey
+from local_eyes.engines.ocr.scripts import in_their_scripts
+from local_eyes.engines.ocr.views import View
+from local_eyes.engines.page.lines import UNREAD
+
+Pages = list[tuple[View, list[Piece]]]
+
+# Pixels. No letter fits in less.
+SMALLEST_SIDE = 5
+# A picture that may be a single line, cut out tightly, is one if it reads at least this surely.
+SURE_CROP = 0.85
+# So many of the longest lines tell whether a page is upside down, if this share of them is.
+UPTURNED_SAMPLE, UPTURNED_SHARE = 6, 0.5
+
+
+def _surroundings_key(patch: Patch) -> Hashable:
+    """All that a patch's reading can depend on."""
+    surroundings = crop(patch.pixels, grow(patch.box, height(patch.box) + 3))
+    arrays = (None if array is None else array.tobytes() for array in (patch.background, patch.to_picture))
+    return content_key(surroundings), patch.box, *arrays
+
+
+def _longest_first(patches: list[Patch]) -> list[Patch]:
+    return sorted(patches, key=lambda patch: -width(patch.box) / height(patch.box))
+
+
+class Engine:
+    """Making one is free: each network is compiled when a picture first needs it."""
+
+    def __init__(self) -> None:
+        self.detector, self.fitter, self.cascade = Detector(), BoxFitter(), Cascade()
+        self.grids = GridReader(CellClassifier(), self.cascade.quick, self._second_opinion)
+        self._pieces = Memo(self._recognised, READINGS_KEPT, _surroundings_key)
+
+    def load_networks(self) -> None:
+        """Start on those that most pictures need. Whatever the caller does next overlaps with it."""
+        self.cascade.quick.network.load()
+        self.detector.network.load_soon()
+
+    def read(self, pixels: Pixels) -> Pages:
+        """Each page of a picture, turned upright, with its text in that view's pixels."""
+        pixels = np.ascontiguousarray(pixels)
+        if min(pixels.shape[:2]) < SMALLEST_SIDE:
+            return []
+        sure, as_line = max(self.read_as_line(pixels), key=lambda reading: reading[0], default=(0, []))
+        if sure > SURE_CROP:
+            return as_line
+        self.load_networks()
+        pages = []
+        for view, found, patches in self.find_text(views.with_margin(pixels)):
+            pieces = without_noise(self.recognise(view.pixels, patches))
+            pieces = signs.in_their_places(pieces, self.read_marks(view.pixels, found, pieces))
+            pages.append((view, in_their_scripts(pieces)))
+        return pages if any(piece.line.text for _, pieces in pages for piece in pieces) else as_line or pages
+
+    def read_as_line(self, pixels: Pixels) -> Iterator[tuple[float, Pages]]:
+        """Readings of a picture that may be one line, as when a line's own box is the region, and how sure each is."""
+        for background, runs in runs_in_crop(pixels):
+            view = View(pixels).framed(margin := len(pixels), background)
+            patches = [Patch(view.pixels, shift(run, margin, margin), background) for run in runs]
+            if pieces := [piece for piece in without_noise(self.recognise(view.pixels, patches)) if piece.line.text]:
+                sure = sum(width(piece.line.box) * piece.line.confidence for piece in pieces) / sum(map(width, runs))
+                yield sure, [(view, in_their_scripts(pieces))]
+                if sure > SURE_CROP:
+                    return
+
+    def detect(self, view: View) -> tuple[Survey, list[Core]]:
+        found = survey(grey(view.pixels))
+        return found, self.detector.find_cores(view.pixels, found.scale)
+
+    def find_text(self, whole: View) -> Iterator[tuple[View, Survey, list[Patch]]]:
+        """Detection, deskewing and box fitting, for one page or for two facing ones."""
+        found, cores = self.detect(whole)
+        for page in views.facing_pages(whole, cores):
+            view = page
+            if page is not whole:
+                found, cores = self.detect(page)
+            if turn := views.levelling_turn(cores):
+                found, cores = self.detect(view := page.turned(turn))
+            patches = self.fitter.fit(view.pixels, cores)
+            if self._is_upturned(patches):
+                found, cores = self.detect(view := page.turned(turn + 180))
+                patches = self.fitter.fit(view.pixels, cores)
+            yield view, found, patches
+
+    def _is_upturned(self, patches: list[Patch]) -> bool:
+        """The readings are remembered, so an upright page of prose pays nothing for this."""
+        level = _longest_first([patch for patch in patches if patch.to_picture is None] or patches)[:UPTURNED_SAMPLE]
+        shares = in_parallel(lambda patch: share_of(Kind.UPTURNED, self.cascade.read_by_shape(patch)[0]), level)
+        return sum(shares) > UPTURNED_SHARE * len(shares)
+
+    def recognise(self, pixels: Pixels, patches: list[Patch]) -> list[Piece]:
+        """Monospace text is read on its grid, and the rest line by line."""
+        pieces, rest = self.grids.read(pixels, patches)
+        return pieces + [piece for found in self.recognise_each(rest) for piece in found]
+
+    def recognise_each(self, patches: list[Patch]) -> list[list[Piece]]:
+        order = _longest_first(patches)  # Ending on short lines lets the workers finish together.
+        pieces = dict(zip(order, self._pieces.each(order), strict=True))
+        return [pieces[patch] for patch in patches]
+
+    def _recognised(self, patch: Patch) -> list[Piece]:
+        patch, glyphs = self.cascade.read(patch)
+        return [piece.mapped(patch.to_picture) for piece in assemble(patch, glyphs)]
+
+    def _second_opinion(self, patch: Patch, text: str) -> list[Piece]:
+        """On cells that were unsure. The quick recogniser goes by shape too, and would make the same mistake."""
+        if UNREAD in text:
+            return self._pieces.one(patch)
+        return assemble(patch, self.cascade.full.read(patch, len(text), rare=False))
+
+    def read_marks(self, pixels: Pixels, found: Survey, pieces: list[Piece]) -> list[Piece]:
+        def read(mark: Patch, tall: int) -> list[Piece]:
+            if dash := signs.as_dash(mark, tall):
+                return [dash]
+            glyphs = self.cascade.quick.read(mark)
+            return assemble(mark, glyphs) if signs.is_sign(mark, tall, glyphs) else []
+
+        marks = signs.find_marks(pixels, found.shapes, pieces)
+        return [piece for pieces in in_parallel(lambda mark: read(*mark), marks) for piece in pieces]
+
+    def read_box(self, pixels: Pixels, box: Box) -> list[Piece]:
+        inside = intersection(box, (0, 0, pixels.shape[1], len(pixels)))
+        return in_their_scripts(self.recognise_each([patch_in(pixels, inside)])[0]) if area(inside) else []
+
+    def forget(self) -> None:
+        """Drop all that is remembered, so that the next picture is read afresh."""
+        self.cascade.forget()
+        for memo in (self.detector.heat, self.fitter.fitted, self.grids.classifier.rows, self._pieces):
+            memo.clear()

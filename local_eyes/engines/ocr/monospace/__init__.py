@@ -1,0 +1,1 @@
+"""Code and terminals: measuring their grid, and reading it cell by cell."""
