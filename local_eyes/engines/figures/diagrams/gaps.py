@@ -87,7 +87,7 @@ def _bridges(branches: list[Branch], nodes: Targets, labels: Sequence[Box], size
         near = np.asarray(((places >= (left, top)) & (places <= (right, bottom))).all(1))
         at_label |= near[:, None] & near
     # A label that was not read interrupts a line too, and its letters are no part of it.
-    long = np.array([len(end.points) > 2 * size for end in ends])
+    long = np.array([len(end.points) > 2 * size and not node for end, node in zip(ends, arrived, strict=True)])
     interrupted = long[:, None] & long & (distances < UNREAD_LABEL * size)
     options = []
     for one, other in zip(*np.nonzero(np.triu((distances < DASH_GAP * size) | at_label | interrupted, 1)), strict=True):
