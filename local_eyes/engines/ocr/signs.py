@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from local_eyes.engines.imaging.geometry import Box, grow, height, same_place, width
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.alphabets import TICKS
-from local_eyes.engines.ocr.blobs import INK_SHARE
+from local_eyes.engines.ocr.blobs import INK_SHARE, find_blobs
 from local_eyes.engines.ocr.ctc import Glyph
 from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
 from local_eyes.engines.ocr.model import Piece
@@ -78,6 +78,8 @@ def as_dash(mark: Patch, tall: int) -> Piece | None:
         NARROWEST_DASH * tall, DASH_SHAPE * height(mark.box)
     ):
         return None
+    if len(find_blobs(mark.pixels, mark.box, mark.box, paper_colour(crop(mark.pixels, grow(mark.box, 2))))) > 1:
+        return None  # The dots of a menu's icon.
     dash = "-–—"[(width(mark.box) > EN_DASH * tall) + (width(mark.box) > EM_DASH * tall)]
     above = max(0, (top + bottom - tall) // 2)
     return Piece(Line(dash, (left, above, right, above + tall), MEASURED, ((left + right) / 2,), (MEASURED,)), " ")

@@ -40,7 +40,7 @@ FILLED_ROWS, FEW_ROWS = 0.4, 5
 # In cells: how far from a cell's centre a line recogniser may place its character.
 OPINION_REACH = 0.7
 # It is shown so many more on each side.
-CONTEXT_CELLS = 12
+CONTEXT_CELLS = 6
 # A less likely cell gets a line recogniser's opinion too.
 SETTLED_CELL = 0.85
 # A line recogniser's character must be at least this plausible by its cell's shape, and its word counts for this much.
@@ -133,9 +133,9 @@ class Phrase:
         return UNREAD in self.line.text or min(self.line.char_confidence) <= SETTLED_CELL
 
     def question(self) -> tuple[Patch, str]:
-        """The part around the unsure cells, with what they say. Another script needs the whole phrase."""
+        """The part around the unsure cells, with what they say. Another script, or worn print, needs the whole phrase."""
         line, sure = self.line, self.line.char_confidence
-        if UNREAD not in line.text:
+        if UNREAD not in line.text and self.patch.crisp:
             unsure = [index for index, chance in enumerate(sure) if chance <= SETTLED_CELL]
             line = line.part(max(0, unsure[0] - CONTEXT_CELLS), min(len(sure), unsure[-1] + CONTEXT_CELLS + 1))
         return replace(self.patch, box=line.box), line.text
@@ -205,6 +205,8 @@ class GridReader:
         if sum(len(TELLING_LETTER.findall(grid.text_under(patch))) for patch in lattice.members) < FEWEST_LETTERS:
             return [], []
         own = [patch for patch in within if len(sure[patch]) and sure[patch].mean() >= REAL_LINE]
+        # A lone glyph reads no better off the grid, however unsure it is.
+        own += [p for p in within if p not in own and width(p.box) <= wide.pitch and grid.text_under(p).strip(UNREAD)]
         rows = range(len(grid.rows))
         filled = {row for patch in own if patch in lattice.members for row in rows[wide.rows_of(patch.picture_box)]}
         if len(rows) > FEW_ROWS and len(filled) < FILLED_ROWS * len(rows):
