@@ -133,7 +133,7 @@ class Phrase:
         return UNREAD in self.line.text or min(self.line.char_confidence) <= SETTLED_CELL
 
     def question(self) -> tuple[Patch, str]:
-        """The part around the unsure cells, with what they say. Another script, or worn print, needs the whole phrase."""
+        """The part around the unsure cells, with its text. Another script, or worn print, needs the whole phrase."""
         line, sure = self.line, self.line.char_confidence
         if UNREAD not in line.text and self.patch.crisp:
             unsure = [index for index, chance in enumerate(sure) if chance <= SETTLED_CELL]
