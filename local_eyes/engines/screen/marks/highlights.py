@@ -33,6 +33,8 @@ LETTER_LEVELS = 45
 TALLEST_BAND, SNUG_BAND = 3.2, 2
 # A badge leaves at least this share of its letters' height at each end.
 LEAST_PADDING = 0.3
+# A badge is at most this many times as long as high, and at least this many times as high as its letters.
+LONGEST_BADGE, LOWEST_BADGE = 9, 1.4
 
 
 def page_around(pixels: Pixels, box: Box) -> Colour:
@@ -85,6 +87,9 @@ def is_highlight(stroke: Stroke) -> bool:
     # Margins are in heights of the letters.
     left, right, tall = x / letters_high, (wide - x - letters_wide) / letters_high, high / letters_high
     padded = abs(left - right) <= 0.2 + 2 / letters_high and left >= LEAST_PADDING
+    # A round pen's straight stroke is longer or lower for its words than any badge.
+    if rounded and tall <= SNUG_BAND and (wide > LONGEST_BADGE * high or (loud and tall < LOWEST_BADGE)):
+        return letters_wide > 0.8 * wide or not padded
     if rounded and (padded or tall > SNUG_BAND):
         return loud and chroma(stroke.colour) >= NEON_CHROMA
     if dark:

@@ -89,8 +89,18 @@ def as_loop(stroke: Stroke) -> Loop | None:
     (_, around, degrees), stray = cv2.minAreaRect(stroke.hull), _stray(rim)
     if enclosed >= BOX_FILL * math.prod(around) and stray > 2 * NEAT_STRAY:
         upright = abs((degrees + 45) % 90 - 45) <= BOX_TILT_DEGREES
-        return Loop("box", thickness, bool(straight >= STRAIGHT_SHARE)) if upright else None
+        return Loop("box", thickness, bool(straight >= STRAIGHT_SHARE) and not _wanders(stroke)) if upright else None
     return Loop("circle", thickness, stray <= NEAT_STRAY + 0.5 / shorter) if stray <= OVAL_STRAY else None
+
+
+def _wanders(stroke: Stroke) -> bool:
+    """Whether both the top and the bottom of a box rise and fall. A label or a badge disturbs only one."""
+    inset = min(stroke.mask.shape) // 2
+    if not (middle := stroke.mask[:, inset:-inset]).size:
+        return False
+    depths = [side.argmax(0) for side in (middle, middle[::-1])]
+    rises = [np.ptp(np.quantile(near, (0.1, 0.9))) if len(near := depth[depth < inset]) else 0 for depth in depths]
+    return bool(min(rises) >= 1 and sum(rises) >= 3)
 
 
 def _along(stroke: Stroke) -> NDArray[np.intp]:
