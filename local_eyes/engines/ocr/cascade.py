@@ -23,6 +23,8 @@ SETTLED_CRISP, SETTLED_RARE, SETTLED_ROUGH = 0.8, 0.95, 0.92
 NARROWEST_SPACE, NARROWEST_SPACE_PIXELS = 0.25, 3
 # A word is cut out only at a space this likely.
 SURE_SPACE = 0.9
+# A word of fewer characters is read again with its neighbours, which show how tall its letters are.
+SHORT_WORD = 4
 # With more than this share of its characters in doubt, a line is read again whole.
 WHOLE_LINE_SHARE = 0.7
 # Mean probabilities, below which letters of another script, and the full recogniser's name for a stretch, are guesses.
@@ -54,7 +56,8 @@ def _is_settled(glyph: Glyph, *, crisp: bool) -> bool:
 def _doubtful(glyphs: list[Glyph], patch: Patch, *, latin: bool) -> list[Span]:
     """Runs of words to read again. The full recogniser lacks the other scripts, so there only what is marked for it."""
     spans: list[Span] = []
-    for start, end in _words(glyphs):
+    words = _words(glyphs)
+    for index, (start, end) in enumerate(words):
         word = glyphs[start:end]
         if latin:
             # An icon that touches a word is as likely to be a damaged letter.
@@ -65,7 +68,9 @@ def _doubtful(glyphs: list[Glyph], patch: Patch, *, latin: bool) -> list[Span]:
         else:
             wanted = any(glyph.kind == Kind.OTHER for glyph in word) and not NOT_LATIN.search(text_of(word))
         if wanted:
-            spans.append((spans.pop()[0] if spans and spans[-1][1] == start - 1 else start, end))
+            if latin and end - start < SHORT_WORD:
+                start, end = words[max(0, index - 1)][0], words[min(len(words) - 1, index + 1)][1]
+            spans.append((spans.pop()[0] if spans and spans[-1][1] >= start - 1 else start, end))
     most = sum(end - start for start, end in spans) > WHOLE_LINE_SHARE * len(glyphs)
     # Over a photograph the gaps between words cannot be found.
     return [(0, len(glyphs))] if latin and spans and (most or patch.background is None) else spans
@@ -91,7 +96,8 @@ def _is_other_script(glyphs: list[Glyph], patch: Patch) -> bool:
         return True
     letters = [glyph for glyph in glyphs if NOT_LATIN.match(glyph.character)]
     if patch.crisp:
-        return _mean_confidence(letters) > BELIEVABLE_SCRIPT
+        # One shape by itself is more often an icon.
+        return len(text_of(glyphs)) > 1 and _mean_confidence(letters) > BELIEVABLE_SCRIPT
     sure = sum(glyph.confidence > BELIEVABLE_SCRIPT for glyph in letters)
     return sure >= max(FEWEST_WORN_LETTERS, len(letters) / 2)
 

@@ -22,8 +22,8 @@ def look_alike(first: str, second: str) -> bool:
 
 
 def told_by_shape(first: str, second: str) -> bool:
-    """Look-alikes that a screen draws differently. Many fonts draw I and l the same, and only spelling can choose."""
-    return look_alike(first, second) and {first, second} != {"I", "l"}
+    """Look-alikes that a screen draws differently. Between letters such as I and l, often only spelling can choose."""
+    return look_alike(first, second) and not (first + second).isalpha()
 
 
 def _log_odds(glyphs: list[Glyph], gaps: list[Glyph]) -> float:
