@@ -57,7 +57,11 @@ def without_caret(pixels: Pixels, line: Line, field: Box) -> Line:
             continue
         letters = [blot for blot, _ in blots if blot != caret]
         if not letters:
-            return replace(line, text="") if height(caret) > CARET_IN_FIELD * height(field) else line
+            return (
+                replace(line, text="")
+                if len(line.text) == 1 and height(caret) > CARET_IN_FIELD * height(field)
+                else line
+            )
         rest = union(letters)
         if caret[1] < rest[1] and caret[3] >= rest[3] and height(caret) > CARET_OVER_LETTERS * height(rest):
             clean = crop(pixels, (left, top, right, bottom)).copy()

@@ -1,7 +1,5 @@
 """What the detector network is given and what it answers. The training script shares these."""
 
-from typing import Literal
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -21,15 +19,8 @@ STEPS_PER_PX = 8
 # A step of this many grey levels gives half the full edge signal, so that #eee on white counts nearly as black would.
 FAINT_EDGE_LEVELS = 10
 
-CONTROL_KINDS: tuple[ElementType | Literal["none"], ...] = (
-    "none",
-    "button",
-    "input",
-    "select",
-    "checkbox",
-    "radio",
-    "switch",
-)
+KINDS: tuple[ElementType, ...] = ("button", "input", "select", "checkbox", "radio", "switch")
+CONTROL_KINDS = ("none", *KINDS)
 ROLES = ("none", "text", "heading", "link", "tab", "placeholder", "value", "masked", "icon", "image")
 FLAGS = ("checked", "disabled", "focused", "selected")
 SIDES = ("left", "top", "right", "bottom")

@@ -1,6 +1,6 @@
 """Finds the elements of a picture whose text has been read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from local_eyes.engines.checks.errors.complaints import is_banner
@@ -11,12 +11,14 @@ from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, Element, Page
 from local_eyes.engines.screen.bottom_bar import with_bottom_bar
+from local_eyes.engines.screen.cells import Cells
 from local_eyes.engines.screen.controls import find_controls
 from local_eyes.engines.screen.density import guess_density
 from local_eyes.engines.screen.detector import look
-from local_eyes.engines.screen.fields import read_fields, unframed_fields
-from local_eyes.engines.screen.labels import attach_labels
-from local_eyes.engines.screen.pictures import find_pictures, without_menu_icons
+from local_eyes.engines.screen.fields import Field, read_field
+from local_eyes.engines.screen.labels import find_labels
+from local_eyes.engines.screen.pictures import find_pictures
+from local_eyes.engines.screen.placeholders import settle_values
 from local_eyes.engines.screen.texts import as_element, distribute, joined, off_borders, with_unread_marked
 
 
@@ -25,21 +27,45 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Page:
     cells = look(pixels, guess_density(pixels, lines))
     lines = with_unread_marked(lines, cells)
     near = Neighbours(lines)
-    shapes = [shape for shape in find_controls(pixels, cells, near) if not is_banner(pixels, shape, near)]
-    shapes, icons = without_menu_icons(shapes, cells)
+    shapes = [shape for shape in find_controls(pixels, cells) if not is_banner(pixels, shape, near)]
     lines = off_borders(pixels, lines, shapes, cells.density)
-    shapes += unframed_fields(pixels, cells, lines, shapes)
     written, free = distribute(lines, shapes, cells)
-    controls = read_fields(pixels, cells, {shape: written[shape] for shape in shapes if shape.type in FIELDS}, free)
-    controls += [replace(shape, label=joined(written[shape])) for shape in shapes if shape.type not in FIELDS]
+    fields = [read_field(pixels, cells, shape, written[shape]) for shape in shapes if shape.type in FIELDS]
+    others = [replace(shape, label=joined(written[shape])) for shape in shapes if shape.type not in FIELDS]
+    controls = [field.element for field in fields] + others
 
     texts = [as_element(line, cells) for line in free]
     messages = find_messages(pixels, texts, controls, cells.density, lines)
     said = {text for message in messages for text in message.texts}
-    controls, texts = attach_labels(controls, [text for text in texts if text not in said], cells.density)
+    texts = [text for text in texts if text not in said]
+    labels = dict(zip(controls, find_labels(controls, texts, [text.box for text in said], cells.density), strict=True))
+    controls = _labelled(pixels, cells, fields, others, labels, free)
+    # A link stays listed even when it is part of a label, since it can be clicked.
+    used = {text for own in labels.values() for text in own if text.type != "link"}
+    texts = [text for text in texts if text not in used]
     errors, controls = tie_to_fields(messages, controls)
     texts += [Element("text", text.box, text.label) for message in messages for text in message.texts]
 
-    pictures = icons + find_pictures(pixels, cells, [*controls, *texts, *icons])
+    pictures = find_pictures(pixels, cells, [*controls, *texts])
     elements = with_bottom_bar([*controls, *texts, *pictures], pixels.shape[1], len(pixels))
     return Page(tuple(elements), tuple(errors), lines=tuple(lines), density=cells.density)
+
+
+def _labelled(
+    pixels: Pixels,
+    cells: Cells,
+    fields: Sequence[Field],
+    others: Sequence[Element],
+    labels: Mapping[Element, Sequence[Element]],
+    free: Sequence[Line],
+) -> list[Element]:
+    """The controls with their labels. A field's label helps to tell whether its text is a value."""
+
+    def named(control: Element) -> Element:
+        return replace(control, label=" ".join(text.label for text in labels[control]) or control.label)
+
+    def with_label(field: Field) -> Field:
+        box = next((text.box for text in labels[field.element]), field.label)
+        return replace(field, element=named(field.element), label=box)
+
+    return settle_values(pixels, cells, list(map(with_label, fields)), free) + list(map(named, others))

@@ -1,6 +1,8 @@
 """Gives each piece of text to the control that it is written on, and says what the rest is."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -119,6 +121,12 @@ def _is_icon(line: Line, span: tuple[int, int], cells: Cells) -> bool:
     return span[1] - span[0] <= ICON_CHARS and cells.roles_in(line.part(*span).box)["icon"] > ICON_LIKELIHOOD
 
 
+def runs_right_to_left(text: str) -> bool:
+    """Addresses and names keep their Latin letters on such a page, so a third of the letters is enough."""
+    directions = Counter(map(unicodedata.bidirectional, text))
+    return 2 * (directions["R"] + directions["AL"]) > directions["L"]
+
+
 def joined(lines: Sequence[Line], between_rows: str = " ") -> str:
     return between_rows.join(" ".join(line.text for line in row) for row in in_rows(lines))
 
@@ -130,7 +138,8 @@ def in_rows(lines: Sequence[Line]) -> list[list[Line]]:
             rows[-1].append(line)
         else:
             rows.append([line])
-    return [sorted(row, key=lambda line: line.box[0]) for row in rows]
+    backwards = runs_right_to_left("".join(line.text for line in lines))
+    return [sorted(row, key=lambda line: line.box[0], reverse=backwards) for row in rows]
 
 
 def as_element(line: Line, cells: Cells) -> Element:

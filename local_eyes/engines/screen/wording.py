@@ -4,7 +4,8 @@ import re
 
 # How a placeholder speaks: it gives an order, trails off, shows a format, or names what the field is for.
 PROMPT = re.compile(
-    r"(?i)^(?:enter|type|search|select|choose|pick|your|write|add an?|please|re-?type|repeat|confirm|filter)\b"
+    r"(?i)^(?:enter|type|search|select|choose|pick|your|write|add an?|please|re-?type|repeat|confirm|filter"
+    r"|start typing|click|tap|paste|find|insert|ask|leave|optional)\b"
     r"|^(?:e\.g\.|ex:|(?:dd|mm|yyyy)[/.-])|(?:\.\.\.?|…|\?)$|\bplaceholder\b"
     r"|^(?:[a-z']+ ){0,2}(?:(?:user|first|last)?name|e-?mail|password|phone|mobile|number|code|subject|message|city"
     r"|address|country|company|title|description|comment|input|text|textarea|field|date|amount|url|website|id|here)"

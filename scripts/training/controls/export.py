@@ -1,8 +1,9 @@
 """Ship a trained detector: as ONNX that runs in 8 bits, and its float weights beside the card.
 
-python -m scripts.training.controls.export RUN SET...
+python -m scripts.training.controls.export RUN SET... [--keep SHARE]
 
-The sets give the range of each layer's values.
+The sets give the range of each layer's values. A short run forgets some of what the last weights knew, and a mixture
+of the two is often better than either: `--keep` is the share of the last weights.
 """
 
 import argparse
@@ -108,8 +109,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("run", type=Path)
     parser.add_argument("sets", type=Path, nargs="+")
+    parser.add_argument("--keep", type=float, default=0)
     options = parser.parse_args()
     detector, batches = loaded(options.run), Batches(options.sets, CALIBRATION_PX, seed=0)
+    last = loaded(WEIGHTS).state_dict()
+    detector.load_state_dict({name: new.lerp(last[name], options.keep) for name, new in detector.state_dict().items()})
     checkpoint.save(detector, WEIGHTS)
     export(detector, (torch.from_numpy(batches.at(step)[0]) for step in range(CALIBRATION_BATCHES)), SHIPPED)
     stamp(SHIPPED, WEIGHTS.with_name("CARD.md"))

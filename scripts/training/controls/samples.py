@@ -35,6 +35,8 @@ CORE_INSET_PX = 5
 # The truth is planes of bytes. A weight is in these steps; a flag or an edge that teaches nothing is UNKNOWN.
 STEPS_PER_WEIGHT = 16
 UNKNOWN = 255
+ICON_WEIGHT = 0.6
+FIELD_END_PX, FIELD_END_WEIGHT = 36, 2  # only its ends tell a select from an input
 FIELD_ROLE_WEIGHT = 1.5  # of the blank in a field, where steppers and arrows must not pass for a value
 ROLE_WEIGHTS = {"placeholder": 3, "value": 3, "masked": 3, "icon": 2, "tab": 2, "image": 0.3}
 FLAGS_OF = {"button": ["disabled"], "link": ["selected"], "tab": ["selected"]}
@@ -50,7 +52,7 @@ PAINTING_ORDER = {
     "ignore_text": 5,
 }
 # How often a page is drawn, by its set's folder. Kits' own pages are few, and close to what users show.
-SET_WEIGHTS = {"templates": 3, "programs": 2, "libraries": 1.2}
+SET_WEIGHTS = {"templates": 3.5, "programs": 3, "libraries": 1.1, "gtk": 0.55, "qt": 0.5}
 
 
 @dataclass
@@ -80,7 +82,7 @@ def load(folder: Path) -> Iterator[Page]:
                 [(mark["type"], frozenset(mark["state"])) for mark in marks],
                 np.array([mark["box"] for mark in marks]) / row["scale"],
                 controls,
-                (4 + len(controls)) ** 0.5 * SET_WEIGHTS.get(folder.name, 1),
+                (10 + len(controls)) ** 0.5 * SET_WEIGHTS.get(folder.name.split("-")[0], 1),
             )
 
 
@@ -147,12 +149,16 @@ def answers(page: Page, boxes: np.ndarray, width: int, height: int) -> np.ndarra
         if kind == "ignore" or (kind in CONTROL_KINDS and slivers[place]):
             control_weight[area] = 0
             continue
+        if kind == "icon":  # or else a tick box, which counts for more, would win every doubt
+            control_weight[area][(controls[area] == 0) & (control_weight[area] > 0)] = weight_of(*size) * ICON_WEIGHT
         if kind == "lookalike":
             control_weight[area] = max(STEPS_PER_WEIGHT, weight_of(*size) / 2)
         if kind in CONTROL_KINDS:
             area = cells(box, min(CORE_INSET_PX, min(size) * (0.12 if max(size) < 24 else 0.22)))
             controls[area], control_weight[area] = CONTROL_KINDS.index(kind), weight_of(*size)
             x, y = xs[area[1]], ys[area[0]]
+            if kind in FIELDS:
+                control_weight[area][:, np.minimum(x - x0, x1 - x) < FIELD_END_PX] *= FIELD_END_WEIGHT
             for plane, distance in zip(edges, (x - x0, y - y0, x1 - x, y1 - y), strict=True):
                 plane[area] = np.where(distance < REACH_PX, np.maximum(distance, 0) * STEPS_PER_PX + 0.5, UNKNOWN)
         for flag in FLAGS_OF.get(kind, ()):

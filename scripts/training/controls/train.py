@@ -21,7 +21,7 @@ WEIGHTS = Path(__file__).with_name("weights.safetensors")
 BATCH_PX = 600_000
 MUON_RATE, ADAM_RATE = 0.002, 0.0005
 # How much each answer counts: the control, the role, the flags in their order, and a pixel of an edge.
-CONTROL_LOSS, ROLE_LOSS, FLAG_LOSSES, EDGE_LOSS = 1, 0.4, (2, 0.3, 0.3, 0.3), 0.04
+CONTROL_LOSS, ROLE_LOSS, FLAG_LOSSES, EDGE_LOSS = 1, 0.4, (2, 0.8, 0.3, 0.3), 0.04
 
 
 def losses(detector: Detector, cells: Tensor, truth: Tensor) -> Tensor:
@@ -45,6 +45,7 @@ def main() -> None:
     parser = loop.arguments(__doc__, steps=5000)
     parser.add_argument("sets", type=Path, nargs="+", help="folders that `data` rendered")
     parser.add_argument("--start", type=Path, default=WEIGHTS, help="a checkpoint, a run's folder or an ONNX file")
+    parser.add_argument("--rate", type=float, default=1, help="a share of the usual learning rate")
     options = parser.parse_args()
     loop.set_up(options)
     cv2.setNumThreads(0)
@@ -52,7 +53,10 @@ def main() -> None:
     detector = loaded(options.start).to(loop.DEVICE, memory_format=torch.channels_last)
     hidden = {name: weight for name, weight in detector.named_parameters() if name.endswith("convolution.weight")}
     others = [weight for name, weight in detector.named_parameters() if name not in hidden]
-    optimisers = [Muon(list(hidden.values()), MUON_RATE, decay=0), torch.optim.AdamW(others, ADAM_RATE, weight_decay=0)]
+    optimisers = [
+        Muon(list(hidden.values()), MUON_RATE * options.rate, decay=0),
+        torch.optim.AdamW(others, ADAM_RATE * options.rate, weight_decay=0),
+    ]
 
     def batch_losses(random: np.random.Generator) -> Tensor:
         _, step = random.bit_generator.seed_seq.entropy

@@ -108,4 +108,5 @@ def value(random: Random) -> str:
 
 def placeholder(random: Random, label: str) -> str:
     hints = [label, label, f"Enter {label.lower()}", f"Your {label.lower()}", "Search...", "Type here", value(random)]
+    hints.append(sentence(random, 2, 5))
     return random.choice(hints)

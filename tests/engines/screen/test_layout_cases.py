@@ -34,6 +34,8 @@ def test_one_fault_is_one_issue(name, kind, words):
     assert words in issue.description
 
 
-@pytest.mark.parametrize("name", ["menu", "dialog", "badges", "labels-on-lines", "styled-text"])
+@pytest.mark.parametrize(
+    "name", ["menu", "dialog", "badges", "labels-on-lines", "styled-text", "sheet", "scrolled-pane", "terminal"]
+)
 def test_designs_that_only_look_like_faults(name):
     assert issues(f"{name}-light") == ()

@@ -110,6 +110,40 @@ def test_badges_pill_tabs_and_units_are_not_buttons_and_a_search_needs_no_border
     ]
 
 
+def test_steppers_a_lone_digit_and_dimmed_red_or_underlined_fields_keep_their_values():
+    assert {(kind, label, value) for kind, label, value, _ in controls(page("hard_fields"))} == {
+        ("input", "Crates", "140"),
+        ("input", "Pallets", "1"),
+        ("input", "Carrier", "northern freight"),
+        ("input", "Dock", "East gate"),
+        ("input", "Driver", "Priya Novak"),
+        ("select", "Route", "Coast road"),
+        ("radio", "Morning", None),
+        ("radio", "Evening", None),
+        ("checkbox", "Keep cold", None),
+    }
+
+
+def test_a_dimmed_field_is_disabled_and_ticks_are_read_in_chips_and_when_large():
+    states = {label: state for _, label, _, state in controls(page("hard_fields")) if state}
+    assert states == {
+        "Carrier": ("disabled",),
+        "Dock": ("invalid",),
+        "Morning": ("checked",),
+        "Evening": ("unchecked",),
+        "Keep cold": ("checked",),
+    }
+
+
+def test_a_box_that_was_ticked_or_crossed_with_a_pen_is_checked():
+    assert [(label, state) for _, label, _, state in controls(page("paper_form"))] == [
+        ("Kitchen", ("checked",)),
+        ("Cellar", ("unchecked",)),
+        ("Attic", ("checked",)),
+        ("Garage", ("unchecked",)),
+    ]
+
+
 def test_a_second_look_runs_the_detector_only_where_the_page_changed(monkeypatch):
     before = np.concatenate([np.asarray(picture("correct_settings"))] * 3)
     after = before.copy()

@@ -21,7 +21,9 @@ from local_eyes.engines.checks.layout.overlap import covered_by
 from local_eyes.engines.checks.layout.padding import Padding
 from local_eyes.engines.checks.layout.scene import SHORTEST_WORD, Scene
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, width
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, Element, LayoutIssue
 
 # Log-odds, by what is drawn where the letters stop: the more that explains a cut, the less is needed.
@@ -37,29 +39,50 @@ _LOPSIDED = 0.4
 _WIDEST_PADDING = 3
 # The shortest line that can be judged: as cut at its end, as sliced along it, and as squeezed rather than a logo.
 _SHORTEST_CUT, _SHORTEST_SLICED, _SHORTEST_SQUEEZED = 1.2, 4, 5
+# A longer line is prose, and no cell of a grid.
+_SHORTEST_PROSE = 14
+# How far the other rows of a column, and of a scrolling pane, are looked for; and how many rows make one.
+_COLUMN_REACH, _FEWEST_ROWS = 6, 3
+_PANE_DEPTH, _FEWEST_PANE_ROWS = 24, 4
+# Where all the text is lower than this, the picture was shrunk too far to show a cut.
+_SMALLEST_TEXT_PX = 8
 # An edge across this share of the picture is a bar's, which the page scrolls behind.
 _BAR_SHARE = 0.7
 
 
 def find_clipping(scene: Scene, damage: Sequence[Damage], paddings: Sequence[Padding | None]) -> Iterator[LayoutIssue]:
     in_view = grow(scene.frame, -2 * scene.hairline)
+    ending = Neighbours(padding.line for padding in paddings if padding)
     for harm, padding in zip(damage, paddings, strict=True):
         box = harm.line.box
         # The picture's edge is only where the view ends.
         if box[1] < in_view[1] or box[2] > in_view[2] or box[3] > in_view[3]:
             continue
-        if width(box) < _SHORTEST_CUT * height(box) or scene.is_artwork(harm.line):
+        if width(box) < max(_SHORTEST_CUT * height(box), scene.shortest_text) or scene.is_artwork(harm.line):
             continue
         # A row of carets or dashes is short without being cut.
         if harm.line.text and not any(char.isalnum() for char in harm.line.text):
             continue
+        if height(box) < _SMALLEST_TEXT_PX and scene.text_height <= _SMALLEST_TEXT_PX:
+            continue
         host = scene.host(box)
+        if padding and not host and _is_in_a_column(padding.line, ending):
+            continue
         issue = _cut_at_a_side(scene, harm, padding, host) if padding else None
         # A field scrolls its value, and hides the rest behind its padding.
         if not issue and not (host and host.type in FIELDS):
             issue = _sliced(scene, harm) or _cut_in_the_open(scene, harm)
         if issue:
             yield issue
+
+
+def _is_in_a_column(line: Line, ending: Neighbours[Line]) -> bool:
+    """Cells that are set to the right all end at one side, and so do the rows of a pane that scrolls sideways."""
+    x0, y0, x1, y1 = line.box
+    tall = height(line.box)
+    around = ending.touching((x1 - tall, y0 - _COLUMN_REACH * tall, x1, y1 + _COLUMN_REACH * tall))
+    is_prose = x1 - x0 > _SHORTEST_PROSE * tall and not line.pitch
+    return not is_prose and sum(abs(other.box[2] - x1) < tall / 2 for other in around) >= _FEWEST_ROWS
 
 
 def _cut_at_a_side(scene: Scene, harm: Damage, padding: Padding, host: Element | None) -> LayoutIssue | None:
@@ -89,7 +112,8 @@ def _too_narrow(scene: Scene, padding: Padding, host: Element | None) -> LayoutI
     face = host.box if host else face_around(scene.grey, (x0, y0, x1 - tall, y1), scene.text_height)
     if not face or left is None or abs(face[2] - side) >= 2 * tall:
         return None
-    if not (host and host.type == "button") and not (touches and left < _WIDEST_PADDING * tall):
+    on_a_button = host and host.type == "button"
+    if not on_a_button and not (touches and left < _WIDEST_PADDING * tall and x1 - x0 > _SHORTEST_SLICED * tall):
         return None
     # An icon before the label may be tall enough to pass for the left side.
     lopsided = left > padding.right + _LOPSIDED * tall or x0 - face[0] > _WIDEST_PADDING * tall
@@ -139,6 +163,8 @@ def _sliced(scene: Scene, harm: Damage) -> LayoutIssue | None:
         return None
     lost = _lost_side(scene.grey, line.box)
     y = line.box[3] if lost == AFTER else line.box[1]
+    if _scrolls(scene, line.box, y, lost):
+        return None
     for at, step in walls(scene.grey.T, flipped(line.box), scene.text_height):
         if abs(at - y) <= 3 * scene.hairline:
             edge = follow(scene.grey.T, at, step, (line.box[0], line.box[2]), scene.text_height)
@@ -151,6 +177,21 @@ def _sliced(scene: Scene, harm: Damage) -> LayoutIssue | None:
         "its height show, so it may be misread.",
         line.box,
     )
+
+
+def _scrolls(scene: Scene, box: Box, y: int, lost: int) -> bool:
+    """Whether text is sliced by the edge of a pane, which holds more rows than a box that is merely too low."""
+    x0, _, x1, _ = box
+    unit = scene.text_height
+    if not steady_steps(scene.grey.T, (y - unit // 2, x1, y + unit // 2, x1 + unit)).any():
+        return False
+    top, bottom = sorted((y, y - lost * _PANE_DEPTH * unit))
+    rows = [line.box for line in scene.lines if line.box != box and area(intersection(line.box, (x0, top, x1, bottom)))]
+    # The pane ends at the first level edge that is not a row of letters.
+    levels = (top + at for at in np.flatnonzero(steady_steps(scene.grey.T, (top, x0, bottom, x1))).tolist())
+    blank = [at for at in levels if not any(row[1] - 2 <= at <= row[3] + 2 for row in [*rows, grow(box, unit // 2)])]
+    depth = min((abs(at - y) for at in blank), default=bottom - top)
+    return len({row[3] // unit for row in rows if abs(row[3] - y) < depth}) >= _FEWEST_PANE_ROWS
 
 
 def _lost_side(grey: Grey, box: Box) -> int:

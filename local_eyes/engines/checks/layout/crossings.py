@@ -18,7 +18,7 @@ from local_eyes.engines.checks.layout.edges import (
     steps,
 )
 from local_eyes.engines.checks.layout.scene import Scene
-from local_eyes.engines.imaging.geometry import Box, centre, grow, height, share_inside
+from local_eyes.engines.imaging.geometry import Box, area, centre, grow, height, intersection, share_inside
 from local_eyes.engines.page.model import Element
 
 # Text has edges at fewer than this share of its pixels.
@@ -53,7 +53,8 @@ def find_crossings(scene: Scene, box: Box) -> list[Crossing]:
     others = [element.box for element in scene.touching(grow(box, _NEIGHBOURHOOD * unit)) if element.box != box]
     upright, from_above = edges_behind(scene.grey, box, unit, others)
     level, from_aside = edges_behind(scene.grey.T, flipped(box), unit, [flipped(other) for other in others])
-    if box[3] >= height(scene.frame):
+    upright = [edge for edge in upright if not _is_lettering(scene, edge)]
+    if box[3] >= height(scene.frame) - unit // 2:
         level = from_aside = []  # where it ends is out of view
     # Cornered edges are a container's. Of several, the one that holds most of the box is its own.
     held = {edge: edge.x - box[0] if edge.inside == BEFORE else box[2] - edge.x for edge in upright if edge.inside}
@@ -105,6 +106,12 @@ def edges_behind(grey: Grey, box: Box, unit: int, others: list[Box]) -> tuple[li
         [edge for edge in passing if edge.end - edge.start > y1 - y0 + (_LONG if is_shaded else _SHORT) * unit],
         [edge for edge in stopping if edge.end - edge.start > y1 - y0 + _LONG * unit],
     )
+
+
+def _is_lettering(scene: Scene, edge: Edge) -> bool:
+    """The stem of a letter in a field's label may line up with one in the help under it."""
+    ends = ((edge.x - 1, y - 2, edge.x + 1, y + 2) for y in (edge.start, edge.end))
+    return all(any(area(intersection(end, line.box)) for line in scene.lines) for end in ends)
 
 
 def _shows_beyond(scene: Scene, edge: Edge, box: Box) -> bool:

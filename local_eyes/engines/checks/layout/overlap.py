@@ -28,7 +28,11 @@ def find_overlap(scene: Scene, damage: Sequence[Damage]) -> Iterator[LayoutIssue
     for harm in damage:
         line = harm.line
         least = MIN_OVERPRINTED_IF_GARBLED if line.confidence < GARBLED_CONFIDENCE else MIN_OVERPRINTED
-        if harm.overprinted < least or width(line.box) < 2 * height(line.box) or scene.is_artwork(line):
+        if (
+            harm.overprinted < least
+            or width(line.box) < max(2 * height(line.box), scene.shortest_text)
+            or scene.is_artwork(line)
+        ):
             continue
         start, end = harm.overprinted_x
         others = [

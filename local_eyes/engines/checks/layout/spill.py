@@ -30,7 +30,7 @@ _PARAGRAPH_WIDTH, _LEADING = 8, 0.85
 
 def find_spilt_text(scene: Scene) -> Iterator[LayoutIssue]:
     for line in scene.lines:
-        if width(line.box) > _MIN_LENGTH * height(line.box) and not scene.is_artwork(line):
+        if width(line.box) > _MIN_LENGTH * height(line.box) and not line.block and not scene.is_artwork(line):
             issue = _label_past_its_button(scene, line) or _line_past_a_side(scene, line)
             if issue:
                 yield issue
@@ -64,7 +64,11 @@ def _label_past_its_button(scene: Scene, line: Line) -> LayoutIssue | None:
 def _line_past_a_side(scene: Scene, line: Line) -> LayoutIssue | None:
     x0, y0, x1, y1 = line.box
     tall = height(line.box)
-    for x, step in walls(scene.grey, line.box, scene.text_height):
+    sides = walls(scene.grey, line.box, scene.text_height)
+    # In a spreadsheet, a long entry runs on over the empty cells beside it.
+    if sum(x0 + tall < x < x1 + scene.text_height for x, _ in sides) > 1:
+        return None
+    for x, step in sides:
         if not x0 + tall < x < x1 - _MIN_SPILL * tall:
             continue
         edge = follow(scene.grey, x, step, (y0, y1), scene.text_height)

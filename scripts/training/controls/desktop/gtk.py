@@ -41,7 +41,9 @@ class GtkWindows(Windows):
 
     def entry(self):
         entry = Gtk.SearchEntry() if self.chance(0.1) else Gtk.Entry(visibility=self.chance(0.9))
-        if self.chance(0.15):
+        entry.props.xalign = self.chance(0.1)
+        entry.props.height_request = self.random.randint(36, 60) if self.chance(0.2) else -1
+        if self.chance(0.25):
             entry.set_icon_from_icon_name(
                 1, self.random.choice(["edit-clear", "edit-find", "view-refresh"]) + "-symbolic"
             )
@@ -162,7 +164,7 @@ class GtkWindows(Windows):
                 widget.join_group(Gtk.RadioButton())
             elif isinstance(widget, Gtk.ToggleButton) and not widget.get_ancestor(Gtk.ComboBox):
                 widget.set_active(self.chance(0.5))
-            if isinstance(widget, Gtk.ComboBox | Gtk.Entry | Gtk.Button) and self.chance(0.1):
+            if isinstance(widget, Gtk.ComboBox | Gtk.Entry | Gtk.Button) and self.chance(0.18):
                 widget.set_sensitive(False)
 
 

@@ -20,7 +20,7 @@ from gi.repository import Gdk, GLib  # noqa: E402
 
 PROGRAMS = {
     "training": ["featherpad", "gnumeric", "mate-calc", "pcmanfm", "qpdfview", "speedcrunch", "thunar", "xarchiver"],
-    "blind": ["pluma", "qterminal", "transmission-gtk", "xfce4-terminal"],
+    "blind": ["pluma", "qterminal", "transmission-gtk", "xfce4-terminal --preferences"],
 }
 GTK_THEMES = ["Adwaita", "Adwaita:dark", "Arc", "Greybird", "Yaru", "Breeze"]
 DIALOG = re.compile(r"(Preferences|Settings|Options|Replace|Page Setup|Search|Properties)\W*$")
@@ -52,10 +52,9 @@ def walk(node) -> Iterator[tuple[str, object]]:
 
 
 def label_of(node) -> str:
-    names = [
-        one.getTarget(0).name for one in node.getRelationSet() if one.getRelationType() == pyatspi.RELATION_LABELLED_BY
-    ]
-    return names[0] if names else ""
+    """Qt also gives the title of the group that a control is in."""
+    named = [one.getTarget(0) for one in node.getRelationSet() if one.getRelationType() == pyatspi.RELATION_LABELLED_BY]
+    return next((label.name for label in named if label.getRoleName() == "label"), "")
 
 
 def marks_of(role: str, node) -> Iterator[dict]:
@@ -98,7 +97,7 @@ def shoot(window, path: Path, program: str) -> None:
     root, (x0, y0, x1, y1) = Gdk.get_default_root_window(), box_of(window)
     y0 -= TITLE_BAR_PX * (window.getApplication().toolkitName == "Qt")  # GTK counts the title bar in
     x0, y0, x1, y1 = max(0, x0), max(0, y0), min(x1, root.get_width()), min(y1, root.get_height())
-    marks = [mark("backdrop", (x0, y0, x1, y1))] + list(marks_in(window, (x0, y0, x1, y1)))
+    marks = [mark("backdrop", (x0, y0, x1, y1)), *marks_in(window, (x0, y0, x1, y1))]
     # The window manager's own buttons are in no tree.
     marks += [mark("ignore", (x1 - 4 * TITLE_BAR_PX, y0, x1, y0 + TITLE_BAR_PX))]
     for one in marks:
@@ -128,6 +127,13 @@ def press(*keys: object) -> None:
     subprocess.run(["xdotool", *map(str, keys)], check=True)
 
 
+def pages(window) -> Iterator:
+    yield window
+    for x0, y0, x1, y1 in [box_of(node) for role, node in walk(window) if role == "page tab"][1:]:
+        press("mousemove", (x0 + x1) // 2, (y0 + y1) // 2, "click", 1, "mousemove", 0, 0)
+        yield window
+
+
 def views(pid: int) -> Iterator:
     """The main window, then each page of each dialog that its menus open."""
 
@@ -136,23 +142,21 @@ def views(pid: int) -> Iterator:
         return [window for app in apps for window in filter(shows, app)]
 
     for main in waited_for(windows)[:1]:
-        yield main
+        yield from pages(main)
         items = [item for item in menu_items(main) if item.getState().contains(pyatspi.STATE_SENSITIVE)]
         for item in sorted(items, key=lambda item: "Pref" not in item.name)[:3]:
             with suppress(GLib.Error):  # a modal dialog does not answer until it is closed
                 item.queryAction().doAction(0)
             for dialog in waited_for(lambda main=main: [window for window in windows() if window != main])[:1]:
-                yield dialog
-                for x0, y0, x1, y1 in [box_of(node) for role, node in walk(dialog) if role == "page tab"][1:]:
-                    press("mousemove", (x0 + x1) // 2, (y0 + y1) // 2, "click", 1, "mousemove", 0, 0)
-                    yield dialog
+                yield from pages(dialog)
                 press("key", "Escape")
                 time.sleep(SETTLING_SECONDS)
 
 
-def run(program: str, folder: Path, count: int, random: Random) -> None:
+def run(command: str, folder: Path, count: int, random: Random) -> None:
     environment = os.environ | {"GTK_THEME": random.choice(GTK_THEMES)}
-    process = subprocess.Popen([program], env=environment, cwd=os.environ["HOME"], stdout=subprocess.DEVNULL)
+    program = command.split()[0]
+    process = subprocess.Popen(command.split(), env=environment, cwd=os.environ["HOME"], stdout=subprocess.DEVNULL)
     try:
         with suppress(GLib.Error):  # a window that closes by itself ends this program's turn
             for number, window in enumerate(islice(views(process.pid), count)):
@@ -165,8 +169,8 @@ def main() -> None:
     folder, use, count, random = arguments()
     manager = subprocess.Popen(["openbox"], stdout=subprocess.DEVNULL)
     try:
-        for program in PROGRAMS[use]:
-            run(program, folder, count, random)
+        for command in PROGRAMS[use]:
+            run(command, folder, count, random)
     finally:
         manager.kill()
 

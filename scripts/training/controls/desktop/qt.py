@@ -33,7 +33,7 @@ def laid_out(layout: Q.QLayout, children: list[Q.QWidget], widget: Q.QWidget | N
 
 class QtWindows(Windows):
     def usable(self, widget):
-        widget.setEnabled(self.chance(0.9))
+        widget.setEnabled(self.chance(0.82))
         return widget
 
     def label(self, text):

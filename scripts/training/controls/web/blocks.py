@@ -111,7 +111,7 @@ class Blocks:
         )
 
     def typed(self, label: str, kind: str = "") -> Typed:
-        random, disabled = self.random, self.chance(0.1)
+        random, disabled = self.random, self.chance(0.15)
         kind = kind or random.choices(["text", "password", "number", "select", "area"], [8, 1.5, 3, 3, 1])[0]
         # A field that nobody can type in seldom asks for anything.
         text = words.value(random) if self.chance(0.9 if disabled else 0.55) else ""
@@ -141,6 +141,9 @@ class Blocks:
         after = self.icon(0.12) or unit * self.chance(0.04)
         if kind == "number":
             before, after = random.choices(STEPPERS, [3, 1, 2, 2, 2])[0]
+        if self.label_place in ("inner", "notch") and not text and not typed.focused:
+            before = f"<span class=rests></span>{before}"
+            common = f'placeholder="{label}" {common}'
         control = skin.input.format(a=f'type={kind} value="{text}" {common}', before=before, after=after)
         return self.narrowed(control, 64 + 50 * (MINUS in before + after)) if kind == "number" else control
 
@@ -237,7 +240,7 @@ class Blocks:
     def button_group(self) -> str:
         look = self.random.choice(self.skin.buttons)
         buttons = self.some(lambda: f'<button class="{look}">{self.random.choice(words.ACTIONS[:12])}</button>', 2, 4)
-        if self.chance(0.35):
+        if self.chance(0.5):
             buttons = f'<button class="{look}">{self.random.choice(words.ACTIONS)}</button>'
             buttons += f'<button class="{look}" style="padding-inline: 8px">{CHEVRON}</button>'
         return f"<div class=x-group>{buttons}</div>"

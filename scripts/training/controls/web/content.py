@@ -210,7 +210,7 @@ class Content(Blocks):
 
     def footer(self) -> str:
         look = "padding: 12px 18px; background: #8881; border: 1px solid var(--line)"
-        return div("x-row", self.random.choice([self.button, self.button, self.link, self.prose])(), look)
+        return div("x-row", self.random.choice([self.button, self.buttons, self.link, self.prose])(), look)
 
     def divider(self) -> str:
         colour = self.random.choice(["var(--line)", "var(--accent)"])

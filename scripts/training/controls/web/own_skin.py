@@ -37,6 +37,7 @@ def field_css(random: Random, colours: Palette, radius: int, tall: int, mood: st
             f"background: {faded(ink, 5)}; border: 1px solid {faded(ink, 14)}",
             f"background: {fill}",
             f"background: {fill}",
+            f"background: {faded(ink, between(3, 7))}",
             f"background: {fill}; border: 1px solid {edge}",
             f"background: {fill}; border-bottom: 1px solid {faded(ink, 60)}; border-radius: 4px 4px 0 0",
             f"border-bottom: {pick([1, 1, 2])}px solid {faded(ink, between(20, 70))}; border-radius: 0;"
@@ -79,7 +80,8 @@ def field_css(random: Random, colours: Palette, radius: int, tall: int, mood: st
   letter-spacing: {pick([0, 0, 0, 2])}px }}
 .f svg {{ opacity: {between(0.4, 0.9):.2f} }}
 .f:focus-within {{ border-color: {colours.accent}; {focus} }}
-.f:has(:disabled) {{ opacity: {between(0.35, 0.7):.2f}; {pick([f"background-color: {faded(ink, 12)}", ""])} }}
+.f:has(:disabled) {{ opacity: {between(0.3, 0.65):.2f}; {pick(["", "", "", "border-bottom-style: dotted;"])}
+  {pick([f"background-color: {faded(ink, 12)}", ""])} }}
 .f:not(:has(:placeholder-shown, select)) {{ {autofilled} }}
 .bad .f {{ border-color: var(--red); {pick(["", "", "color: var(--red)", f"background: {faded('var(--red)', 10)}"])} }}
 .f .step {{ flex: none; width: {random.randint(8, 13)}px; stroke-width: {between(1, 2.4):.1f};
@@ -90,6 +92,8 @@ def field_css(random: Random, colours: Palette, radius: int, tall: int, mood: st
 .f ::-webkit-inner-spin-button {{ display: none }}
 .inner .f {{ height: {tall + 14}px; padding-top: 16px }} .inner > label {{ position: absolute; top: 6px; left: 11px;
   font-size: 11px; z-index: 1; color: {faded(ink, 70)} }}
+.rests {{ display: none }} .x-field:has(.rests) > label {{ display: none }} .inner .f:has(.rests) {{ padding-top: 0 }}
+.f:has(.rests) ::placeholder {{ color: {faded(ink, between(50, 75))}; font-style: normal }}
 .notch > label {{ position: absolute; top: -8px; left: 9px; padding: 0 4px; font-size: 12px; z-index: 1;
   background: var(--paper) }}
 """

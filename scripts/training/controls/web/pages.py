@@ -9,6 +9,7 @@ from random import Random
 from scripts.training.controls import words
 from scripts.training.controls.web.blocks import div
 from scripts.training.controls.web.content import Content
+from scripts.training.controls.web.dense import window
 from scripts.training.controls.web.kits import TEMPLATES, files
 from scripts.training.controls.web.libraries import LibraryContent
 from scripts.training.controls.web.own_skin import OWN_SKIN, controls_css, paper_css
@@ -182,7 +183,7 @@ def laid_out(blocks: Content, head: str, form_share: float) -> Made:
 
 def own_page(random: Random, kits: Path) -> Made:
     """With controls in designs of our own."""
-    kind = random.choices(["screen", "phone", "paper"], [6, 3.5, 0.6])[0]
+    kind = random.choices(["screen", "phone", "paper", "dense"], [4.5, 4, 0.6, 1.5])[0]
     phone = kind == "phone"
     mood = (
         "light"
@@ -190,13 +191,15 @@ def own_page(random: Random, kits: Path) -> Made:
         else random.choices(["light", "dark", "vivid"], [5, 1.5, 3.5] if phone else [7, 2.6, 0.4])[0]
     )
     colours = palette(random, mood)
-    place = random.choice([*LABEL_PLACES, "inner", "notch"] + ["none"] * 4 * phone)
+    place = random.choice([*LABEL_PLACES, "inner", "inner", "notch", "notch"] + ["none"] * 4 * phone)
     blocks = Content(random, OWN_SKIN, *artwork(kits), place)
     css = body_css(random, colours, phone)
     css += "".join(f".look{n} {{ {controls_css(random, colours, mood, phone)} }}" for n in range(LOOKS))
     if kind == "paper":
         css += f".look0 {{ {paper_css(random)} }} html {{ filter: grayscale({random.random():.1f}) blur(0.3px) }}"
         return Made(styled(random, colours, kits, css), paper_form(blocks), (640, 800, 1))
+    if kind == "dense":
+        return Made(styled(random, colours, kits, css), window(blocks), (760, 520, 1))
     if phone:
         body = phone_screen(blocks, backdrop(blocks) if mood == "vivid" and blocks.chance(0.7) else "")
         screen = (random.randint(340, 420), random.randint(600, 820), random.choice([1, 2]))

@@ -115,6 +115,7 @@ p {{ margin: 0 }} svg.i {{ width: {number(14, 24)}px; aspect-ratio: 1; flex: non
 .x-chips > div {{ border: 1px solid var(--line); border-radius: {pick([3, 6, 8, 20])}px; width: fit-content;
   padding: {number(4, 10)}px {number(8, 14)}px; background: {pick(["none", "var(--paper)", "#8881"])};
   &:has(:checked) {{ {pick(["", "border-color: var(--accent)", f"background: {soft}"])} }} }}
+.x-field:has(:disabled) > label {{ opacity: {pick([1, 0.38, 0.45, 0.6])} }}
 .x-error {{ color: var(--red); font-size: 0.85em; margin-top: 4px; grid-column: -2 }}
 .x-top {{ {bar}; padding: {number(8, 16)}px 20px; border-bottom: 1px solid var(--line); gap: {number(14, 30)}px;
   {floating} }}
