@@ -19,7 +19,7 @@ from local_eyes.engines.screen.fields import Field, read_field
 from local_eyes.engines.screen.labels import find_labels
 from local_eyes.engines.screen.pictures import find_pictures
 from local_eyes.engines.screen.placeholders import settle_values
-from local_eyes.engines.screen.texts import as_element, distribute, joined, off_borders, with_unread_marked
+from local_eyes.engines.screen.texts import as_element, cuts_text, distribute, joined, off_borders, with_unread_marked
 
 
 def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Page:
@@ -28,6 +28,7 @@ def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Page:
     lines = with_unread_marked(lines, cells)
     near = Neighbours(lines)
     shapes = [shape for shape in find_controls(pixels, cells) if not is_banner(pixels, shape, near)]
+    shapes = [shape for shape in shapes if not cuts_text(pixels, shape, near, cells.density)]
     lines = off_borders(pixels, lines, shapes, cells.density)
     written, free = distribute(lines, shapes, cells)
     fields = [read_field(pixels, cells, shape, written[shape]) for shape in shapes if shape.type in FIELDS]

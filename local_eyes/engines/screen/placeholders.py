@@ -39,8 +39,8 @@ SAME_PAPER = 36
 COMPARED_LINES = 5
 # Halvings of contrast by which two texts in the same ink are measured to differ.
 SAME_INK = 0.1
-# A disabled field's label: its contrast over that of the text, and halvings of contrast below the page's text.
-DIM_LABEL, DIMMED = (0.6, 1.35), 0.6
+# A disabled field's label: its contrast over that of the text, and the page's text's over its own.
+DIM_LABEL, DIMMED = (0.6, 1.35), 1.5
 # Levels: the most contrast that its text has, how far its fill is from its neighbours', and how grey that is.
 DIMMED_CONTRAST, OTHER_FILL_LEVELS, GREY_CHROMA = 120, 4, 14
 # Thin strokes never reach their full colour, so only the strongest pixels are taken.
@@ -91,12 +91,22 @@ class _Form:
         as_faint = (
             field.label and DIM_LABEL[0] < self.printed(field.label).contrast / max(1, own.contrast) < DIM_LABEL[1]
         )
-        if field.label and as_faint and max(self._paler_by(field.label, self.texts).values(), default=0) > DIMMED:
+        if field.label and as_faint and self._is_faint(field.label):
             return True
         others = [other for other in self._in_line_with(field) if not other.element.state]
         fills = [as_colour(paper_colour(crop(self.pixels, other.box))) for other in others]
         differing = sum(levels_apart(fill, own.paper) >= OTHER_FILL_LEVELS for fill in fills)
         return chroma(own.paper) < GREY_CHROMA and len(fills) > 1 and differing > len(fills) / 2
+
+    def _is_faint(self, label: Box) -> bool:
+        return any(
+            self.printed(other).contrast > DIMMED * self.printed(label).contrast
+            for other in self._nearest(label, self.texts)
+        )
+
+    def _nearest(self, box: Box, others: Neighbours[Line]) -> list[Box]:
+        near = [line.box for line in others.touching(grow(box, self.nearby))]
+        return sorted(near, key=lambda other: math.dist(centre(other), centre(box)))[:COMPARED_LINES]
 
     def _in_line_with(self, field: Field) -> list[Field]:
         """The fields above and below it, which are of the same form and so of the same design."""
@@ -129,12 +139,10 @@ class _Form:
 
     def _paler_by(self, box: Box, others: Neighbours[Line]) -> dict[Box, float]:
         """Halvings of contrast from each of the nearest other texts to this one."""
-        near = [line.box for line in others.touching(grow(box, self.nearby))]
-        near.sort(key=lambda other: math.dist(centre(other), centre(box)))
         own = self.printed(box)
         return {
             other: math.log2(max(self.printed(other).contrast, 1) / max(own.contrast, 1))
-            for other in near[:COMPARED_LINES]
+            for other in self._nearest(box, others)
             if math.dist(self.printed(other).paper, own.paper) < SAME_PAPER
         }
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from local_eyes.engines.imaging.geometry import Box, centre, grow, height, width
+from local_eyes.engines.imaging.geometry import Box, centre, grow, height, intersection, width
 from local_eyes.engines.imaging.neighbours import Neighbours, same_row
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import UNREAD, Line
@@ -15,7 +15,7 @@ from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, ElementType
 from local_eyes.engines.page.type_size import font_size
 from local_eyes.engines.screen.cells import Cells
 from local_eyes.engines.screen.density import BODY_FONT_CSS_PX
-from local_eyes.engines.screen.edges import BORDER_CSS_PX, ink_box
+from local_eyes.engines.screen.edges import BORDER_CSS_PX, ink_box, snap
 
 # An icon is misread as at most this many letters.
 ICON_CHARS = 2
@@ -37,6 +37,15 @@ def with_unread_marked(lines: Iterable[Line], cells: Cells) -> list[Line]:
         return width(box) > 2 * height(box) and cells.writing_in(box) > WRITING_LIKELIHOOD
 
     return [line if line.text else Line(UNREAD, line.box, 0.0) for line in lines if line.text or is_writing(line.box)]
+
+
+def cuts_text(pixels: Pixels, shape: Element, lines: Neighbours[Line], density: float) -> bool:
+    """Whether a line runs on through a field's side that is not drawn, which makes that a piece of something else."""
+    if shape.type not in FIELDS:
+        return False
+    level = [line.box for line in lines.touching(shape.box) if shape.box[1] < centre(line.box)[1] < shape.box[3]]
+    cut = any(width(line) - width(intersection(line, shape.box)) > 2 * height(line) for line in level)
+    return cut and snap(pixels, shape.box, density)[1] < 4
 
 
 def off_borders(pixels: Pixels, lines: Iterable[Line], controls: Iterable[Element], density: float) -> list[Line]:

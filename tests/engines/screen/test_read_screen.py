@@ -144,6 +144,15 @@ def test_a_box_that_was_ticked_or_crossed_with_a_pen_is_checked():
     ]
 
 
+def test_a_right_to_left_form_has_its_labels_on_the_right():
+    assert [(kind, label.split()[0], value) for kind, label, value, _ in controls(page("right_to_left"))] == [
+        ("input", "שם", "שלמה"),
+        ("input", "עיר", "חיפה"),
+        ("checkbox", "זכור", None),
+        ("checkbox", "שלח", None),
+    ]
+
+
 def test_a_second_look_runs_the_detector_only_where_the_page_changed(monkeypatch):
     before = np.concatenate([np.asarray(picture("correct_settings"))] * 3)
     after = before.copy()

@@ -69,7 +69,7 @@ def _line_past_a_side(scene: Scene, line: Line) -> LayoutIssue | None:
     if sum(x0 + tall < x < x1 + scene.text_height for x, _ in sides) > 1:
         return None
     for x, step in sides:
-        if not x0 + tall < x < x1 - _MIN_SPILL * tall:
+        if not x0 + tall < x < x1 - _MIN_SPILL * tall or max(line.char_x, default=x1) < x:
             continue
         edge = follow(scene.grey, x, step, (y0, y1), scene.text_height)
         long_enough = edge.end - edge.start > (_CORNERED_SIDE if edge.inside else _PLAIN_SIDE) * tall
