@@ -20,6 +20,10 @@ USUAL_SIDE, LONGEST_SIDE = 1024, 6000
 _SANS = ("Arial", "Helvetica", "Liberation Sans", "DejaVu Sans", "Noto Sans", "Roboto", "Ubuntu", "Cantarell")
 _MONOSPACE = ("Courier New", "Menlo", "Liberation Mono", "DejaVu Sans Mono", "Noto Sans Mono")
 _BLOCKS = ("br", "p", "div", "li", "tr")
+_DEFINITION = re.compile(r"(?<![\w-])(--[\w-]{1,80})\s{0,9}:([^;{}]*);?")
+_USE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\((?:[^()]|\([^()]*\))*\))*))?\)")
+# These bound how far variables can make a file grow, and how deep they nest.
+MOST_VARIABLES, LONGEST_VALUE = 200, 120
 
 LEFT_OUT = "The SVG refers to other files or addresses. They were not loaded, so parts of it may be missing."
 NO_FONTS = (
@@ -46,6 +50,7 @@ def render_svg(file: BinaryIO) -> Image.Image:
     root = ElementTree.parse(file).getroot()
     for element in root.iter():  # Markup that was cut from a web page has no namespace.
         element.tag = element.tag if element.tag.startswith("{") else _SVG + element.tag
+    _fill_in_variables(root)
     warnings = [LEFT_OUT] * _drop_references(root)
     _html_as_text(root)
     options = _sized(root) | {"svg_string": ElementTree.tostring(root, encoding="unicode")}
@@ -88,6 +93,32 @@ def _installed(families: tuple[str, ...]) -> str | None:
     sheet = f'<svg xmlns="{_SVG[1:-1]}" width="20" height="{20 * len(families)}">{rows}</svg>'
     inked = _render(svg_string=sheet, **_families("none", "none")).getbbox()
     return families[inked[1] // 20] if inked else None
+
+
+def _fill_in_variables(root: Element) -> None:
+    """resvg knows no CSS variables, and paints black in their place. Each gets its first value in the file."""
+    sheets = list(root.iter(f"{_SVG}style"))
+    styles = [element.get("style", "") for element in root.iter()] + [sheet.text or "" for sheet in sheets]
+    defined = dict(reversed(_DEFINITION.findall(";".join(styles))))
+    known: dict[str, str] = {}
+
+    def value_of(use: re.Match[str]) -> str:
+        name = use[1]
+        if name in defined and name not in known and len(known) < MOST_VARIABLES:
+            known[name] = ""  # A variable may refer to itself.
+            known[name] = filled(defined[name])
+        value = (known[name] if name in known else filled(use[2] or "")).strip()
+        return value if len(value) <= LONGEST_VALUE else ""
+
+    def filled(text: str) -> str:
+        return _USE.sub(value_of, text) if "var(" in text else text
+
+    for sheet in sheets:
+        sheet.text = filled(_DEFINITION.sub("", sheet.text or ""))
+    for element in root.iter():
+        if "style" in element.attrib:
+            element.set("style", _DEFINITION.sub("", element.attrib["style"]))
+        element.attrib = {name: filled(value) for name, value in element.attrib.items()}
 
 
 def _drop_references(root: Element) -> bool:

@@ -115,6 +115,8 @@ def describe_image(
         picture = call.picture(source, region if number == 1 else None)
         found = survey(picture.pixels)
         lines = [line.text for line in found.text.lines if line.text and line.confidence >= SURE_TEXT]
+        if found.kind == "photo":  # A row of rivets is read as dots.
+            lines = [line for line in lines if any(map(str.isalnum, line))]
         measured = _measurements(found, picture, lines)
         if len(measured.visible_text) < len(lines):
             call.warn(f"Picture {number} has more text than is listed; use extract_text.")

@@ -75,3 +75,15 @@ def test_its_size(size, pixels):
 def test_a_damaged_one_says_so(tmp_path):
     (tmp_path / "a.svg").write_text(drawing("<rect/>" * 5000)[:-9])
     failure("damaged_media", describe_image, tmp_path / "a.svg")
+
+
+def test_css_variables_are_filled_in():
+    style = (
+        "<style>:root { --ink: var(--theme, rgb(0, 128, 0)); --loop: var(--loop) } rect { fill: var(--ink) }</style>"
+    )
+    assert rendered(drawing(style + '<rect width="9" height="9" x="var(--loop)"/>')).getpixel((4, 4)) == (
+        0,
+        128,
+        0,
+        255,
+    )

@@ -23,8 +23,8 @@ SURE_TEXT = 0.85
 FIGURE_SHARE = 0.75
 # Of the picture: what the lines of a printed page cover. And how many it has at least.
 PRINTED_SHARE, FEWEST_PRINTED_LINES = 0.06, 8
-# Words in a line of prose.
-PROSE_WORDS = 7
+# Height over width: A4 and Letter.
+PAPER_SHAPES = (297 / 210, 11 / 8.5)
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,14 @@ def survey(pixels: Pixels) -> Survey:
     step = 1 + max(pixels.shape) // 1200
     if (roughness(pixels[::step, ::step].copy()) <= 1).mean() < DRAWN_SHARE:
         return Survey("document" if printed else "photo", text, page)
+    if len(lines) >= FEWEST_PRINTED_LINES and any(
+        abs(len(pixels) / pixels.shape[1] - shape) < 0.005 for shape in PAPER_SHAPES
+    ):
+        return Survey("document", text, page)
     page = read_screen(whole)
     if any(element.type in CONTROLS for element in page.elements) and lines:
         return Survey("screenshot", text, page)
-    is_prose = 3 * sum(len(line.text.split()) >= PROSE_WORDS for line in lines) >= len(lines)
-    return Survey(
-        "document" if printed and is_prose else "screenshot" if page.regions and lines else "unknown", text, page
-    )
+    # Cards, bars and dialogs are drawn on screens. A table may be on paper too.
+    if lines and any(region.kind != "table" for region in page.regions):
+        return Survey("screenshot", text, page)
+    return Survey("document" if printed else "unknown", text, page)

@@ -68,11 +68,13 @@ def _without_line(pixels: Pixels, text: Line, route: Route, size: float) -> Line
     left, top, right, bottom = text.box
     xs, ys = route.points.T
     level = (ys >= top) & (ys <= bottom)
-    at_end = [(level & (np.abs(xs - x) < 0.3 * size)).sum() > 0.5 * (bottom - top) for x in (left, right)]
+    at_end = [(level & (np.abs(xs - x) < 0.6 * size)).sum() > 0.5 * (bottom - top) for x in (left, right)]
     if not any(
         edge and sign in "|/\\()[]lIJj1!" for edge, sign in zip(at_end, (text.text[0], text.text[-1]), strict=True)
     ):
         return text
+    if (bare := text.text.strip("|/\\ ")) and bare != text.text:
+        return Line(bare, text.box)
     around = grow(text.box, 4)
     cut = crop(pixels, around).copy()
     path = np.rint(route.points - (max(0, around[0]), max(0, around[1]))).astype(np.int32)
