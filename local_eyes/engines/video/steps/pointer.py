@@ -19,7 +19,7 @@ MIN_HEIGHT, MAX_SIDE = 12, 72
 MIN_TONE_PIXELS = 10
 # The root mean square, in grey levels, by which a compressed pointer differs from itself.
 MAX_ERROR = 62
-# An I-beam is the same upside down, and points with its middle.
+# An I-beam is the same upside down and mirrored, and points with its middle.
 SYMMETRY = 0.75
 # A caret goes from one place to another too, by this many pixels at most.
 MAX_KEYSTROKE = 20
@@ -35,7 +35,7 @@ class Shape:
     @cached_property
     def hotspot(self) -> Point:
         rows, columns = np.nonzero(self.body)
-        if (self.body & self.body[::-1]).sum() >= SYMMETRY * len(rows):
+        if min((self.body & np.flip(self.body, axis)).sum() for axis in (0, 1)) >= SYMMETRY * len(rows):
             return centre((0, 0, self.body.shape[1], len(self.body)))
         return float(columns[rows <= rows.min() + 1].mean()), float(rows.min())
 
@@ -82,7 +82,7 @@ class PointerTracker:
         known = _search(list(self._shapes), blobs, after, before)
         for candidate in [known] if known else _appeared(blobs, changed, after, before):
             origin = _search([candidate.shape], blobs, before, after)
-            if origin and (self.pointer is None or math.dist(origin.point, candidate.point) > MAX_KEYSTROKE):
+            if origin and math.dist(origin.point, candidate.point) > MAX_KEYSTROKE:
                 self._learn(candidate)
                 return origin
         return None

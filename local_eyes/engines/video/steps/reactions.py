@@ -21,7 +21,7 @@ LATE_SECONDS = 0.4
 # Changes closer together than this are one reaction.
 GAP_SECONDS = 0.5
 # A clock changes in this many different seconds, within this many before and after any of its changes.
-MIN_RECURRENCES, RECURRENCE_SECONDS = 5, 3.3
+MIN_RECURRENCES, RECURRENCE_SECONDS = 4, 3.3
 # A change is undone by one that covers this share of it.
 SAME_SHARE = 0.85
 # A caret blinks at least this often, in seconds.

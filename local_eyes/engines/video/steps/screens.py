@@ -1,18 +1,21 @@
 """The screen before and after an action, read at a moment when the pointer is out of the way."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from local_eyes.engines.imaging.geometry import Box, area, centre, grow, height, share_inside
+import numpy as np
+
+from local_eyes.engines.imaging.geometry import Box, area, centre, grow, height, same_place, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import read_box
-from local_eyes.engines.page.model import CONTROLS, TOGGLES, Element, Page
+from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element, Page
 from local_eyes.engines.screen import read_screen
 from local_eyes.engines.video.reading import MIN_CONFIDENCE
 from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT, Activity, Moment
-from local_eyes.engines.video.steps.points import Point, contains, distance_to
+from local_eyes.engines.video.steps.points import Point, contains, distance_to, same_row
 
 # Seconds that are searched for such a moment, and that a control takes to finish changing.
 SEARCH_SECONDS, SETTLE_SECONDS = 3.0, 0.25
@@ -22,6 +25,8 @@ CLEAR_PIXELS = 90
 TIP_SLACK, TEXT_PADDING = 3, 10
 # Pixels that change as a highlight passes from one row or card to the next.
 MAX_HIGHLIGHT_HEIGHT = 180
+# Items of one line lie this many letters apart, from centre to centre; and a label this many pixels from its field.
+ITEM_GAP, LABEL_GAP = 2.6, 16
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,8 @@ class Screens:
         page = read_screen(pixels := self._frame_at(time))
         boxes = [grow(moment.pointer_box, 4) for moment in self._activity.between(time, time) if moment.pointer_box]
         kept = (e for e in page.elements if e.type in CONTROLS or not any(share_inside(e.box, b) > 0.9 for b in boxes))
-        return Screen(pixels, replace(page, elements=tuple(kept)))
+        named = (_with_label_beside(e, page) if e.type in FIELDS else e for e in kept)
+        return Screen(pixels, replace(page, elements=tuple(named)))
 
     def before(self, time: float, point: Point) -> Screen:
         """What was at `point` just before `time`."""
@@ -101,7 +107,38 @@ def element_at(page: Page, point: Point, highlight: Box | None = None) -> Elemen
     if not near and highlight:
         near = [e for e in elements if e.label and contains(highlight, centre(e.box))]
     near = near or [e for e in elements if contains(e.box, point)]
-    return min(near, key=lambda element: distance_to(element.box, point), default=None)
+    element = min(near, key=lambda element: distance_to(element.box, point), default=None)
+    return element and _item_at(page, element, point)
+
+
+def _item_at(page: Page, element: Element, point: Point) -> Element:
+    """A menu bar, or a row of links, can be read as one line. Its items lie further apart than words do."""
+    line = next((line for line in page.lines if line.text == element.label and same_place(line.box, element.box)), None)
+    if line is None or len(line.char_x) != len(line.text) or " " not in line.text:
+        return element
+    advance = float(np.median(np.diff(line.char_x)))
+    spans: list[tuple[int, int]] = []
+    for word in re.finditer(r"[^\s·|•]+", line.text):
+        if spans and line.char_x[word.start()] - line.char_x[spans[-1][1] - 1] <= ITEM_GAP * advance:
+            spans[-1] = spans[-1][0], word.end()
+        else:
+            spans.append(word.span())
+    item = min((line.part(*span) for span in spans), key=lambda item: distance_to(item.box, point), default=line)
+    return replace(element, label=item.text, box=item.box)
+
+
+def _with_label_beside(field: Element, page: Page) -> Element:
+    """Words right before a field name it, whatever stands above. So do any in its row, where it has only its value."""
+    reach = math.inf if field.label in ("", field.value) else LABEL_GAP
+    beside = [
+        e
+        for e in page.elements
+        if e.type == "text"
+        and same_row(e.box, field.box)
+        and e.box[0] < field.box[0]
+        and field.box[0] - e.box[2] <= reach
+    ]
+    return replace(field, label=max(beside, key=lambda e: e.box[2]).label) if beside else field
 
 
 def counterpart(page: Page, element: Element) -> Element | None:
