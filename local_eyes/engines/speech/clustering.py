@@ -11,8 +11,8 @@ Labels = NDArray[np.intp]
 # Clustering starts from this many groups at most, each of about this many seconds at least.
 MAX_CLUSTERS, SECONDS_PER_CLUSTER = 24, 5.0
 # Two clusters are one voice when their members are this alike, relative to how alike each one's own are. That ratio
-# holds over rooms and telephones, as the plain cosine does not. One reader's halves give 0.90 to 0.98.
-SAME_VOICE = 0.885
+# holds over rooms and telephones, as the plain cosine does not. One reader's halves give 0.87 to 0.98.
+SAME_VOICE = 0.86
 # Someone who says a tenth as much as another must differ more, or is that person laughing or whispering.
 MINOR_SHARE, MINOR_MARGIN = 0.1, 0.05
 # Below this ratio, a merge is a close call.

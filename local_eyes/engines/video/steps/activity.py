@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import cv2
 
-from local_eyes.engines.imaging.geometry import Box, area, grow, height, share_inside, union, width
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, union, width
 from local_eyes.engines.video.scrolling import Scroll, find_scroll
 from local_eyes.engines.video.steps.pointer import CONTRAST, Pointer, PointerTracker, find_blobs
 from local_eyes.engines.video.steps.points import Point
@@ -22,6 +22,8 @@ TRAIL_SAMPLES, FAINT_CHANGE = 5, 30
 MAX_CHANGES = 40
 # What scrolls is this many pixels a side, and one large change or this many small ones.
 MIN_PANE_SIDE, MIN_SCROLLED_CHANGES = 140, 5
+# An animation shows in this many, and this share, of the samples with a moving pointer within so many seconds.
+MIN_ANIMATED_SAMPLES, ANIMATED_SHARE, ANIMATION_SECONDS = 6, 0.3, 5.0
 # A pointer rests while it stays within this many pixels, for at least this many seconds.
 REST_PIXELS, MIN_REST_SECONDS = 8, 0.12
 # A caret, blurred, is this many pixels wide at most.
@@ -79,6 +81,13 @@ class Activity:
     def between(self, start: float, end: float) -> list[Moment]:
         first = bisect_left(self.moments, start, key=lambda moment: moment.time)
         return self.moments[first : bisect_right(self.moments, end, key=lambda moment: moment.time)]
+
+    def is_animated(self, box: Box, time: float) -> bool:
+        """Whether that place goes on changing while the hand is busy moving the pointer, as a spinner does."""
+        moving = [m for m in self.between(time - ANIMATION_SECONDS, time + ANIMATION_SECONDS) if m.has_moved]
+        near = grow(box, MAX_CONTROL_HEIGHT // 4)
+        hits = sum(any(area(intersection(near, b)) and area(b) < 8 * area(near) for b in m.changes) for m in moving)
+        return hits >= max(MIN_ANIMATED_SAMPLES, ANIMATED_SHARE * len(moving))
 
     def dwells(self) -> list[Dwell]:
         runs: list[Dwell] = []

@@ -41,6 +41,8 @@ def find_typing(activity: Activity, screens: Screens) -> Iterator[tuple[Action, 
         box = union(burst.boxes)
         if not burst.advances and not _has_focus(activity, burst.times[0], box):
             continue
+        if activity.is_animated(box, burst.times[0]):
+            continue
         after = screens.after(burst.times[-1], box, by_keyboard=True)
         filled = _field_at(after.page, box)
         if not filled and burst.advances < MIN_FREE_KEYSTROKES - 1:
@@ -51,7 +53,11 @@ def find_typing(activity: Activity, screens: Screens) -> Iterator[tuple[Action, 
             is_masked = "masked" in filled.state
             value = None if is_masked else filled.value or after.text_in(box)
             is_new = bool(burst.advances) or (was is not None and value != (was.value or before.text_in(box)))
-            if is_new and (value or is_masked):
+            if (
+                is_new
+                and (value or is_masked)
+                and (burst.advances or _has_focus(activity, burst.times[0], filled.box, 0))
+            ):
                 yield (
                     Action(burst.times[0], "type", (was and name_of(was)) or name_of(filled), value, filled.box),
                     burst,
@@ -61,7 +67,9 @@ def find_typing(activity: Activity, screens: Screens) -> Iterator[tuple[Action, 
         old, new = ([line for line in screen.page.lines if _shares_line(line.box, box)] for screen in (before, after))
         text = " ".join(line.text for line in new)
         was_text = " ".join(line.text for line in old)
-        if len(text) >= len(was_text) + MIN_FREE_KEYSTROKES and not wording.is_tick(was_text, text):
+        # Typing may also take the place of a hint that was as long.
+        has_grown = len(text) >= len(was_text) + MIN_FREE_KEYSTROKES or burst.advances > MIN_FREE_KEYSTROKES
+        if has_grown and text and text != was_text and not wording.is_tick(was_text, text):
             yield Action(burst.times[0], "type", None, text.removeprefix(was_text).strip(), box), burst
 
 
@@ -104,11 +112,13 @@ def _is_under(box: Box, moment: Moment) -> bool:
     return moment.point is not None and contains(grow(box, 2), moment.point)
 
 
-def _has_focus(activity: Activity, time: float, box: Box) -> bool:
+def _has_focus(activity: Activity, time: float, box: Box, slack: int = 8) -> bool:
     near = activity.between(time - FOCUS_SECONDS, time + FOCUS_SECONDS)
     if any(_shares_line(caret, box, MAX_ADVANCE) for moment in near for caret in moment.carets):
         return True
-    return any(m.point and not m.has_moved and m.time <= time and box[1] - 8 <= m.point[1] <= box[3] + 8 for m in near)
+    return any(
+        m.point and not m.has_moved and m.time <= time and box[1] - slack <= m.point[1] <= box[3] + slack for m in near
+    )
 
 
 def _shares_line(a: Box, b: Box, gap: int = 0) -> bool:

@@ -70,6 +70,15 @@ class PointerTracker:
             return self._find_moving(small, changed, before, after) if len(small) <= MAX_CANDIDATES else None
         unproven = [old.shape] if old and old.shape not in self._shapes else []
         if found := _search([*self._shapes, *unproven], blobs, after, before):
+            # Typing hides the pointer, and the caret that was taken for its new shape then creeps along the line.
+            if (
+                old
+                and found.shape in unproven
+                and found.box[1] == old.box[1]
+                and 0 < found.box[0] - old.box[0] <= MAX_KEYSTROKE
+            ):
+                self.pointer = None
+                return None
             self._learn(found)
             return None if old else _nearest(_appeared(blobs, changed, before, after), found)
         if old:

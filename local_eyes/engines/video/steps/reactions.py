@@ -87,7 +87,9 @@ class _DwellReader:
             # A busy program, or a slow fade, shows its hover effect late.
             if is_press and not found[0].highlight and time - moved_at < GAP_SECONDS:
                 is_press = not self._changes_again(union(under), dwell.end, self._left_by)
-            found[0].may_be_tick |= dwell.start <= time <= dwell.end and any(map(self._may_be_tick, changes))
+            found[0].may_be_tick |= dwell.start <= time <= dwell.end and any(
+                self._may_be_tick(box, time) for box in changes
+            )
             if under and not is_press and time <= dwell.end:
                 lit_at, found[0].highlight = time, found[0].highlight or union(under)
             effects = [box for box in changes if not is_parked and box not in under and self._is_effect(box, moment)]
@@ -109,8 +111,9 @@ class _DwellReader:
         """Beside a keystroke, these are its results: a counter, a total, a message that goes."""
         return all(height(box) <= MAX_CONTROL_HEIGHT for box in changes)
 
-    def _may_be_tick(self, box: Box) -> bool:
-        return max(width(box), height(box)) <= MAX_TICK_SIDE and box[1] - 4 <= self.dwell.point[1] <= box[3] + 4
+    def _may_be_tick(self, box: Box, time: float) -> bool:
+        is_in_place = max(width(box), height(box)) <= MAX_TICK_SIDE and box[1] - 4 <= self.dwell.point[1] <= box[3] + 4
+        return is_in_place and not self.activity.is_animated(box, time)
 
     def _is_under(self, box: Box) -> bool:
         return contains(grow(box, 4), self.dwell.point)
@@ -127,7 +130,7 @@ class _DwellReader:
                 return False
         if time > dwell.end and moment.point and contains(box, moment.point) and not self._is_under(box):
             return False
-        return not self._is_hint(box, time) and not self._recurs(box, time)
+        return not (self._is_hint(box, time) or self._recurs(box, time) or self.activity.is_animated(box, time))
 
     def _is_hint(self, box: Box, time: float) -> bool:
         """Whether it comes and goes with the pointer, as a tooltip or a link's address in the status bar does."""

@@ -108,17 +108,21 @@ def element_at(page: Page, point: Point, highlight: Box | None = None) -> Elemen
         near = [e for e in elements if e.label and contains(highlight, centre(e.box))]
     near = near or [e for e in elements if contains(e.box, point)]
     element = min(near, key=lambda element: distance_to(element.box, point), default=None)
-    return element and _item_at(page, element, point)
+    return element and _item_at(page, element, point, highlight)
 
 
-def _item_at(page: Page, element: Element, point: Point) -> Element:
+def _item_at(page: Page, element: Element, point: Point, highlight: Box | None) -> Element:
     """A menu bar, or a row of links, can be read as one line. Its items lie further apart than words do."""
     line = next((line for line in page.lines if line.text == element.label and same_place(line.box, element.box)), None)
     if line is None or len(line.char_x) != len(line.text) or " " not in line.text:
         return element
+    # Only a highlight as tall as the line is an item's own, rather than a letter's or an underline's.
+    highlight = highlight if highlight and height(highlight) > height(line.box) else None
     advance = float(np.median(np.diff(line.char_x)))
     spans: list[tuple[int, int]] = []
     for word in re.finditer(r"[^\s·|•]+", line.text):
+        if highlight and not highlight[0] <= line.char_x[(word.start() + word.end()) // 2] <= highlight[2]:
+            continue
         if spans and line.char_x[word.start()] - line.char_x[spans[-1][1] - 1] <= ITEM_GAP * advance:
             spans[-1] = spans[-1][0], word.end()
         else:
