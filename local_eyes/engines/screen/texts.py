@@ -85,6 +85,7 @@ def _pieces(line: Line, near: Neighbours[Element], cells: Cells) -> Iterable[tup
     if line.pitch and near.touching(grow(line.box, 2)):
         spans = [span for span in spans if not _BORDER.search(line.text[slice(*span)])]
     for toggle in toggles:
+        line = _clear_of(toggle.box, line)
         spans = _outside(toggle, line, spans)
     for end in (0, -1):
         if spans and _is_icon(line, spans[end], cells):
@@ -110,6 +111,16 @@ def _pieces(line: Line, near: Neighbours[Element], cells: Cells) -> Iterable[tup
 def _grazes(line: Line, control: Element) -> bool:
     """Whether the line only starts over a field's far end. What is typed starts at its near end."""
     return control.type in FIELDS and centre(control.box)[0] < line.box[0] and control.box[2] < centre(line.box)[0]
+
+
+def _clear_of(toggle: Box, line: Line) -> Line:
+    """The line's box may take in a tick box that was read as no character."""
+    x0, y0, x1, y1 = line.box
+    if line.char_x and min(line.char_x) > toggle[2]:
+        x0 = max(x0, toggle[2])
+    elif line.char_x and max(line.char_x) < toggle[0]:
+        x1 = min(x1, toggle[0])
+    return replace(line, box=(x0, y0, x1, y1))
 
 
 def _outside(toggle: Element, line: Line, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
