@@ -87,7 +87,14 @@ class Worker:
 
 def _kill_tree(pid: int) -> None:
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
+        import psutil
+
+        # Not taskkill: where that is missing or refuses, the wait for the worker would never end.
+        with suppress(psutil.Error):
+            worker = psutil.Process(pid)
+            for process in [*worker.children(recursive=True), worker]:
+                with suppress(psutil.Error):
+                    process.kill()
     else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
