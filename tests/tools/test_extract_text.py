@@ -90,12 +90,14 @@ def test_the_models_reading_fills_the_gap_and_is_marked(letter, unread, ollama):
 
 
 @pytest.mark.parametrize("degrees", [0, 90])
-def test_real_cyrillic_is_cut_out_of_a_line_whose_other_words_stay_measured(tmp_path, ollama, degrees):
-    Image.open(Path(__file__).with_name("mixed_scripts.png")).rotate(degrees, expand=True).save(tmp_path / "a.png")
-    ollama.queue({"text": "Ошибка"})
+def test_an_unknown_script_is_cut_out_of_a_line_whose_other_words_stay_measured(tmp_path, ollama, degrees):
+    Image.open(Path(__file__).parents[1] / "engines/ocr/pictures/unknown_word.png").rotate(degrees, expand=True).save(
+        tmp_path / "a.png"
+    )
+    ollama.queue({"text": "பிழை உள்ளது"})
     result = extract_text(tmp_path / "a.png", boxes=True)
-    assert result.text == "Order status\nThe gateway just answered with: Ошибка\nThank you"
-    assert [line.text for line in result.lines if line.source == "model"] == ["Ошибка"]
+    assert result.text == "Order status\nThe gateway just answered with: பிழை உள்ளது\nThank you"
+    assert [line.text for line in result.lines if line.source == "model"] == ["பிழை உள்ளது"]
 
 
 @pytest.mark.parametrize("options", [{}, {"use_model": False}])

@@ -34,6 +34,12 @@ BELIEVABLE_SCRIPT, BELIEVABLE_NAME = 0.7, 0.6
 WORN_FOREIGN_SHARE, FEWEST_WORN_LETTERS, WORN_UNKNOWN_SHARE = 0.15, 2, 0.5
 # There a look-alike in odd company is more often wear than a typo, so it is no likelier than this.
 ODD_COMPANY, ODD_CONFIDENCE = re.compile(r"(?<=\d)[OolI]|[OolI](?=\d)|(?<=[A-Za-z])[01](?!\d)"), 0.6
+# On a screen, a look-alike less likely than this is a tie.
+TIE = 0.7
+# In line heights, from centre to centre: no two letters stand closer, and no two of these narrow ones.
+CLOSEST_LETTERS, CLOSEST_NARROW, NARROW_LETTERS = 0.32, 0.15, "וינبتثنيئل"
+# A word this low may have no tall letter, and is then enlarged far more than a line is.
+FLAT_WORD_PIXELS = 14
 # The share of a line that makes it upside down.
 UPTURNED_SHARE = 0.5
 
@@ -115,9 +121,35 @@ def _with_narrow_spaces(glyphs: list[Glyph], patch: Patch) -> list[Glyph]:
     return glyphs
 
 
-def _with_wear_allowed_for(glyphs: list[Glyph]) -> list[Glyph]:
+def _without_echoes(glyphs: list[Glyph], patch: Patch) -> list[Glyph]:
+    """With two frames a step, the multilingual recogniser can name one letter twice, closer than two could stand."""
+    kept: list[Glyph] = []
+    for glyph in glyphs:
+        last = next((other for other in reversed(kept) if other.character), None)
+        least = CLOSEST_NARROW if glyph.character in NARROW_LETTERS else CLOSEST_LETTERS
+        close = last and last.character == glyph.character and glyph.x - last.x < least * height(patch.box)
+        if not (close and NOT_LATIN.match(glyph.character)):
+            kept.append(glyph)
+    return kept
+
+
+def _with_ties_as_usual(glyphs: list[Glyph]) -> list[Glyph]:
+    """Where the shape cannot settle a look-alike in odd company, the usual one is likelier. It stays in doubt."""
+    glyphs = list(glyphs)
+    for index in _in_odd_company(glyphs):
+        glyph = glyphs[index]
+        if glyph.confidence < TIE and told_by_shape(glyph.character, glyph.runner_up):
+            glyphs[index] = glyph._replace(character=glyph.runner_up, runner_up=glyph.character)
+    return glyphs
+
+
+def _in_odd_company(glyphs: list[Glyph]) -> set[int]:
     places = [index for index, glyph in enumerate(glyphs) if glyph.character]
-    odd = {places[found.start()] for found in ODD_COMPANY.finditer(text_of(glyphs))}
+    return {places[found.start()] for found in ODD_COMPANY.finditer(text_of(glyphs))}
+
+
+def _with_wear_allowed_for(glyphs: list[Glyph]) -> list[Glyph]:
+    odd = _in_odd_company(glyphs)
     return [g._replace(confidence=min(g.confidence, ODD_CONFIDENCE)) if i in odd else g for i, g in enumerate(glyphs)]
 
 
@@ -149,7 +181,9 @@ class Cascade:
             turned = patch.turned_over()
             if share_of(Kind.UPTURNED, (other := self.read_by_shape(turned))[0]) <= UPTURNED_SHARE:
                 patch, (glyphs, latin) = turned, other
-        glyphs = _with_narrow_spaces(glyphs, patch) if patch.crisp else _with_wear_allowed_for(glyphs)
+        glyphs = (
+            _with_ties_as_usual(_with_narrow_spaces(glyphs, patch)) if patch.crisp else _with_wear_allowed_for(glyphs)
+        )
         for start, end in reversed(_doubtful(glyphs, patch, latin=latin)):
             glyphs[start:end] = self._read_again(_part(patch, glyphs, start, end), glyphs[start:end])
         return patch, glyphs
@@ -158,8 +192,14 @@ class Cascade:
         """The glyphs, and whether they are the quick recogniser's."""
         glyphs = self.quick.read(patch)
         least = 0 if patch.crisp else WORN_FOREIGN_SHARE
-        if share_of(Kind.FOREIGN, glyphs) > least and _is_other_script(others := self.multilingual.read(patch), patch):
-            return _with_latin_words(others, glyphs), False
+        if share_of(Kind.FOREIGN, glyphs) > least:
+            others = self.multilingual.read(patch)
+            if _mean_confidence(others) < BELIEVABLE_SCRIPT and height(patch.box) < FLAT_WORD_PIXELS:
+                left, top, right, bottom = patch.box
+                roomy = left, max(0, top - height(patch.box) // 2), right, bottom + height(patch.box) // 2
+                others = max(others, self.multilingual.read(replace(patch, box=roomy)), key=_mean_confidence)
+            if _is_other_script(others, patch):
+                return _with_latin_words(_without_echoes(others, patch), glyphs), False
         return glyphs, True
 
     def _read_again(self, part: Patch, glyphs: list[Glyph]) -> list[Glyph]:

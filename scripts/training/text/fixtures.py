@@ -81,6 +81,9 @@ def main():
     save("cells", (380, 140), cells, table)
     ballots = "☑ Send me a copy\n☐ Call me back"
     save("ballots", (220, 100), rows(ballots.replace("\n", "\n\n"), 14, font("DejaVu Sans", 17)), ballots)
+    lead = "The gateway just answered with: "
+    unknown = [(14 + sans.getlength(lead), 50, "பிழை உள்ளது", font("Noto Sans Tamil", 16), 220)]
+    save("unknown_word", (460, 90), rows(f"Order status\n{lead}\nThank you", 14, sans) + unknown, "")
     values = "1992-03-14\n2026-O1-05\n0\nOrder 1O05\n08:00"
     save("zeros", (160, 220), rows(values.replace("\n", "\n\n"), 14, font("Inter", 15)), values)
     for name, text in [

@@ -26,6 +26,8 @@ from local_eyes.engines.page.lines import UNREAD, Block, Line
 # The share of sure cells that shows a grid, or a single line on it, to be real.
 REAL_GRID, REAL_LINE = 0.85, 0.6
 REAL_ROUGH_GRID = 0.95
+# A line of so many glyphs must convince as a grid does. If it does not, it lies between the rows.
+LONG_LINE = 24
 ROUGH_SAMPLES = 3
 # The worst lines of a screenshot may be in another script, so only this share of them is judged. All of a scan's are.
 JUDGED_SHARE = 0.7
@@ -162,12 +164,18 @@ class Phrase:
                 text[index], sure[index] = (character, confidence) if confidence > 0.5 else (UNREAD, 0.0)
             elif character == text[index]:
                 sure[index] = 1 - (1 - by_shape) * (1 - OPINION_WEIGHT * confidence)
+            elif character.lower() == text[index].lower():
+                continue  # A cell shows a letter's size better than a line does.
             elif (odds := by_shape * confidence / (sure[index] * (1 - confidence) + 1e-6)) > 1 and by_shape > PLAUSIBLE:
                 text[index], sure[index] = character, min(odds / (1 + odds), confidence)
         sure = [0.0 if character == UNREAD else chance for character, chance in zip(text, sure, strict=True)]
         line = replace(self.line, text="".join(text), confidence=sum(sure) / len(sure), char_confidence=tuple(sure))
         unread = tuple(line.part(*found.span()).box for found in re.finditer(f"{UNREAD}+", line.text))
         return Piece(line, "".join(cells.GLYPHS[index] for index in self.row.glyphs[1, self.span].tolist()), unread)
+
+
+def _is_on_grid(sure: NDArray[np.bool_]) -> bool:
+    return bool(sure.mean() >= (REAL_GRID if len(sure) >= LONG_LINE else REAL_LINE))
 
 
 class GridReader:
@@ -204,7 +212,7 @@ class GridReader:
             return [], []
         if sum(len(TELLING_LETTER.findall(grid.text_under(patch))) for patch in lattice.members) < FEWEST_LETTERS:
             return [], []
-        own = [patch for patch in within if len(sure[patch]) and sure[patch].mean() >= REAL_LINE]
+        own = [patch for patch in within if len(sure[patch]) and _is_on_grid(sure[patch])]
         # A lone glyph reads no better off the grid, however unsure it is.
         own += [p for p in within if p not in own and width(p.box) <= wide.pitch and grid.text_under(p).strip(UNREAD)]
         rows = range(len(grid.rows))
