@@ -2,9 +2,10 @@
 
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Condition, Shot
+from local_eyes.engines.checks.compare.phrases import near_miss
 from local_eyes.engines.checks.layout.naming import quoted
 from local_eyes.engines.checks.state import SPARSE_LINES, crash_line
-from local_eyes.engines.imaging.geometry import height
+from local_eyes.engines.imaging.geometry import height, same_place
 from local_eyes.engines.page.model import CONTROLS, FIELDS, ScreenError
 
 # Shares of the earlier page's content that the later one still has.
@@ -26,7 +27,14 @@ def is_same_crash(before: Shot, after: Shot, crash: ScreenError) -> bool:
     """Whether the earlier shot showed it already, though one of its lines may have been hidden or misread."""
     earlier = {line.text for line in before.screen.lines}
     shared = [line for line in after.screen.lines if line.text in earlier]
-    return crash.message in earlier or (before.screen.state == "error_page" and crash_line(shared) is not None)
+    is_misread = any(
+        same_place(line.box, crash.box) and near_miss(line.text, crash.message) for line in before.screen.lines
+    )
+    return (
+        crash.message in earlier
+        or is_misread
+        or (before.screen.state == "error_page" and crash_line(shared) is not None)
+    )
 
 
 def condition_of(matching: Matching) -> Condition:
