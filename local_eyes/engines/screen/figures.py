@@ -6,13 +6,16 @@ from dataclasses import replace
 from local_eyes.engines.figures import find_figures
 from local_eyes.engines.imaging.geometry import Box, same_place, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.page.figures import Diagram
 from local_eyes.engines.page.lines import Line
-from local_eyes.engines.page.model import Element, Page
+from local_eyes.engines.page.model import TOGGLES, Element, Page
 
 
 def with_figures(pixels: Pixels, page: Page, lines: Sequence[Line]) -> Page:
     """`lines` are as the OCR gave them."""
     found = find_figures(pixels, lines)
+    if found.diagram and _is_form(page, found.diagram):
+        found = replace(found, diagram=None)
     drawn = [box for chart in found.charts for box in chart.parts]
     drawn += [node.box for node in found.diagram.nodes] if found.diagram else []
     if not drawn:
@@ -33,3 +36,9 @@ def with_figures(pixels: Pixels, page: Page, lines: Sequence[Line]) -> Page:
     ]
     errors = tuple(error for error in page.errors if not is_drawn(error.box))
     return replace(page, elements=(*kept, *freed), errors=errors, charts=found.charts, diagram=found.diagram)
+
+
+def _is_form(page: Page, diagram: Diagram) -> bool:
+    """A diagram has no labelled tick boxes among its nodes."""
+    ticks = [e for e in page.elements if e.type in TOGGLES and e.label and share_inside(e.box, diagram.box) == 1]
+    return sum(not any(same_place(tick.box, node.box) for node in diagram.nodes) for tick in ticks) > 2

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from local_eyes.engines.figures import find_figures
 from local_eyes.engines.ocr import read_lines
@@ -122,3 +122,16 @@ def test_a_label_stays_text_in_mermaid():
         '    n2{"end"}',
         '    n1 -->|"a#124;b"| n2',
     ]
+
+
+def test_a_windows_frame_joins_no_buttons():
+    window = Image.new("RGB", (400, 200), "white")
+    draw, font = ImageDraw.Draw(window), ImageFont.load_default(15)
+    draw.rectangle((0, 0, 399, 26), "#cfdcf0")
+    draw.rectangle((0, 0, 399, 199), outline="black")
+    draw.text((200, 13), "Find and replace", "black", font, "mm")
+    for left, label in ((130, "Find"), (220, "Replace"), (310, "Close")):
+        draw.rectangle((left, 160, left + 84, 194), outline="gray")
+        draw.text((left + 42, 177), label, "black", font, "mm")
+    pixels = np.asarray(window)
+    assert find_figures(pixels, read_lines(pixels)).diagram is None

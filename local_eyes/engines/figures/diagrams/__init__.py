@@ -51,7 +51,12 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
         found = find_diagram(half, [line.mapped(np.array([[0.5, 0, 0], [0, 0.5, 0]])) for line in lines], size / 2)
         return found.placed(lambda box: (2 * box[0], 2 * box[1], 2 * box[2], 2 * box[3])) if found else None
     shapes = find_shapes(pixels, lines, size)
-    nodes = shapes.nodes
+    # A title bar or a banner reaches from side to side.
+    nodes = [
+        node
+        for node in shapes.nodes
+        if width(node.box) < 0.93 * pixels.shape[1] or (node.box[0] > 2 and node.box[2] < pixels.shape[1] - 2)
+    ]
     if len(nodes) < 2:
         return None
     held = {line for node in nodes for line in node.lines}
@@ -87,6 +92,7 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
         for route in routes
         if route.source is route.target or route.source.text != route.target.text or any(route.heads)
     ]
+    routes = [route for route in routes if not _is_border(route, pixels)]
     if not _is_diagram(routes, lines):
         return None
     return _diagram(pixels, nodes, frames, routes, paragraphs(free, size), lost, size)
@@ -114,6 +120,12 @@ def _connectors(strokes: Pixels, nodes: list[Shape], labels: list[Box], size: fl
     return kept
 
 
+def _is_border(route: Route, pixels: Pixels) -> bool:
+    """A window's frame passes its buttons too."""
+    inside = np.minimum(route.points, np.array(pixels.shape[1::-1]) - 1 - route.points).min(1)
+    return bool(np.mean(inside <= 3) > 0.6)
+
+
 def _is_diagram(routes: list[Route], lines: Sequence[Line]) -> bool:
     """A page has boxes with rules between them too; but those have no arrowheads, and other text all around."""
     routes = [route for route in routes if route.source is not route.target]
@@ -123,10 +135,10 @@ def _is_diagram(routes: list[Route], lines: Sequence[Line]) -> bool:
     box = union(node.box for node in linked)
     among = sum(share_inside(line.box, box) > 0.5 for line in lines)
     own = sum(len(node.lines) for node in linked)
-    arrows = sum(sum(route.heads) == 1 for route in routes)
+    arrows = len({(r.source, r.target, r.heads) for r in routes if sum(r.heads) == 1})
     if own + len(routes) < 0.5 * among:
         return False
-    if arrows >= max(2, 0.3 * len(routes)) or (arrows and own + len(routes) >= 0.7 * len(lines)):
+    if arrows >= max(2, 0.45 * len(routes)) or (arrows == len(routes) and own + len(routes) >= 0.9 * len(lines)):
         return True
     slanted = sum(np.ptp(route.points, axis=0).min() > 12 for route in routes)
     return len(routes) >= 3 and slanted >= 2 and own + len(routes) >= 0.7 * among
