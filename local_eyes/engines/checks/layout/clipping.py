@@ -44,8 +44,6 @@ _SHORTEST_PROSE = 14
 # How far the other rows of a column, and of a scrolling pane, are looked for; and how many rows make one.
 _COLUMN_REACH, _FEWEST_ROWS = 6, 3
 _PANE_DEPTH, _FEWEST_PANE_ROWS = 24, 4
-# Where all the text is lower than this, the picture was shrunk too far to show a cut.
-_SMALLEST_TEXT_PX = 8
 # An edge across this share of the picture is a bar's, which the page scrolls behind.
 _BAR_SHARE = 0.7
 
@@ -63,7 +61,7 @@ def find_clipping(scene: Scene, damage: Sequence[Damage], paddings: Sequence[Pad
         # A row of carets or dashes is short without being cut.
         if harm.line.text and not any(char.isalnum() for char in harm.line.text):
             continue
-        if height(box) < _SMALLEST_TEXT_PX and scene.text_height <= _SMALLEST_TEXT_PX:
+        if scene.is_shrunk:
             continue
         host = scene.host(box)
         if padding and not host and _is_in_a_column(padding.line, ending):

@@ -75,7 +75,7 @@ def _rectangles(scene: Scene) -> Iterator[tuple[str, Box]]:
     starts = {element.box[0] for element in scene.elements}
     for line in scene.lines:
         # A terminal draws its boxes and highlights with characters.
-        if line.block or width(line.box) < scene.shortest_text:
+        if scene.is_shrunk or line.block or width(line.box) < scene.shortest_text:
             continue
         face = None if scene.host(line.box) else face_around(scene.grey, line.box, unit)
         if face and face not in seen and width(face) > _MIN_BANNER_WIDTH * unit:

@@ -24,6 +24,8 @@ GARBLED_CONFIDENCE = 0.97
 SHORTEST_WORD = 3
 # In text heights. Damage to anything shorter is more likely a minimap, a thumbnail or an icon.
 _SHORTEST_TEXT = 2
+# Where most text is lower than this, the picture was shrunk too far to tell a letter's edge from its container's.
+_LOWEST_TEXT_PIXELS = 8
 # In text heights: how near to both sides of a bottom corner a floating button is kept.
 _CORNER_REACH = 6
 # Of the rows under such a button, this share is each lighter, or each darker, than the one before.
@@ -47,6 +49,7 @@ class Scene:
         # The unit of most distances, so that they hold at any pixel density.
         self.text_height = usual_text_height(self.lines)
         self.shortest_text = _SHORTEST_TEXT * self.text_height
+        self.is_shrunk = bool(self.lines) and median(height(line.box) for line in self.lines) < _LOWEST_TEXT_PIXELS
         self.hairline = max(1, round(self.text_height / USUAL_TEXT_HEIGHT))
         self._controls = Neighbours(element for element in self.elements if element.type in FACED)
         self._images = Neighbours(element for element in self.elements if element.type == "image")

@@ -29,6 +29,8 @@ _PARAGRAPH_WIDTH, _LEADING = 8, 0.85
 
 
 def find_spilt_text(scene: Scene) -> Iterator[LayoutIssue]:
+    if scene.is_shrunk:
+        return
     for line in scene.lines:
         if width(line.box) > _MIN_LENGTH * height(line.box) and not line.block and not scene.is_artwork(line):
             issue = _label_past_its_button(scene, line) or _line_past_a_side(scene, line)
