@@ -55,6 +55,8 @@ def _are_a_conversation(left: Sequence[Panel], right: Sequence[Panel], size: flo
         and all(bubble.box[2] < right[0].box[2] - size for bubble in left)
         and all(0 <= below.box[1] - above.box[3] <= WIDEST_GAP * size for above, below in pairwise(bubbles))
         and turns > 1
+        # Fields and buttons share both their edges; bubbles are as wide as their words.
+        and all(2 * len({width(bubble.box) // 3 for bubble in side}) > len(side) for side in (left, right))
         and len({round(width(bubble.box) / size) for bubble in bubbles}) >= FEWEST_MESSAGES
         and max(width(bubble.box) for bubble in bubbles) > 0.25 * width(union(bubble.box for bubble in bubbles))
     )

@@ -19,6 +19,7 @@ PROSE_CHARS = 20
 FEWEST_LINES = 3
 # A block beside this share of a gutter is a column by itself.
 PANE_SHARE = 0.55
+MOST_CELL_LINES = 4
 GUTTERS_TRIED = 12
 AMOUNTS_SHARE = 0.5
 
@@ -94,7 +95,7 @@ def _is_prose(beside: list[Unit]) -> bool:
 
 
 def _middles(side: list[Unit]) -> Iterator[tuple[Unit, float]]:
-    """The middle of each unit, and of each two that are one wrapped cell."""
+    """The middle of each unit, and of each few that are one wrapped cell."""
     yield from ((unit, _middle(unit.box)) for unit in side)
     stacks: list[list[Unit]] = []
     for unit in sorted(side, key=lambda unit: (unit.box[0] // 8, unit.box[1])):
@@ -102,7 +103,8 @@ def _middles(side: list[Unit]) -> Iterator[tuple[Unit, float]]:
         if not above or abs(above[0] - unit.box[0]) > 3 or not 0 <= unit.box[1] - above[3] < unit.text_height:
             stacks.append([])
         stacks[-1].append(unit)
-    yield from ((unit, (pair[0].box[1] + pair[1].box[3]) / 2) for pair in stacks if len(pair) == 2 for unit in pair)
+    cells = [stack for stack in stacks if 1 < len(stack) <= MOST_CELL_LINES]
+    yield from ((unit, (cell[0].box[1] + cell[-1].box[3]) / 2) for cell in cells for unit in cell)
 
 
 def _rows_run_across(bands: list[list[Unit]], gutter: Gutter, sides: tuple[list[Unit], list[Unit]]) -> bool:

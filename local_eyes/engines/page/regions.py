@@ -134,6 +134,8 @@ def _is_menu(box: Box, rows: list[list[Line]], rules: Rules, panels: Sequence[Pa
     is_list = (
         width(box) <= WIDEST_MENU * size
         and starts[-1] - starts[0] <= 2.5 * size
+        and starts[0] - box[0] <= 5 * size
+        and 4 * max(width(row[0].box) for row in rows) >= width(box)
         and max(map(len, rows)) <= 2
         and heights[-1] <= 1.6 * heights[0]
         and pitches[0] >= 1.45 * size

@@ -161,7 +161,9 @@ def _overlap(above: TextRow, below: TextRow, text_height: float) -> bool:
 def _continues(record: Record, row: TextRow, usual: float, text_height: float) -> bool:
     above = record[-1]
     pitch = row.middle - above.middle
-    if pitch > WRAPPED_PITCH * text_height:
+    # A middle moves with the letters that rise and hang, so wording may vouch for a little more.
+    is_lower = all(text[0].islower() for text in row.texts.values()) and 0 not in row.cells
+    if pitch > (WRAPPED_PITCH + 0.4 * is_lower) * text_height:
         return False
     if _overlap(above, row, text_height):
         return True
