@@ -45,6 +45,11 @@ def _alike(one: Panel, other: Panel) -> bool:
     return max(abs(a - b) for a, b in zip(one.fill, other.fill, strict=True)) <= SAME_FILL
 
 
+def _width_range(bubbles: Sequence[Panel]) -> int:
+    widths = [width(bubble.box) for bubble in bubbles]
+    return max(widths) - min(widths)
+
+
 def _are_a_conversation(left: Sequence[Panel], right: Sequence[Panel], size: float) -> bool:
     if len(left) + len(right) < FEWEST_MESSAGES or left[0].fill == right[0].fill:
         return False
@@ -56,7 +61,7 @@ def _are_a_conversation(left: Sequence[Panel], right: Sequence[Panel], size: flo
         and all(0 <= below.box[1] - above.box[3] <= WIDEST_GAP * size for above, below in pairwise(bubbles))
         and turns > 1
         # Fields and buttons share both their edges; bubbles are as wide as their words.
-        and all(2 * len({width(bubble.box) // 3 for bubble in side}) > len(side) for side in (left, right))
+        and all(len(side) < 2 or _width_range(side) > size / 2 for side in (left, right))
         and len({round(width(bubble.box) / size) for bubble in bubbles}) >= FEWEST_MESSAGES
         and max(width(bubble.box) for bubble in bubbles) > 0.25 * width(union(bubble.box for bubble in bubbles))
     )
