@@ -24,6 +24,8 @@ MAX_CHANGES = 40
 MIN_PANE_SIDE, MIN_SCROLLED_CHANGES = 140, 5
 # An animation shows in this many, and this share, of the samples with a moving pointer within so many seconds.
 MIN_ANIMATED_SAMPLES, ANIMATED_SHARE, ANIMATION_SECONDS = 6, 0.3, 5.0
+# Pixels that a pointer may move before it is recognised.
+CREEP_PIXELS = 48
 # A pointer rests while it stays within this many pixels, for at least this many seconds.
 REST_PIXELS, MIN_REST_SECONDS = 8, 0.12
 # A caret, blurred, is this many pixels wide at most.
@@ -72,6 +74,9 @@ class Activity:
                 old = origin
                 for earlier in list(takewhile(lambda earlier: earlier.point is None, reversed(self.moments))):
                     earlier.point, earlier.pointer_box = origin.point, origin.box
+                    # It may have crept there, too slowly to be noticed.
+                    own = [box for box in earlier.changes if share_inside(box, grow(origin.box, CREEP_PIXELS)) == 1]
+                    earlier.changes, earlier.has_moved = [box for box in earlier.changes if box not in own], bool(own)
             self._note_changes(moment, before, grey, old)
         if new := self._tracker.pointer:
             moment.point, moment.pointer_box = new.point, new.box
