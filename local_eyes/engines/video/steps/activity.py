@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from itertools import takewhile
+from statistics import mode
 
 import cv2
 
@@ -95,15 +96,17 @@ class Activity:
         return hits >= max(MIN_ANIMATED_SAMPLES, ANIMATED_SHARE * len(moving))
 
     def dwells(self) -> list[Dwell]:
-        runs: list[Dwell] = []
+        runs: list[list[tuple[float, Point]]] = []
         was_seen = False
         for moment in self.moments:
-            if moment.point and was_seen and math.dist(runs[-1].point, moment.point) <= REST_PIXELS:
-                runs[-1] = Dwell(runs[-1].start, moment.time, moment.point if moment.has_moved else runs[-1].point)
-            elif moment.point:
-                runs.append(Dwell(moment.time, moment.time, moment.point))
+            if moment.point:
+                if not (was_seen and math.dist(runs[-1][0][1], moment.point) <= REST_PIXELS):
+                    runs.append([])
+                runs[-1].append((moment.time, moment.point))
             was_seen = moment.point is not None
-        return [run for run in runs if run.end - run.start >= MIN_REST_SECONDS]
+        # Its place is where it stays longest, not where it is as it arrives or leaves.
+        dwells = (Dwell(run[0][0], run[-1][0], mode(point for _, point in run)) for run in runs)
+        return [dwell for dwell in dwells if dwell.end - dwell.start >= MIN_REST_SECONDS]
 
     def _note_changes(self, moment: Moment, before: Grey, grey: Grey, old: Pointer | None) -> None:
         difference = cv2.absdiff(cv2.blur(before, (3, 3)), cv2.blur(grey, (3, 3)))
