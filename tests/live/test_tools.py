@@ -46,7 +46,7 @@ def test_read_ui_under_auto(monkeypatch):
 
 
 def test_extract_text_sends_only_the_unread_script():
-    path = ROOT / "tests" / "tools" / "mixed_scripts.png"
+    path = ROOT / "tests" / "engines" / "ocr" / "pictures" / "unknown_word.png"
     result = answered_by_the_model(extract_text(path, boxes=True))
     for line in extract_text(path, boxes=True, use_model=False).lines:
         assert all(word in result.text for word in line.text.split() if word.isascii())
