@@ -25,7 +25,8 @@ def find_clicks(reactions: Iterable[Reaction], screens: Screens) -> Iterator[Act
     for reaction in reactions:
         if not (reaction.is_click or reaction.has_new_caret or reaction.may_be_tick):
             continue
-        element = _target(before := screens.before(reaction.time, reaction.point), reaction)
+        before = screens.before(reaction.time, reaction.point)
+        element = _toggle_seen_afterwards(reaction, before, screens) or _target(before, reaction)
         if action := (opened and _choice(*opened, reaction, element, screens)) or _click(
             reaction, element, before, screens
         ):
@@ -42,6 +43,24 @@ def _target(screen: Screen, reaction: Reaction) -> Element | None:
     if element and element.type == "button" and not name_of(element):
         return replace(element, label=screen.text_in(grow(element.box, -height(element.box) // 6)) or "")
     return element
+
+
+def _toggle_seen_afterwards(reaction: Reaction, before: Screen, screens: Screens) -> Element | None:
+    """An empty tick box is easily overlooked. This is the one that shows later, in the state that it had before."""
+    seen = element_at(before.page, reaction.point)
+    if not (reaction.is_click and reaction.may_be_tick) or (seen and seen.type in CONTROLS):
+        return None
+    x, y = map(round, reaction.point)
+    after = screens.after(reaction.last, grow((x, y, x, y), LIST_GAP))
+    now = element_at(after.page, reaction.point)
+    if now is None or now.type not in TOGGLES or not _looks_toggled(now.box, before, after):
+        return None
+    return replace(now, state=("unchecked",) if "checked" in now.state else ("checked",))
+
+
+def _looks_toggled(box: Box, before: Screen, after: Screen) -> bool:
+    inside = grow(box, -height(box) // 5)
+    return distance(patch(before.pixels, inside), patch(after.pixels, inside)) > TICK_LEVELS
 
 
 def _is_face(box: Box, reaction: Reaction) -> bool:
@@ -74,10 +93,7 @@ def _toggle(reaction: Reaction, element: Element, before: Screen, screens: Scree
     if now and now.type in TOGGLES:
         has_changed = ("checked" in now.state) != was_checked
     else:
-        inside = grow(element.box, -height(element.box) // 5)
-        has_changed = (
-            reaction.is_click and distance(patch(before.pixels, inside), patch(after.pixels, inside)) > TICK_LEVELS
-        )
+        has_changed = reaction.is_click and _looks_toggled(element.box, before, after)
     # The pointer may have hidden a part of the label.
     label = max(element.label, now.label if now and element.label in now.label else "", key=len) or None
     value = "unchecked" if was_checked else "checked"
