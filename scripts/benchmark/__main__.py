@@ -18,7 +18,7 @@ from scripts.benchmark import inputs, readers
 from scripts.benchmark.memory import PeakMemory
 
 SURFACES = {"mcp": readers.over_mcp, "cli": readers.by_cli, "python": readers.in_python}
-NEED_A_MODEL = ("describe_image", "extract_data")
+NEED_A_MODEL = ("extract_data",)
 
 
 def words_read(result: dict) -> str | None:
