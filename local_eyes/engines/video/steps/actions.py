@@ -58,7 +58,8 @@ def _with_typing_joined(actions: list[Action]) -> list[Action]:
     joined: list[Action] = []
     for action in actions:
         last = joined[-1] if joined else None
-        if last and last.kind == action.kind == "type" and last.target and same_place(last.box, action.box):
+        is_same_field = last and same_place(last.box, action.box) and (last.target or last.box == action.box)
+        if last and is_same_field and last.kind == action.kind == "type":
             joined[-1] = replace(last, value=action.value)
         else:
             joined.append(action)

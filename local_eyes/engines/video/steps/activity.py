@@ -7,6 +7,7 @@ from itertools import takewhile
 from statistics import mode
 
 import cv2
+import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, union, width
 from local_eyes.engines.video.scrolling import Scroll, find_scroll
@@ -109,7 +110,7 @@ class Activity:
         return [dwell for dwell in dwells if dwell.end - dwell.start >= MIN_REST_SECONDS]
 
     def _note_changes(self, moment: Moment, before: Grey, grey: Grey, old: Pointer | None) -> None:
-        difference = cv2.absdiff(cv2.blur(before, (3, 3)), cv2.blur(grey, (3, 3)))
+        difference = np.asarray(cv2.absdiff(cv2.blur(before, (3, 3)), cv2.blur(grey, (3, 3))), np.uint8)
         changed = difference >= MIN_CHANGE
         new = self._tracker.pointer
         if (old and old.box) != (new and new.box):

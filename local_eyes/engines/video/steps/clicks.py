@@ -110,8 +110,8 @@ def _choice(
     if not (contains(grow(popup, LIST_GAP), reaction.point) and area(intersection(grow(control.box, LIST_GAP), popup))):
         return None
     after = counterpart(screens.after(reaction.last, control.box).page, control)
-    shown = after and (after.value or (after.label if after.type == "button" else None))
-    chosen = option and (option.value or option.label)
+    shown = (after.value or (after.label if after.type == "button" else None)) if after else None
+    chosen = (option.value or option.label) if option else None
     is_select = control.type == "select" and height(popup) > MAX_CONTROL_HEIGHT / 2 and bool(shown or chosen)
     if is_select or (shown and chosen and wording.is_alike(shown, chosen) and shown != control.label):
         return Action(reaction.time, "select", name_of(control), shown or chosen, control.box)

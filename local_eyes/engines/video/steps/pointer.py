@@ -14,8 +14,8 @@ from local_eyes.engines.video.strokes import Flags, Grey, patch
 
 # A pointer is black and white, so that it shows on anything: it changes pixels by more than a hover effect does.
 CONTRAST, DARK, LIGHT = 60, 90, 170
-# Its height in pixels, from the smallest theme to an enlarged one on a dense screen.
-MIN_HEIGHT, MAX_SIDE = 12, 72
+# Its height in pixels, from the smallest theme to an enlarged one on a dense screen. A small spinner is less.
+MIN_HEIGHT, MAX_SIDE = 15, 72
 MIN_TONE_PIXELS = 10
 # The root mean square, in grey levels, by which a compressed pointer differs from itself.
 MAX_ERROR = 62
