@@ -102,7 +102,8 @@ def _by_first_speaking(scores: Mapping[Source, tuple[NDArray[np.float64], Vector
 def _gain(word: Word, spans: NDArray[np.float64], scores: Vectors) -> Vectors:
     """How well each voice fits the word, times its length."""
     nearest = int(np.searchsorted(spans[:, 0], word.middle))
-    spans, scores = (rows[max(0, nearest - 6) : nearest + 2] for rows in (spans, scores))
+    around = slice(max(0, nearest - 6), nearest + 2)
+    spans, scores = spans[around], scores[around]
     outside = np.maximum(0, np.maximum(spans[:, 0] - word.middle, word.middle - spans[:, 1]))
     # A window that holds the word counts far more than one beyond a pause.
     closeness = -np.abs(spans.mean(axis=1) - word.middle) / REACH_SECONDS - outside / (REACH_SECONDS / 10)

@@ -23,4 +23,4 @@ def read_sound(recording: Probe, track: AudioTrack, window: Window, warn: Warn |
         count = len(data) // (4 * channels)
         check_ending(decoder, recording, window, window.start + count / RATE if count else None, warn)
     samples = np.frombuffer(data, "<f4", count * channels).reshape(count, channels)
-    return np.nan_to_num(np.ascontiguousarray(samples.T), posinf=0, neginf=0)
+    return np.ascontiguousarray(np.nan_to_num(samples.T, posinf=0, neginf=0), np.float32)
