@@ -17,6 +17,8 @@ MOVING_BIN_SHARE = 0.25
 MIN_ROWS, MIN_ROW_SHARE = 16, 0.5
 # A row has moved when its error at that distance is at most this share of its error in place.
 MATCH_SHARE = 0.15
+# Pixels by which a pane's edge is misjudged at most.
+MAX_EDGE_ERROR = 12
 # What stays in front of a pane, such as a toast, is told over this many pixels and by this many grey levels.
 OVERLAY_SIZE, OVERLAY_LEVELS = (49, 17), 3
 
@@ -33,6 +35,13 @@ class Scroll:
         if self.distance < 0:
             return left, bottom + self.distance, right, bottom
         return left, top, right, top + self.distance
+
+    def may_cut(self, box: Box) -> bool:
+        """Whether a line reaches the edge at which content comes in. Blank rows there hide where exactly it lies."""
+        _, top, _, bottom = self.pane
+        edge = bottom if self.distance < 0 else top
+        slack = min(abs(self.distance), MAX_EDGE_ERROR) + 2
+        return box[1] - slack <= edge <= box[3] + slack
 
     def overlay(self, before: Grey, after: Grey) -> Flags:
         """The pane's pixels that stayed where they were, outside the exposed strip."""

@@ -139,8 +139,7 @@ class TextFinder:
     def _read(self, grey: Grey, crop: Box, regions: list[Box], *, moving: bool) -> int:
         lines = read_crop(grey, crop, regions, self._tracker.shown_boxes())
         # A line that is still coming into view may be cut through. It is read when it has come further.
-        edge = self._scroll.pane[3 if self._scroll.distance < 0 else 1] if self._scroll else None
-        entering = [line for line in lines if edge is not None and line.box[1] - 2 <= edge <= line.box[3] + 2]
+        entering = [line for line in lines if self._scroll and self._scroll.may_cut(line.box)]
         lines = [line for line in lines if line not in entering]
         found = self._tracker.enter(lines, moving=moving)
         if not found and not moving:
