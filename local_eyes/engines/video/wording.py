@@ -44,7 +44,9 @@ def is_clock(text: str) -> bool:
 
 def extends(short: str, long: str) -> bool:
     """Whether `long` is `short` with more typed after it."""
+    # A reading that has gained a word and lost a letter is as long as it was.
+    has_new_word = len(long.split()) > len(short.split())
     short, long = normalised(short), normalised(long)
-    if len(long) <= len(short) or long.startswith(short):
+    if len(long) + has_new_word <= len(short) or long.startswith(short):
         return len(long) > len(short)
     return not is_tick(short, long) and SequenceMatcher(None, short, long[: len(short)]).ratio() >= TYPED_SIMILARITY
