@@ -8,7 +8,7 @@ from statistics import fmean
 from local_eyes.engines.imaging.geometry import height
 from local_eyes.engines.ocr.alphabets import AN_ICON, LATIN, MULTILINGUAL, Kind
 from local_eyes.engines.ocr.ctc import Glyph, share_of, text_of
-from local_eyes.engines.ocr.fusion import SAME_MARKS, fused, told_by_shape
+from local_eyes.engines.ocr.fusion import SAME_MARKS, STROKES, fused, told_by_shape
 from local_eyes.engines.ocr.patches import Patch, widest_gap
 from local_eyes.engines.ocr.recognisers import FullRecogniser, LineRecogniser
 from local_eyes.engines.ocr.scripts import NOT_LATIN
@@ -35,7 +35,7 @@ WORN_FOREIGN_SHARE, FEWEST_WORN_LETTERS, WORN_UNKNOWN_SHARE = 0.15, 2, 0.5
 # There a look-alike in odd company is more often wear than a typo, so it is no likelier than this.
 ODD_COMPANY, ODD_CONFIDENCE = re.compile(r"(?<=\d)[OolI]|[OolI](?=\d)|(?<=[A-Za-z])[01](?!\d)"), 0.6
 # On a screen, a look-alike less likely than this is a tie.
-TIE = 0.7
+TIE = 0.8
 # In line heights, from centre to centre: no two letters stand closer, and no two of these narrow ones.
 CLOSEST_LETTERS, CLOSEST_NARROW, NARROW_LETTERS = 0.32, 0.15, "וינبتثنيئل"
 # A word this low may have no tall letter, and is then enlarged far more than a line is.
@@ -52,7 +52,7 @@ def _words(glyphs: list[Glyph]) -> list[Span]:
 def _is_settled(glyph: Glyph, *, crisp: bool) -> bool:
     """Whether the full recogniser has nothing to add."""
     # Training has few accented letters, and no shape to tell I from l by.
-    usual = crisp and glyph.character.isascii() and {glyph.character, glyph.runner_up} != {"I", "l"}
+    usual = crisp and glyph.character.isascii() and not {glyph.character, glyph.runner_up} <= STROKES
     if glyph.confidence >= (SETTLED_CRISP if usual else SETTLED_RARE if crisp else SETTLED_ROUGH):
         return True
     same_mark = glyph.character.translate(SAME_MARKS) == glyph.runner_up.translate(SAME_MARKS) != ""

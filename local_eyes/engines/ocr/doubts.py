@@ -13,7 +13,7 @@ DOUBTFUL, ILLEGIBLE = 0.75, 0.55
 # A word is doubted too when its characters average less than this.
 DOUBTFUL_WORD = 0.87
 # A slip between look-alikes is easy to make and hard to notice, so less doubt is worth a mention.
-DOUBTFUL_LOOK_ALIKE = 0.9
+DOUBTFUL_LOOK_ALIKE = 0.95
 # Stamps, scrawls and rows of stars read as Chinese, but less surely than this.
 SURE_IDEOGRAPHS = 0.9
 

@@ -9,6 +9,8 @@ from local_eyes.engines.ocr.ctc import PERHAPS_MISSED, Glyph, text_of
 LOOK_ALIKES = ("0Oo", "1lIi|", "5Ss", "8B", "2Z", "9gq", ".,", "'`‘’", '"“”')
 # A second recogniser tells these apart no better than the first.
 SAME_MARKS = str.maketrans("‘’`“”–—−·", "'''\"\"---•")
+# Small print, and many a font, draws these letters the same.
+STROKES = frozenset("Iil")
 # No recogniser is believed beyond this probability.
 SUREST = 0.999
 # How much the full recogniser's log odds count against ours: on a screen, which ours was trained on, and on worn print.
@@ -60,7 +62,9 @@ def fused(ours: list[Glyph], full: list[Glyph], *, crisp: bool) -> list[Glyph]:
             else:
                 lead = _log_odds(mine, _gaps_at(start, first, ours))
                 pair = text_of(mine + theirs)
-                spelling = pair in ("Il", "lI") or (not pair.isascii() and len(set(pair.lower())) == 1 < len(pair))
+                spelling = (len(pair) == 2 and set(pair) <= STROKES) or (
+                    not pair.isascii() and len(set(pair.lower())) == 1 < len(pair)
+                )
                 lead -= (ROUGH_WEIGHT if spelling else weight) * _log_odds(theirs, _gaps_at(other_start, second, full))
                 winners, losers = (mine, theirs) if lead > 0 else (theirs, mine)
                 sure, loser = 1 / (1 + math.exp(-abs(lead))), text_of(losers)[:1]

@@ -20,6 +20,7 @@ SCRIPT_GROUPS = {"fallback": 30, "common": 25, "sans": 20, "scripts": 25, "serif
 SLIPS = ["O0", "0O", "0O", "o0", "o0", "0o", "l1", "l1", "1l", "1l", "i1", "1I", "I1", "S5", "5S", "s5", "B8", "8B"]
 SLIPS += ["Z2", "2Z", "e3", "a4", "g9", "gq", ".,", ",.", "-_", "_-", "mn", "nm", "uv", "il", "li", "ce", "ec", ":;"]
 SLIPS += [("m", "rn"), ("m", "rn"), ("rn", "m"), ("w", "vv"), ("d", "cl"), ("_", "__"), (".", ".."), ("-", "--")]
+SMALL_WORDS = "ok on of or in is it to no so do go if off log all OK ON NO ID UI"
 ENDINGS = "com org net io dev co.uk de js ts py json csv tar.gz txt html png yml log sh"
 # Forms for figures and for words. An underscore in the first stands for a figure, and in the second for words.
 AROUND_FIGURES = """_;_;_;_;_;_;_;$_;$ _;€_;_ €;£_;¥_;₹_;₹ _;₩_;_ ₽;₺_;_%;_ %;#_;_ x _;_x_;_ × _;© _;+_;-_;−_
@@ -170,6 +171,16 @@ class Material:
             f"__{first}__",
         ]
         return rng.choice([*forms, self.excerpt(rng, "en", 20), self.look_alikes(rng), self.look_alikes(rng)])
+
+    def plain(self, rng: Random) -> str:
+        """Ordinary text with no slip in it, so that the drills do not teach that slips are the rule."""
+        small = rng.choice(SMALL_WORDS.split())
+        words = self.excerpt(rng, "en", rng.choice([8, 16, 24]))
+        scheme = rng.choice(["http", "https", "file", "ftp"])
+        address = f"{scheme}://{self.excerpt(rng, 'words', 8).lower()}.{rng.choice(ENDINGS.split())}/"
+        accented = self.excerpt(rng, rng.choice(["accented", "vi"]), 18).title()
+        forms = [small, f"{small} {words}", words, words.upper(), words.upper(), address, accented, figure(rng)]
+        return rng.choice([*forms, self.excerpt(rng, "records", 20), self.excerpt(rng, "code", 24)])
 
     def phrase(self, rng: Random, language: str) -> str:
         """Words of a language, now and then jumbled, so that rare letters are seen and spelling is not learnt."""
