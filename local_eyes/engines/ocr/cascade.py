@@ -109,11 +109,12 @@ def _is_other_script(glyphs: list[Glyph], patch: Patch) -> bool:
 
 
 def _with_narrow_spaces(glyphs: list[Glyph], patch: Patch) -> list[Glyph]:
-    """The ink settles a space that may have been missed. Not between figures, as a 1 has room on both sides."""
+    """The ink settles an unsure or missed space. Not between figures, as a 1 has room on both sides."""
     glyphs = list(glyphs)
     for index, glyph in enumerate(glyphs[1:-1], 1):
         pair = glyphs[index - 1].character + glyphs[index + 1].character
-        if not glyph.character and glyph.runner_up == " " and pair.isalnum() and not pair.isdecimal():
+        unsure = (glyph.character or glyph.runner_up) == " " and (not glyph.character or glyph.confidence < SURE_SPACE)
+        if unsure and pair.isalnum() and not pair.isdecimal():
             left, right = widest_gap(patch, glyph.x)
             between = glyphs[index - 1].x < (left + right) / 2 < glyphs[index + 1].x
             if between and right - left >= max(NARROWEST_SPACE * height(patch.box), NARROWEST_SPACE_PIXELS):

@@ -13,7 +13,8 @@ DOUBTFUL, ILLEGIBLE = 0.75, 0.55
 # A word is doubted too when its characters average less than this.
 DOUBTFUL_WORD = 0.87
 # A slip between look-alikes is easy to make and hard to notice, so less doubt is worth a mention.
-DOUBTFUL_LOOK_ALIKE = 0.95
+# Monospace fonts draw them further apart.
+DOUBTFUL_LOOK_ALIKE, DOUBTFUL_IN_GRID = 0.95, 0.9
 # Stamps, scrawls and rows of stars read as Chinese, but less surely than this.
 SURE_IDEOGRAPHS = 0.9
 
@@ -41,12 +42,12 @@ def doubts_of(piece: Piece) -> list[Doubt]:
     if not line.text:
         return [Doubt("", line.box, "unreadable", line.confidence)]
     doubts = [Doubt("", box, "unreadable", 0.0) for box in piece.unread]
+    least = DOUBTFUL_IN_GRID if line.pitch else DOUBTFUL_LOOK_ALIKE
     for word in re.finditer(rf"[^\s{UNREAD}]+", line.text):
         places = range(*word.span())
         sure = line.char_confidence[slice(*word.span())]
         alike = any(
-            line.char_confidence[at] < DOUBTFUL_LOOK_ALIKE and look_alike(line.text[at], piece.runners_up[at])
-            for at in places
+            line.char_confidence[at] < least and look_alike(line.text[at], piece.runners_up[at]) for at in places
         )
         if alike or min(sure) < DOUBTFUL or sum(sure) < DOUBTFUL_WORD * len(sure):
             reason: Reason = "look_alike" if alike else "low_confidence"
