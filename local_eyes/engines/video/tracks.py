@@ -27,6 +27,8 @@ COVER_CONTRAST = 12
 FLIPPED_SHARE = 0.35
 # Pixels around a line that are remembered with it, and that a pointer is wide at most.
 FRINGE, POINTER_WIDTH = 8, 32
+# The side of a square that fits in a pointer, and in no stroke of text that is as low as one.
+BLOT_PX = 5
 # Pixels within which text that slides in is looked for, and how well it must correlate there.
 SLIDE_REACH, SLIDE_MATCH = 320, 0.8
 # Scenery is busy when it has this share of a line's density of strokes. The line's own then stand out by this factor
@@ -72,10 +74,20 @@ class TextTrack:
         outside = np.zeros_like(flipped)
         outside[:, max(0, left - POINTER_WIDTH // 4) : left + span + POINTER_WIDTH // 4] = True
         outside[max(0, top - FRINGE // 2) : top + height(self.line.box) + FRINGE // 2] = False
-        if span > POINTER_WIDTH or not (outside := outside & flipped).any():
+        if span > POINTER_WIDTH:
             return "other"
+        if not (outside := outside & flipped).any():
+            # One that lies within the line is still thicker than any stroke. So is a block caret, at the line's end.
+            was, is_now = self._has_blot(self.pixels), self._has_blot(now)
+            if was == is_now or left + span >= now.shape[1] - FRINGE:
+                return "other"
+            return "pointer came" if is_now else "pointer went"
         before, after = (np.abs(pixels[outside] - self._background).mean() for pixels in (self.pixels, now))
         return "pointer came" if after > before else "pointer went"
+
+    def _has_blot(self, pixels: Grey) -> bool:
+        ink = np.abs(pixels - self._background) > FLIPPED_SHARE * int(np.ptp(self.pixels))
+        return bool(cv2.erode(ink.astype(np.uint8), np.ones((BLOT_PX, BLOT_PX), np.uint8)).any())
 
     @property
     def _background(self) -> float:
