@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from local_eyes import analyze_video, read_ui
+from local_eyes import analyze_video, extract_text, read_ui
 from tests.surfaces import DEMO, ROOT, run_cli
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -41,6 +41,21 @@ def test_the_readme_shows_real_output():
         for item in items:
             # Boxes may be a pixel off on another processor.
             assert item | {"box": pytest.approx(item["box"], abs=2)} in real[name]
+
+
+def test_the_quoted_outline_and_mark_are_real():
+    def without_points(outline):
+        return re.sub(r" @\d+,\d+", "", outline).strip()
+
+    real = read_ui(DEMO / "dashboard.png", format="outline")
+    assert f"`target` is `{real.marks[0].target}`" in README
+    for page in (README, PAGES[ROOT / "docs/structure.md"]):
+        assert without_points(re.search(r"```text\n(.*?)```", page, re.DOTALL)[1]) in without_points(real.outline)
+
+
+def test_the_readmes_chart_is_real():
+    shown = re.search(r"```markdown\n(.*?)\n```", README, re.DOTALL)[1]
+    assert extract_text(ROOT / "docs/profit.png", format="markdown").text == shown
 
 
 @pytest.mark.parametrize("words", [words for words in EXAMPLES if words not in REPLAYS], ids=" ".join)
