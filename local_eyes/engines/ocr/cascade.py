@@ -33,7 +33,7 @@ BELIEVABLE_SCRIPT, BELIEVABLE_NAME = 0.7, 0.6
 # that cannot be read needs the last share.
 WORN_FOREIGN_SHARE, FEWEST_WORN_LETTERS, WORN_UNKNOWN_SHARE = 0.15, 2, 0.5
 # There a look-alike in odd company is more often wear than a typo, so it is no likelier than this.
-ODD_COMPANY, ODD_CONFIDENCE = re.compile(r"(?<=\d)[OolI]|[OolI](?=\d)|(?<=[A-Za-z])[01](?!\d)"), 0.6
+ODD_COMPANY, ODD_CONFIDENCE = re.compile(r"(?<=\d)[OolI]|[OolI](?=\d)|(?<=[A-Za-z])[01](?!\d)|\b[01](?=[a-z]{4})"), 0.6
 # On a screen, a look-alike less likely than this is a tie.
 TIE = 0.8
 # In line heights, from centre to centre: no two letters stand closer, and no two of these narrow ones.

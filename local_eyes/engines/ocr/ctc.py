@@ -68,7 +68,9 @@ def decode(alphabet: str, chances: Floats, kinds: Floats | None = None) -> list[
         if character == UNREAD and kinds is not None:
             glyphs.append(Glyph(UNREAD, start, end, 0.0, "", _strange_kind(kinds[start:end])))
         elif codes[start]:
-            glyphs.append(Glyph(character, start, end, scores[peak], alphabet[seconds[peak]], shifts[peak]))
+            # A comma or full stop is low by nature.
+            shift = Kind.TEXT if character in ".," and shifts[peak] == Kind.LOWERED else shifts[peak]
+            glyphs.append(Glyph(character, start, end, scores[peak], alphabet[seconds[peak]], shift))
         elif scores[peak] > PERHAPS_MISSED:
             glyphs.append(Glyph("", peak, peak + 1, 1 - scores[peak], alphabet[seconds[peak]]))
     return glyphs

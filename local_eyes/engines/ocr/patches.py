@@ -62,6 +62,8 @@ INSIDE_SHARE, ROW_SHARE = 0.7, 0.65
 WORD_SHAPE = 1.5
 # A picture that is one line is at most so many pixels tall, and its letters without their marks are this share of that.
 TALLEST_CROP, CROP_BODY = 160, 0.5
+# Pixels. A screen smooths the edges of any larger type.
+TALLEST_BITMAP_FONT = 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +87,8 @@ class Patch:
         if self.background is None:
             return False
         shades = np.bincount(grey(crop(self.pixels, grow(self.box, 1))).ravel())
+        if np.count_nonzero(shades) <= 2 and height(self.box) > TALLEST_BITMAP_FONT:
+            return False  # a scan in black and white
         usual = int(shades.argmax())
         return bool(shades[usual] > CRISP_SHARE * shades[max(0, usual - CRISP_LEVELS) : usual + CRISP_LEVELS + 1].sum())
 

@@ -10,6 +10,7 @@ from local_eyes.engines import ocr
 from local_eyes.engines.imaging.geometry import centre, iou, union
 from local_eyes.engines.ocr import ENGINE
 from local_eyes.engines.ocr.detect import Core
+from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.page.lines import UNREAD
 from tests.surfaces import DEMO
 
@@ -279,3 +280,9 @@ def test_a_second_screenshot_reads_only_what_changed(monkeypatch):
     monkeypatch.setattr(ENGINE.cascade.quick.network, "run", lambda strip: strips.append(strip) or run(strip))
     assert ocr.read_page(form("Total 18.50")) == fresh
     assert len(strips) == 1
+
+
+def test_a_black_and_white_scan_is_not_taken_for_a_screen():
+    pixels, (box,) = drawn((500, 90), [(20, 20, "three litres of water", 40)])
+    scan = np.where(pixels > 127, 255, 0).astype(np.uint8)
+    assert [Patch(picture, box, picture[0, 0]).crisp for picture in (pixels, scan)] == [True, False]
