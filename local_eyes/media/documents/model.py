@@ -45,6 +45,7 @@ class Sheet:
     codes: Sequence[Code] = ()
     language: str | None = None
     used_ocr: bool = False
+    is_picture: bool = False
     hides_text: bool = False
     """Text that the page does not show was left out."""
     warnings: Sequence[str] = ()

@@ -54,6 +54,7 @@ def read_picture(picture: Picture, number: int) -> Sheet:
         codes=page.codes,
         language=page.language,
         used_ocr=True,
+        is_picture=True,
         warnings=picture.warnings,
         picture=lambda: picture.image,
         turn=page.turn,
@@ -62,8 +63,8 @@ def read_picture(picture: Picture, number: int) -> Sheet:
 
 
 def nodes_with_figures(sheet: Sheet) -> Sequence[Node]:
-    """The tree of a page that was read from its pixels, with its charts and its diagram measured."""
-    if not (sheet.used_ocr and sheet.picture) or sheet.turn:
+    """A picture's tree, with its charts and its diagram measured. Any other page's is as it was."""
+    if not (sheet.is_picture and sheet.picture) or sheet.turn:
         return sheet.nodes
     from local_eyes.engines.figures import find_figures
 
