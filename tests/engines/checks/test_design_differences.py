@@ -47,3 +47,13 @@ def test_compression_changes_no_style(tmp_path):
     for name in ("sound", "list"):
         Image.open(PAGES / f"{name}.png").save(copy := tmp_path / f"{name}.jpg", quality=75)
         assert compare_ui(PAGES / f"{name}.png", copy).changes == []
+
+
+def test_a_page_with_close_dividers_is_the_same_as_itself(tmp_path):
+    page = Image.open(PAGES / "list.png").convert("RGB")
+    for offset, shade in enumerate(range(250, 190, -6)):
+        page.paste(
+            (shade,) * 3, (page.width // 3, page.height - 30 + offset, page.width - 20, page.height - 29 + offset)
+        )
+    page.save(tmp_path / "page.png")
+    assert compare_ui(tmp_path / "page.png", tmp_path / "page.png").changes == []

@@ -208,7 +208,9 @@ def _dividers(flow: Flow, faces: Sequence[Face]) -> Iterator[tuple[Box, str, str
         )
         places = [shift(rule, *by) for by in flow.shifts(rule)]
         if not is_edge and share_inside(places[0], other.frame) > 0.9 and (colour := _line_in(one, rule, 1)):
-            yield rule, colour, next(filter(None, (_line_in(other, place, unit) for place in places)), None), places[0]
+            # Measured the same way first: a wider look may meet another line.
+            likes = (_line_in(other, place, reach) for reach in (1, unit) for place in places)
+            yield rule, colour, next(filter(None, likes), None), places[0]
 
 
 def _line_in(shot: Shot, rule: Box, reach: int) -> str | None:
