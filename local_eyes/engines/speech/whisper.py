@@ -34,7 +34,7 @@ FULL_INPUT_SECONDS = 30
 BATCH_PADDING_SECONDS, SILENCE_LEVEL = 1, -0.6
 STEPS_PER_SECOND = 50  # of an encoding
 # Seconds of input that are decoded together. The memory that a call takes grows with them.
-BATCH_SECONDS = 160
+BATCH_SECONDS = 48
 # In English, two beams get no more words wrong than five; in other languages they do. Alone, a passage takes about as
 # long with either, because each step reads all the weights.
 BEAMS, ENGLISH_BATCH_BEAMS = 5, 2
