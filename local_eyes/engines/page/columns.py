@@ -130,7 +130,8 @@ def _rows_run_across(bands: list[list[Unit]], gutter: Gutter, sides: tuple[list[
             tall = height(band[0].box)
             if abs(_middle(one) - _middle(other)) < 0.3 * tall and max(height(one), height(other)) < 5 * tall:
                 level.update(id(unit) for unit in band)
-    return sum(id(unit) in level for unit in fewer) >= LEVEL_SHARE * len(fewer)
+    # Rounded down, so that one wrapped line among three does not make a column.
+    return sum(id(unit) in level for unit in fewer) >= max(min(2, len(fewer)), int(LEVEL_SHARE * len(fewer)))
 
 
 def _nearest(side: list[Unit], gutter: Gutter) -> list[Unit]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from local_eyes.engines.imaging.geometry import Box, area, height, iou, share_inside, width
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, iou, share_inside, width
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.page.chat import find_chat
 from local_eyes.engines.page.drawing import SHARED_BORDER_PX, Drawing, Panel, joined, same_extent
@@ -40,7 +40,7 @@ def find_regions(drawing: Drawing, lines: Sequence[Line], rules: Rules, size: fl
             continue
         elif kind := _pane_kind(panel.box, drawing.size, size):
             regions.append(Region(kind, panel.box))
-        elif len(rows) > 1 and not _is_stripe(panel.box, rows, size):
+        elif len(rows) > 1 and not _is_stripe(panel, rows, drawing.panels, size):
             if _is_menu(panel.box, rows, rules, drawing.panels, size):
                 regions.append(Region("menu", panel.box))
             elif not _is_main(panel.box, drawing.size):
@@ -53,8 +53,11 @@ def find_regions(drawing: Drawing, lines: Sequence[Line], rules: Rules, size: fl
 def _whole_panels(drawing: Drawing, size: float) -> list[Panel]:
     """Cells that share borders become their row, and rows or sections the card or sidebar that they make up."""
 
+    near = Neighbours(drawing.panels)
+
     def is_cell(panel: Panel) -> bool:
-        return height(panel.box) <= TALLEST_ROW * size and _sides_on_edge(panel.box, drawing.size) < 3
+        on_edge = _sides_on_edge(panel.box, drawing.size)
+        return on_edge < 3 if height(panel.box) <= TALLEST_ROW * size else not on_edge and _is_in_grid(panel.box, near)
 
     def is_section(panel: Panel) -> bool:
         is_bar = _sides_on_edge(panel.box, drawing.size) > 1 and width(panel.box) > SIDEBAR_WIDTH * drawing.size[0]
@@ -77,6 +80,12 @@ def _whole_panels(drawing: Drawing, size: float) -> list[Panel]:
     stacks = [stack for stack in joined([p for p in panels if is_section(p)], 1) if not is_table_body(stack)]
     panels = [*stacks, *(p for p in panels if not is_section(p))]
     return modal + sorted(panels, key=lambda panel: -area(panel.box))
+
+
+def _is_in_grid(box: Box, panels: Neighbours[Panel]) -> bool:
+    """Whether it shares a whole side with a panel beside it, and another with one above or below."""
+    others = [other.box for other in panels.touching(grow(box, SHARED_BORDER_PX)) if iou(other.box, box) < 0.1]
+    return all(any(same_extent(other, box, axis) for other in others) for axis in (0, 1))
 
 
 def _sides_on_edge(box: Box, page: tuple[int, int]) -> int:
@@ -119,10 +128,14 @@ def _ruled_off_sidebars(
     return []
 
 
-def _is_stripe(box: Box, rows: list[list[Line]], size: float) -> bool:
+def _is_stripe(panel: Panel, rows: list[list[Line]], panels: Sequence[Panel], size: float) -> bool:
     """A table's row with a fill of its own, and a cell that wraps."""
-    if height(box) > TALLEST_ROW * size or width(box) < 4 * height(box):
+    box = panel.box
+    if width(box) < 4 * height(box):
         return False
+    if height(box) > TALLEST_ROW * size:
+        alike = sum(other.fill == panel.fill and same_extent(other.box, box, 0) for other in panels)
+        return height(box) <= 2 * TALLEST_ROW * size and alike > 2 and max(map(len, rows)) > 2
     return max(line.box[0] for row in rows for line in row) > min(row[0].box[2] for row in rows)
 
 

@@ -149,3 +149,20 @@ def test_the_outline_has_a_line_and_a_point_for_each_thing():
         '  input "Town" = "" hint "Leeds" @1200,165',
         "  button (search) @1115,215",
     ]
+
+
+@pytest.mark.parametrize("look", ["ruled", "striped"])
+def test_a_tall_row_is_no_card(look):
+    sketch, words = Sketch((900, 640), "white"), ["Plain", "washers", "made", "from", "steel"]
+    draw = ImageDraw.Draw(sketch.image)
+    for row in range(5):
+        top = 20 + 120 * row
+        if look == "striped" and row % 2 == 0:
+            draw.rectangle((20, top, 860, top + 120), "#eceef2")
+        for left in (20, 300, 580) if look == "ruled" else ():
+            draw.rectangle((left, top, left + 280, top + 120), outline="#999999")
+        sketch.text(40, top + 10, f"Part {row}")
+        sketch.text(320, top + 10, *words, step=19)
+        sketch.text(600, top + 10, f"{row}.50")
+    (table,) = sketch.read().tables
+    assert table.rows == tuple((f"Part {row}", " ".join(words), f"{row}.50") for row in range(5))
