@@ -9,8 +9,8 @@ import numpy as np
 
 from local_eyes.engines.imaging.colours import chroma, levels_apart
 from local_eyes.engines.imaging.geometry import Box, area, centre, height, share_inside, width
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, paper_colour
+from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.ocr.ink import paper_colour
 from local_eyes.engines.page.lines import UNREAD, Line
 from local_eyes.engines.page.model import CONTROLS, FIELDS, Page, PageState
 from local_eyes.engines.page.rows import in_rows

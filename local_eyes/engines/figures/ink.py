@@ -1,18 +1,15 @@
 """Colour as charts and diagrams use it: few flat colours on a flat background."""
 
-from typing import TypeVar
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.colours import Colour, levels_apart
 from local_eyes.engines.imaging.geometry import Box, grow
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, paper_colour
+from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.ocr.ink import paper_colour
 
 Mask = NDArray[np.bool_]
-Item = TypeVar("Item", bound=np.generic)
 
 # Levels in any channel. JPEG moves a flat colour by less, and two colours of one palette differ by more.
 SAME_COLOUR = 14
@@ -49,11 +46,6 @@ def morphed(mask: Mask | Pixels, operation: int, rows: int, columns: int) -> Pix
     # Without a margin, the gap between a shape and the border would be closed too.
     padded = cv2.copyMakeBorder(mask.view(np.uint8), rows, rows, columns, columns, cv2.BORDER_CONSTANT, value=0)
     return np.ascontiguousarray(cv2.morphologyEx(padded, operation, kernel)[rows:-rows, columns:-columns], np.uint8)
-
-
-def within(array: NDArray[Item], box: Box) -> NDArray[Item]:
-    """A view of the part of any array that a box covers."""
-    return array[max(0, box[1]) : max(0, box[3]), max(0, box[0]) : max(0, box[2])]
 
 
 def square(side: int) -> Pixels:

@@ -27,6 +27,11 @@ def shift(box: Box, dx: int, dy: int) -> Box:
     return box[0] + dx, box[1] + dy, box[2] + dx, box[3] + dy
 
 
+def mirrored(box: Box) -> Box:
+    """Flipped from left to right about x = 0."""
+    return -box[2], box[1], -box[0], box[3]
+
+
 def grow(box: Box, margin: int) -> Box:
     return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
 

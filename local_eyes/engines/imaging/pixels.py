@@ -1,7 +1,17 @@
 """A picture as an array: RGB or grey bytes, row by row."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
+from local_eyes.engines.imaging.geometry import Box
+
 Pixels = NDArray[np.uint8]
 Affine = NDArray[np.float64]
+Item = TypeVar("Item", bound=np.generic)
+
+
+def crop(array: NDArray[Item], box: Box) -> NDArray[Item]:
+    """A view of the part of `box` that lies in a picture or a mask."""
+    return array[max(0, box[1]) : max(0, box[3]), max(0, box[0]) : max(0, box[2])]

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.colours import INK_CHROMA, Colour, as_colour, chroma
 from local_eyes.engines.imaging.geometry import Box, grow, height
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, paper_colour
+from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.ocr.ink import paper_colour
 
 Floats = NDArray[np.float32]
 

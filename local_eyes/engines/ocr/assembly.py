@@ -8,11 +8,12 @@ from statistics import fmean
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, height, width
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.ocr.alphabets import AN_ICON, TICKS, Kind
 from local_eyes.engines.ocr.blobs import INK_SHARE
 from local_eyes.engines.ocr.ctc import Glyph, text_of
 from local_eyes.engines.ocr.fusion import SAME_MARKS
-from local_eyes.engines.ocr.ink import crop, distance_from, stretches
+from local_eyes.engines.ocr.ink import distance_from, stretches
 from local_eyes.engines.ocr.model import IDEOGRAPH, Piece
 from local_eyes.engines.ocr.patches import WORD_SHAPE, Patch, count_dots
 from local_eyes.engines.page import notation

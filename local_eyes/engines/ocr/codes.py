@@ -5,8 +5,7 @@ import numpy as np
 import zxingcpp
 
 from local_eyes.engines.imaging.geometry import Box, grow, intersection, share_inside, union
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Code
 
 # Scanning a whole screen takes as long as reading much of its text, so only busy areas that are not text are scanned.

@@ -6,7 +6,7 @@ import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, width
 from local_eyes.engines.imaging.network import in_parallel
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr import signs, views
 from local_eyes.engines.ocr.alphabets import Kind
 from local_eyes.engines.ocr.assembly import assemble
@@ -14,7 +14,7 @@ from local_eyes.engines.ocr.cascade import Cascade
 from local_eyes.engines.ocr.ctc import share_of
 from local_eyes.engines.ocr.detect import Core, Detector
 from local_eyes.engines.ocr.doubts import without_noise
-from local_eyes.engines.ocr.ink import crop, grey
+from local_eyes.engines.ocr.ink import grey
 from local_eyes.engines.ocr.memo import Memo, content_key
 from local_eyes.engines.ocr.model import Piece
 from local_eyes.engines.ocr.monospace.classifier import CellClassifier

@@ -3,14 +3,9 @@
 import cv2
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import Box
 from local_eyes.engines.imaging.pixels import Pixels
 
 _MEAN_OF_CHANNELS = np.full((1, 3), 1 / 3)
-
-
-def crop(pixels: Pixels, box: Box) -> Pixels:
-    return pixels[max(0, box[1]) : max(0, box[3]), max(0, box[0]) : max(0, box[2])]
 
 
 def grey(pixels: Pixels) -> Pixels:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, centre, grow, height, share_inside, shift, union, width
-from local_eyes.engines.imaging.pixels import Affine, Pixels
+from local_eyes.engines.imaging.pixels import Affine, Pixels, crop
 from local_eyes.engines.ocr.blobs import (
     INK_LEAST,
     INK_MOST,
@@ -24,7 +24,7 @@ from local_eyes.engines.ocr.blobs import (
     touching_letters,
 )
 from local_eyes.engines.ocr.detect import CORE_SHRINK, Core
-from local_eyes.engines.ocr.ink import crop, distance_from, grey, paper_colour, stretches
+from local_eyes.engines.ocr.ink import distance_from, grey, paper_colour, stretches
 from local_eyes.engines.ocr.memo import Memo, content_key
 from local_eyes.engines.page.lines import map_box
 

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, grow, height, same_place, width
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.alphabets import TICKS
 from local_eyes.engines.ocr.blobs import INK_SHARE, find_blobs
 from local_eyes.engines.ocr.ctc import Glyph
-from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
+from local_eyes.engines.ocr.ink import distance_from, paper_colour
 from local_eyes.engines.ocr.model import Piece
 from local_eyes.engines.ocr.monospace.gutter import FURTHEST
 from local_eyes.engines.ocr.patches import Patch, patch_in

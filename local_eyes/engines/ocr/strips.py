@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import grow, height, intersection
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.ctc import Glyph
-from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
+from local_eyes.engines.ocr.ink import distance_from, paper_colour
 from local_eyes.engines.ocr.patches import Patch
 
 # Pixels of our recognisers' strip: its height, the height of the ink in it, the blank at each end, and a step's width.

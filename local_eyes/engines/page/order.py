@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import TypeVar
 
-from local_eyes.engines.imaging.geometry import Box, grow, height, width
+from local_eyes.engines.imaging.geometry import Box, grow, height, mirrored, width
 from local_eyes.engines.page.columns import Unit, columns_of
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FLOATING, Element, Node, Region
@@ -30,7 +30,7 @@ def stretches(items: Sequence[Item], leftwards: bool, rules: Rules | None = None
 
     def is_bridged(gutter: Box) -> bool:
         """A table's rules run across the white space between its columns, from its top to its bottom."""
-        left, top, right, bottom = _mirrored(gutter) if leftwards else gutter
+        left, top, right, bottom = mirrored(gutter) if leftwards else gutter
         across = rules.across.between(top - size, bottom + size) if rules else []
         places = [top, *(rule.place for rule in across if rule.start < left and rule.end > right), bottom]
         return len(places) > 3 and max(below - above for above, below in pairwise(places)) < 0.4 * (bottom - top)
@@ -46,7 +46,7 @@ def in_reading_order(items: Sequence[Item], leftwards: bool = False) -> list[Ite
 
 
 def _unit(item: Line | Node, index: int, size: float, leftwards: bool) -> Unit:
-    box = _mirrored(item.box) if leftwards else item.box
+    box = mirrored(item.box) if leftwards else item.box
     if isinstance(item, Line):
         return Unit(box, index, item.text, height(box))
     if isinstance(item, Element):
@@ -55,7 +55,3 @@ def _unit(item: Line | Node, index: int, size: float, leftwards: bool) -> Unit:
         # Panes touch, and a gutter needs white space.
         box = grow(box, -min(round(size / 2), width(box) // 4, height(box) // 4))
     return Unit(box, index, "", size, is_block=True)
-
-
-def _mirrored(box: Box) -> Box:
-    return -box[2], box[1], -box[0], box[3]

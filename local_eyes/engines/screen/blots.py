@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, grow, height, shift, union, width
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr import read_box
-from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
+from local_eyes.engines.ocr.ink import distance_from, paper_colour
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.screen.edges import clip
 

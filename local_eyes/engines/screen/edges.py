@@ -3,8 +3,8 @@
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, height, intersection, width
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
+from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.ocr.ink import distance_from, paper_colour
 
 # The detector's edges are seldom further off than this.
 SEARCH_CSS_PX = 3.5

@@ -8,9 +8,9 @@ import numpy as np
 from local_eyes.engines.imaging.colours import as_colour
 from local_eyes.engines.imaging.geometry import Box, grow, height, width
 from local_eyes.engines.imaging.palette import hex_color
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.imaging.true_ink import Floats
-from local_eyes.engines.ocr.ink import crop, paper_colour
+from local_eyes.engines.ocr.ink import paper_colour
 from local_eyes.engines.page.model import Style
 
 # The sides in the order in which `np.rot90` brings them to the top.

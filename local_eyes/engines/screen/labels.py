@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from local_eyes.engines.imaging.geometry import Box, area, centre, height, intersection, union
+from local_eyes.engines.imaging.geometry import Box, area, centre, height, intersection, mirrored, union
 from local_eyes.engines.imaging.neighbours import Neighbours, same_row
 from local_eyes.engines.page.model import FIELDS, TOGGLES, Element
 from local_eyes.engines.screen.texts import runs_right_to_left
@@ -32,16 +32,12 @@ def find_labels(
     """For each control, the texts beside it that name it. `messages` are where errors are written."""
     if not runs_right_to_left(" ".join(element.label for element in (*controls, *texts))):
         return _labels(controls, texts, messages, density)
-    found = _labels(_mirrored(controls), _mirrored(texts), list(map(_mirror, messages)), density)
+    found = _labels(_mirrored(controls), _mirrored(texts), list(map(mirrored, messages)), density)
     return list(map(_mirrored, found))
 
 
-def _mirror(box: Box) -> Box:
-    return -box[2], box[1], -box[0], box[3]
-
-
 def _mirrored(elements: Sequence[Element]) -> list[Element]:
-    return [replace(element, box=_mirror(element.box)) for element in elements]
+    return [replace(element, box=mirrored(element.box)) for element in elements]
 
 
 def _labels(

@@ -10,8 +10,8 @@ from statistics import fmean, median
 from local_eyes.engines.imaging.colours import as_colour, chroma, levels_apart, print_of
 from local_eyes.engines.imaging.geometry import Box, centre, grow
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, paper_colour
+from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.ocr.ink import paper_colour
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Element
 from local_eyes.engines.screen.cells import Cells

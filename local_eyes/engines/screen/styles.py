@@ -23,9 +23,9 @@ from local_eyes.engines.imaging.geometry import (
 )
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.palette import hex_color
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.imaging.true_ink import Ink, true_ink
-from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
+from local_eyes.engines.ocr.ink import distance_from, paper_colour
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element, Node, Page, Region, Style
 from local_eyes.engines.page.tree import transformed

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, intersection, shift
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.video.scrolling import Scroll
-from local_eyes.engines.video.strokes import Flags, Grey, Strokes, background_level, patch
+from local_eyes.engines.video.strokes import Flags, Grey, Strokes, background_level
 
 CELL = 16  # pixels a side
 # Grey levels by which a pixel must differ to count as changed; less than any stroke's contrast.
@@ -66,9 +67,9 @@ class Changes:
         `fixed` are the lines that did not move with it.
         """
         now = self.history[-1][1]
-        overlay, background = scroll.overlay(self.history[-2][1], now), background_level(patch(now, scroll.pane)[::4])
+        overlay, background = scroll.overlay(self.history[-2][1], now), background_level(crop(now, scroll.pane)[::4])
         for box in fixed:
-            patch(overlay, shift(box, -scroll.pane[0], -scroll.pane[1]))[:] = True
+            crop(overlay, shift(box, -scroll.pane[0], -scroll.pane[1]))[:] = True
         for age in range(len(self.history) - 1):
             time, grey = self.history[age]
             self.history[age] = time, scroll.applied(grey, overlay, background)
@@ -87,11 +88,11 @@ class Changes:
 
     def accept(self, box: Box) -> None:
         """What is in `box` now has been dealt with."""
-        patch(self._seen, box)[:] = patch(self.history[-1][1], box)
+        crop(self._seen, box)[:] = crop(self.history[-1][1], box)
 
     def forget(self, box: Box) -> None:
         """Whatever comes to be in `box` is new, even what was there before."""
-        patch(self._seen, box)[:] = 255 - patch(self.history[-1][1], box).mean() // 128 * 255
+        crop(self._seen, box)[:] = 255 - crop(self.history[-1][1], box).mean() // 128 * 255
 
     def new_strokes(self, known: list[Box], *, strict: bool) -> NewStrokes | None:
         """`known` are the lines on screen: even one changed character in them counts, but nothing behind them.

@@ -5,9 +5,9 @@ import numpy as np
 
 from local_eyes.engines import ocr
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, join_overlapping, shift, union
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Line
-from local_eyes.engines.video.strokes import Grey, background_level, patch
+from local_eyes.engines.video.strokes import Grey, background_level
 from local_eyes.engines.video.wording import CARETS
 
 # Pixels of surroundings that the detector needs to find a line's ends.
@@ -26,38 +26,38 @@ def crops_for(regions: list[Box], known: list[Box], frame: Box) -> list[Box]:
         near = (region[0] - MARGIN, region[1], region[2] + MARGIN, region[3])
         crops.append(grow(union([region, *(box for box in known if area(intersection(box, near)))]), MARGIN))
     crops = join_overlapping(crops)
-    return [intersection(crop, frame) for crop in ([union(crops)] if len(crops) > MAX_REGIONS else crops)]
+    return [intersection(window, frame) for window in ([union(crops)] if len(crops) > MAX_REGIONS else crops)]
 
 
-def read_crop(grey: Grey, crop: Box, regions: list[Box], known: list[Box]) -> list[Line]:
+def read_crop(grey: Grey, window: Box, regions: list[Box], known: list[Box]) -> list[Line]:
     """The believable lines in `crop` that touch one of `regions`. `known` lines in other rows are not read again."""
     skipped = [box for box in known if not any(box[1] < region[3] and region[1] < box[3] for region in regions)]
     frame = (0, 0, grey.shape[1], grey.shape[0])
-    lines = _lines(grey, crop, regions, skipped)
+    lines = _lines(grey, window, regions, skipped)
     # Large type and faint line endings reach further than their strokes did.
-    needed = intersection(union([crop, *(_with_room(line.box, crop) for line in lines)]), frame)
-    if needed != crop:
+    needed = intersection(union([window, *(_with_room(line.box, window) for line in lines)]), frame)
+    if needed != window:
         lines = _lines(grey, needed, regions, skipped)
     return [_without_caret(line) for line in lines if _is_believable(line)]
 
 
 def read_known_place(grey: Grey, box: Box) -> Line:
     """One line whose place is known, which spares the detector."""
-    crop = intersection(grow(box, height(box)), (0, 0, grey.shape[1], grey.shape[0]))
-    left, top = crop[:2]
-    return ocr.read_box(_as_rgb(grey, crop), shift(box, -left, -top)).moved(left, top)
+    window = intersection(grow(box, height(box)), (0, 0, grey.shape[1], grey.shape[0]))
+    left, top = window[:2]
+    return ocr.read_box(_as_rgb(grey, window), shift(box, -left, -top)).moved(left, top)
 
 
-def _as_rgb(grey: Grey, crop: Box) -> Pixels:
-    return np.asarray(cv2.cvtColor(patch(grey, crop), cv2.COLOR_GRAY2RGB), np.uint8)
+def _as_rgb(grey: Grey, window: Box) -> Pixels:
+    return np.asarray(cv2.cvtColor(crop(grey, window), cv2.COLOR_GRAY2RGB), np.uint8)
 
 
-def _lines(grey: Grey, crop: Box, regions: list[Box], skipped: list[Box]) -> list[Line]:
-    pixels = _as_rgb(grey, crop)
+def _lines(grey: Grey, window: Box, regions: list[Box], skipped: list[Box]) -> list[Line]:
+    pixels = _as_rgb(grey, window)
     for box in skipped:
-        if area(intersection(box, crop)):
-            patch(pixels, shift(box, -crop[0], -crop[1]))[:] = background_level(patch(grey, box))
-    lines = [line.moved(*crop[:2]) for line in ocr.read_lines(pixels)]
+        if area(intersection(box, window)):
+            crop(pixels, shift(box, -window[0], -window[1]))[:] = background_level(crop(grey, box))
+    lines = [line.moved(*window[:2]) for line in ocr.read_lines(pixels)]
     return [line for line in lines if any(_overlaps(line.box, region) for region in regions)]
 
 
@@ -66,11 +66,11 @@ def _overlaps(line: Box, region: Box) -> bool:
     return area(shared) > 0 and 3 * height(shared) >= min(height(line), height(region))
 
 
-def _with_room(line: Box, crop: Box) -> Box:
+def _with_room(line: Box, window: Box) -> Box:
     """`line` with room to grow on each side where the crop cuts it."""
     room = (-8 * height(line), -height(line), 8 * height(line), height(line))
     left, top, right, bottom = (
-        side + step if abs(side - edge) <= 2 else side for side, edge, step in zip(line, crop, room, strict=True)
+        side + step if abs(side - edge) <= 2 else side for side, edge, step in zip(line, window, room, strict=True)
     )
     return left, top, right, bottom
 

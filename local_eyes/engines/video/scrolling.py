@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, width
-from local_eyes.engines.video.strokes import MIN_CONTRAST, Flags, Grey, patch
+from local_eyes.engines.imaging.pixels import crop
+from local_eyes.engines.video.strokes import MIN_CONTRAST, Flags, Grey
 
 # A row of pixels is compared by its mean levels in this many bins.
 BINS = 64
@@ -45,7 +46,7 @@ class Scroll:
 
     def overlay(self, before: Grey, after: Grey) -> Flags:
         """The pane's pixels that stayed where they were, outside the exposed strip."""
-        old, new = patch(before, self.pane), patch(after, self.pane)
+        old, new = crop(before, self.pane), crop(after, self.pane)
         in_place, moved = (cv2.blur(cv2.absdiff(new, other), OVERLAY_SIZE) for other in (old, self._shifted(old)))
         stayed: Flags = cv2.subtract(moved, in_place) >= OVERLAY_LEVELS
         stayed[slice(self.distance, None) if self.distance < 0 else slice(self.distance)] = False
@@ -54,9 +55,9 @@ class Scroll:
     def applied(self, grey: Grey, overlay: Flags, background: int) -> Grey:
         """An earlier picture, as it would be had it scrolled too. Its exposed strip is blank."""
         moved = grey.copy()
-        patch(moved, self.pane)[:] = self._shifted(patch(grey, self.pane))
-        patch(moved, self.exposed)[:] = background
-        np.copyto(patch(moved, self.pane), patch(grey, self.pane), where=overlay)
+        crop(moved, self.pane)[:] = self._shifted(crop(grey, self.pane))
+        crop(moved, self.exposed)[:] = background
+        np.copyto(crop(moved, self.pane), crop(grey, self.pane), where=overlay)
         return moved
 
     def _shifted(self, pixels: Grey) -> Grey:
@@ -65,7 +66,7 @@ class Scroll:
 
 def find_scroll(before: Grey, after: Grey, changed: Box) -> Scroll | None:
     """Each changed row votes for the distance to the row that it was."""
-    old, new = (patch(grey, changed) for grey in (before, after))
+    old, new = (crop(grey, changed) for grey in (before, after))
     if len(old) < 2 * MIN_ROWS or width(changed) < BINS:
         return None
     differs = _binned((cv2.absdiff(old, new) >= MIN_CONTRAST).view(np.uint8) * np.uint8(255)) > 0

@@ -1,7 +1,6 @@
 """The upright edges that letters are made of. They tell whether text is still there, whatever moves behind it."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -11,7 +10,6 @@ from local_eyes.engines.imaging.geometry import Box, intersection
 
 Grey = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
-Level = TypeVar("Level", np.uint8, np.bool_)
 
 # Grey levels across an edge. Small grey text has twice this; compression noise has half.
 MIN_CONTRAST = 32
@@ -71,11 +69,6 @@ class Strokes:
         counts, kept = np.bincount(slices), np.bincount(slices, self.kept_in(grey))
         is_filled = counts >= len(self) / max(1, int(np.count_nonzero(counts))) / 2
         return float((kept[is_filled] / counts[is_filled]).min(initial=1.0))
-
-
-def patch(grey: NDArray[Level], box: Box) -> NDArray[Level]:
-    """A view of the part of `box` that lies in the picture."""
-    return grey[max(0, box[1]) : max(0, box[3]), max(0, box[0]) : max(0, box[2])]
 
 
 def background_level(pixels: Grey) -> int:

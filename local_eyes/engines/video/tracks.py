@@ -8,10 +8,11 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, width
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.video.events import Content
 from local_eyes.engines.video.scrolling import Scroll
-from local_eyes.engines.video.strokes import MIN_CONTRAST, Grey, Strokes, background_level, patch
+from local_eyes.engines.video.strokes import MIN_CONTRAST, Grey, Strokes, background_level
 
 History = Sequence[tuple[float, Grey]]
 
@@ -103,7 +104,7 @@ class TextTrack:
         """Whether, on a still background, some of its strokes have gone for good, as when an 8 turns into a 3."""
         if len(history) < 2 or np.count_nonzero(~self.strokes.kept_in(history[-1][1])) < MIN_LOST_POINTS:
             return False
-        now, before = (patch(grey, grow(self.line.box, 4)) for _, grey in (history[-1], history[-2]))
+        now, before = (crop(grey, grow(self.line.box, 4)) for _, grey in (history[-1], history[-2]))
         return bool(cv2.norm(now, before, cv2.NORM_INF) < MIN_CONTRAST) and not self.is_intact(history[-1][1])
 
     def is_partly_hidden(self, rest: Box, grey: Grey) -> bool:
@@ -159,13 +160,13 @@ def first_with(strokes: Strokes, history: History) -> float:
 
 def _was_sliding_in(box: Box, now: Grey, earlier: Grey) -> bool:
     """Whether the text was further along its row or column, in a place that it has since left."""
-    text = patch(now, box)
+    text = crop(now, box)
     left, top, right, bottom = box
     for path in (
         (left - SLIDE_REACH, top, right + SLIDE_REACH, bottom),
         (left, top - SLIDE_REACH, right, bottom + SLIDE_REACH),
     ):
-        _, best, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(patch(earlier, path), text, cv2.TM_CCOEFF_NORMED))
+        _, best, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(crop(earlier, path), text, cv2.TM_CCOEFF_NORMED))
         x, y = x + max(0, path[0]), y + max(0, path[1])
         place = (x, y, x + width(box), y + height(box))
         if (
@@ -198,4 +199,4 @@ def _ink_strokes(grey: Grey, box: Box) -> Strokes:
 
 
 def _surroundings(grey: Grey, box: Box) -> Grey:
-    return patch(grey, grow(box, FRINGE)).copy()
+    return crop(grey, grow(box, FRINGE)).copy()

@@ -25,8 +25,8 @@ from local_eyes.engines.imaging.geometry import (
 )
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.palette import hex_color
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, paper_colour
+from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.ocr.ink import paper_colour
 from local_eyes.engines.page.model import FIELDS, Element
 
 # Levels in any channel by which a fill differs, even in a compressed picture.

@@ -14,7 +14,7 @@ from local_eyes.engines.checks.compare.styles import EXACT, Difference, face_dif
 from local_eyes.engines.checks.layout.faces import Face, find_faces, true_box
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, iou, share_inside, shift, width
 from local_eyes.engines.imaging.palette import hex_color
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.model import Element, Style
 from local_eyes.engines.screen.face_style import face_style
 

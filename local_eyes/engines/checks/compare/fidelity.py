@@ -14,8 +14,7 @@ from local_eyes.engines.checks.compare.model import Pair, Shift, Shot
 from local_eyes.engines.checks.compare.phrases import as_shapes
 from local_eyes.engines.imaging.geometry import Box, grow, intersection, share_inside, shift
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import UNREAD, Line
 
 Fate = Literal["same", "alike", "changed"]

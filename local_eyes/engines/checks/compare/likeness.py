@@ -7,8 +7,8 @@ import numpy as np
 
 from local_eyes.engines.checks.compare.model import Shift, Shot
 from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, shift
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, paper_colour
+from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.ocr.ink import paper_colour
 
 # After a slight blur, JPEG ringing stays under this share of a patch's contrast, and one changed letter exceeds it.
 NOISE_SHARE = 0.17

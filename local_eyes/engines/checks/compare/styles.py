@@ -12,7 +12,7 @@ from local_eyes.engines.checks.compare.model import Change, ChangeKind, Pair
 from local_eyes.engines.checks.layout.naming import name
 from local_eyes.engines.imaging.colours import levels_apart
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, shift, union, width
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.model import CONTROLS, TOGGLES, Style
 
 # Of the things with one difference, so many are named, or placed.

@@ -22,7 +22,7 @@ from local_eyes.engines.checks.layout.padding import Padding
 from local_eyes.engines.checks.layout.scene import SHORTEST_WORD, Scene
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, width
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, Element, LayoutIssue
 

@@ -17,8 +17,8 @@ from local_eyes.engines.checks.layout.scene import Scene
 from local_eyes.engines.imaging.colours import Colour, chroma
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, share_inside, union, width
 from local_eyes.engines.imaging.palette import hex_color
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.imaging.true_ink import true_ink
-from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, LayoutIssue
 

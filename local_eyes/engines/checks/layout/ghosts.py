@@ -8,8 +8,8 @@ import numpy as np
 from local_eyes.engines.checks.layout.edges import MIN_STEP, steps
 from local_eyes.engines.checks.layout.scene import SHORTEST_WORD, USUAL_TEXT_HEIGHT, Scene
 from local_eyes.engines.imaging.geometry import Box, grow, height, intersection, shift, width
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.ocr import read_box
-from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.lines import Line
 
 # Grey levels between a stroke and its paper. OCR finds anything stronger by itself.

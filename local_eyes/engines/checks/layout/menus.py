@@ -9,7 +9,7 @@ from local_eyes.engines.checks.layout.faces import Face
 from local_eyes.engines.checks.layout.naming import quoted
 from local_eyes.engines.checks.layout.scene import Scene
 from local_eyes.engines.imaging.geometry import Box, height
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.model import CONTROLS, Element, LayoutIssue
 from local_eyes.engines.page.rows import in_rows
 

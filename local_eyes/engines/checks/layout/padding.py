@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from local_eyes.engines.checks.layout.edges import MIN_STEP, Grey, clearance, steps, walls
 from local_eyes.engines.checks.layout.scene import Scene
 from local_eyes.engines.imaging.geometry import Box, height
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.lines import Line
 
 # A pixel is ink when it is this share of the way from the paper to the strongest ink.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, area, height, intersection, share_inside, width
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.lines import UNREAD, Line
 from local_eyes.engines.page.model import Element, ElementType
 

@@ -9,7 +9,7 @@ from local_eyes.engines.checks.layout.naming import quoted
 from local_eyes.engines.checks.layout.scene import Scene
 from local_eyes.engines.imaging.geometry import Box, centre, grow, height, join_overlapping, union, width
 from local_eyes.engines.imaging.neighbours import same_row
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.model import LayoutIssue
 
 # Width over height. A tick box and the Chinese 口 are wider.

@@ -18,12 +18,10 @@ from local_eyes.engines.figures.ink import (
     morphed,
     roughness,
     runs,
-    within,
 )
 from local_eyes.engines.imaging.colours import Colour, levels_apart
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, width
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Line
 
 # Start and end along the categories, and low and high along the values.
@@ -88,7 +86,7 @@ def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
     # What runs out of the plot has no known end.
     covered[np.s_[:, -1] if plot.across else np.s_[0]] = True
     for legend in legends:
-        within(covered, shift(legend, -plot.box[0], -plot.box[1]))[:] = True
+        crop(covered, shift(legend, -plot.box[0], -plot.box[1]))[:] = True
     along, up = plot.box[:2]
     if plot.across:
         clean, covered, along, up = np.asarray(cv2.transpose(clean), np.uint8), covered.T, up, along
@@ -114,7 +112,7 @@ def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
         pieces = [
             Bar(colour, box[0] + start + along, box[0] + end + along, low + up, high + up)
             for number, box in enumerate(boxes, 1)
-            for start, end, low, high in _level_runs(within(numbers, box) == number, box, covered, plot.size)
+            for start, end, low, high in _level_runs(crop(numbers, box) == number, box, covered, plot.size)
         ]
         bars += _rejoined(pieces, rule)
     return _of_usual_thickness([bar for bar in bars if bar.thickness < 0.6 * clean.shape[1]])

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.figures.charts.legend import Entry
 from local_eyes.engines.figures.charts.plots import Plot
-from local_eyes.engines.figures.ink import as_colour, difference, hue_angle, morphed, square, within
+from local_eyes.engines.figures.ink import as_colour, difference, hue_angle, morphed, square
 from local_eyes.engines.imaging.colours import Colour, chroma
 from local_eyes.engines.imaging.geometry import Box, grow, shift
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import Pixels, crop
 
 # Levels from the paper: the palest fill of an area, and the palest line.
 PALEST_FILL, PALEST_LINE = 16, 50
@@ -92,7 +91,7 @@ def _furniture(strength: Pixels, plot: Plot, text: Sequence[Box]) -> NDArray[np.
     rim = round(0.7 * plot.size)
     mask[:, :rim] = mask[-rim:] = True
     for box in text:
-        within(mask, shift(grow(box, 2), -plot.box[0], -plot.box[1]))[:] = True
+        crop(mask, shift(grow(box, 2), -plot.box[0], -plot.box[1]))[:] = True
     return mask
 
 

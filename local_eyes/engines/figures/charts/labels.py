@@ -25,9 +25,8 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr import read_box
-from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.lines import UNREAD, Line
 
 # Of the distance between labels: how far one may be from its even place.

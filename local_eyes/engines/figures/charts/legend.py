@@ -7,11 +7,10 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.figures.charts.labels import is_text
-from local_eyes.engines.figures.ink import as_colour, components, difference, hue_angle, paper_behind, within
+from local_eyes.engines.figures.ink import as_colour, components, difference, hue_angle, paper_behind
 from local_eyes.engines.imaging.colours import Colour, chroma, levels_apart
 from local_eyes.engines.imaging.geometry import Box, centre, height, shift, union, width
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.rows import in_rows
 
@@ -97,7 +96,7 @@ def _swatches(pixels: Pixels, line: Line, size: float, paper: Colour) -> list[tu
                 continue
             if any(box[0] + left < other[2] and other[0] < box[2] + left for other, _, _ in found):
                 continue
-            mask = within(numbers, box) == number
+            mask = crop(numbers, box) == number
             stroke = _strongest(crop(strip, box)[mask], crop(ink, box)[mask])
             other_colour = hue_angle(stroke, letters, paper) > 11 and chroma(stroke) > 25
             solid = min(width(box), height(box)) >= 0.5 * size and _is_solid(crop(ink, box), filled)

@@ -29,8 +29,8 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, grey
+from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.ocr.ink import grey
 from local_eyes.engines.page.lines import Line
 
 # Levels. The faintest grid line stands out by more.

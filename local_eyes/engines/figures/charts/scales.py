@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.figures.charts.numbers import parse_number, uses_decimal_comma
 from local_eyes.engines.imaging.geometry import Box, centre, height, same_place, shift, union, width
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr import read_box
-from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.lines import Line
 
 Floats = NDArray[np.float64]

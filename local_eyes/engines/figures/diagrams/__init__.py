@@ -18,7 +18,7 @@ from local_eyes.engines.figures.diagrams.strokes import (
     with_rim,
 )
 from local_eyes.engines.figures.diagrams.targets import END_GAP, Targets
-from local_eyes.engines.figures.ink import components, square, within
+from local_eyes.engines.figures.ink import components, square
 from local_eyes.engines.imaging.geometry import (
     Box,
     area,
@@ -30,8 +30,7 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.figures import Diagram, DiagramNode, Edge
 from local_eyes.engines.page.lines import UNREAD, Line
 
@@ -111,7 +110,7 @@ def _connectors(strokes: Pixels, nodes: list[Shape], labels: list[Box], size: fl
     for node in nodes:
         left, top, right, bottom = (edge // step for edge in grow(node.box, round(END_GAP * size)))
         near = left, top, right + 1, bottom + 1
-        touches[np.unique(within(numbers, near)[crop(own, near) > 0])] += 1
+        touches[np.unique(crop(numbers, near)[crop(own, near) > 0])] += 1
     if touches[1:].max(initial=0) < 2:
         return np.zeros_like(strokes)
     rows, columns = np.nonzero(strokes)

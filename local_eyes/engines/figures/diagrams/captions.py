@@ -9,9 +9,8 @@ from local_eyes.engines.figures.diagrams.nodes import Shape, outline_of
 from local_eyes.engines.figures.diagrams.routes import Route
 from local_eyes.engines.figures.ink import paper_behind, roughness, runs
 from local_eyes.engines.imaging.geometry import Box, centre, grow, iou, share_inside, union
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr import read_box
-from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.lines import Line
 
 # In text heights from its line.

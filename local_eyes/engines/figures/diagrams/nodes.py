@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.figures.ink import as_colour, paper_behind, roughness, within
+from local_eyes.engines.figures.ink import as_colour, paper_behind, roughness
 from local_eyes.engines.imaging.colours import levels_apart
 from local_eyes.engines.imaging.geometry import (
     Box,
@@ -23,9 +23,8 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr import read_box
-from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.page.figures import NodeShape
 from local_eyes.engines.page.lines import UNREAD, Line
 
@@ -86,14 +85,14 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
     boxes = np.column_stack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
     held: dict[int, list[Line]] = {}
     for line in sorted(lines, key=lambda line: (round(centre(line.box)[1] / size), line.box[0])):
-        around = within(numbers, grow(line.box, 2)).ravel()
+        around = crop(numbers, grow(line.box, 2)).ravel()
         if len(around := around[around > 0]):
             held.setdefault(int(np.bincount(around).argmax()), []).append(line)
     whole = (0, 0, pixels.shape[1], len(pixels))
     shapes, taken = [], set()
     for number, text in held.items():
         box = tuple(boxes[number].tolist())
-        if area(box) < 0.5 * area(whole) and (shape := _shape(within(numbers, box) == number, box, text, size)):
+        if area(box) < 0.5 * area(whole) and (shape := _shape(crop(numbers, box) == number, box, text, size)):
             shapes.append(shape)
             taken.add(number)
     shapes = [s for s in shapes if not any(o is not s and _holds(s, o) for o in shapes)]
@@ -123,7 +122,7 @@ def _unread_shapes(
     for number, box in regions[:MOST_SHAPES]:
         if height(box) > 1.5 * tallest or any(same_place(box, shape.box) for shape in known):
             continue
-        mask = within(numbers, box) == number
+        mask = crop(numbers, box) == number
         rows, columns = mask.shape
         if abs(rows - columns) <= 2 and rows < 2 * size and abs(mask.mean() - np.pi / 4) < 0.07:
             dark = crop(pixels, box)[rows // 2, columns // 2].max() < 90 <= np.median(pixels[::32, ::32])

@@ -9,8 +9,7 @@ import numpy as np
 from local_eyes.engines.figures.diagrams.nodes import MOST_SHAPES, Shape
 from local_eyes.engines.figures.ink import components, square, strongest_channel
 from local_eyes.engines.imaging.geometry import Box, grow, height, share_inside, shift, width
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Line
 
 # Levels. Shadows, and the strips of a group's fill between two shapes, are fainter.

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, share_inside, union, width
 from local_eyes.engines.imaging.network import in_parallel
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.blobs import INK_SHARE
-from local_eyes.engines.ocr.ink import crop, distance_from, paper_colour
+from local_eyes.engines.ocr.ink import distance_from, paper_colour
 from local_eyes.engines.ocr.model import Piece
 from local_eyes.engines.ocr.monospace import cells
 from local_eyes.engines.ocr.monospace.classifier import CellClassifier, Cells

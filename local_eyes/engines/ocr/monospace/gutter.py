@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, grey, paper_colour, stretches
+from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.ocr.ink import grey, paper_colour, stretches
 from local_eyes.engines.ocr.monospace.cells import FAINTEST_INK
 from local_eyes.engines.ocr.monospace.classifier import CellClassifier
 from local_eyes.engines.ocr.monospace.lattice import Lattice

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 from local_eyes.engines.imaging.colours import levels_apart
 from local_eyes.engines.imaging.geometry import Box, gap_between, grow, iou, shift
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Doubt
 from local_eyes.engines.page.model import Mark, MarkKind, Page
 from local_eyes.engines.screen.marks.erasing import erase_highlight, erase_ink

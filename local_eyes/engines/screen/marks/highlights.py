@@ -7,8 +7,8 @@ import numpy as np
 
 from local_eyes.engines.imaging.colours import Colour, as_colour, chroma, levels_apart
 from local_eyes.engines.imaging.geometry import Box, grow, height, width
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, paper_colour
+from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.ocr.ink import paper_colour
 from local_eyes.engines.screen.blots import FEWEST_DOTS
 from local_eyes.engines.screen.marks.strokes import PEN_CHROMA, Stroke, like
 

@@ -8,10 +8,9 @@ import numpy as np
 
 from local_eyes.engines.imaging.colours import chroma, levels_apart
 from local_eyes.engines.imaging.geometry import Box, gap_between, grow, shift
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.imaging.true_ink import true_ink
 from local_eyes.engines.ocr import read_lines
-from local_eyes.engines.ocr.ink import crop
 from local_eyes.engines.screen.edges import clip
 from local_eyes.engines.screen.marks.strokes import PEN_CHROMA, SAME_PEN_LEVELS, Stroke, like
 from local_eyes.engines.screen.texts import joined

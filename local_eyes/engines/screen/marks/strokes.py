@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.colours import Colour, as_colour, levels_apart
 from local_eyes.engines.imaging.geometry import Box, grow, height, shift, union, width
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import crop, paper_colour
+from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.ocr.ink import paper_colour
 from local_eyes.engines.screen.edges import clip
 
 Points = NDArray[np.int32]  # (x, y), one a row

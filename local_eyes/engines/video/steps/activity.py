@@ -10,10 +10,11 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, union, width
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.video.scrolling import Scroll, find_scroll
 from local_eyes.engines.video.steps.pointer import CONTRAST, Pointer, PointerTracker, find_blobs
 from local_eyes.engines.video.steps.points import Point
-from local_eyes.engines.video.strokes import Grey, patch
+from local_eyes.engines.video.strokes import Grey
 
 # Grey levels by which a pressed button differs, after a blur that cancels a compressor's ringing; and over how much.
 MIN_CHANGE, MIN_CHANGED_PIXELS = 11, 8
@@ -115,11 +116,11 @@ class Activity:
         new = self._tracker.pointer
         if (old and old.box) != (new and new.box):
             for pointer in filter(None, (old, new)):
-                patch(changed, grow(pointer.box, 4))[:] = False
+                crop(changed, grow(pointer.box, 4))[:] = False
         recent = [box for m in self.moments[-TRAIL_SAMPLES:] for box in (m.pointer_box, *m.changes) if box]
 
         def is_residue(box: Box) -> bool:
-            is_faint = patch(difference, box).max() < FAINT_CHANGE
+            is_faint = crop(difference, box).max() < FAINT_CHANGE
             is_sliver = min(width(box), height(box)) <= CARET_WIDTH
             is_on_trail = any(
                 share_inside(box, grow(at, 4)) == 1 and 2 * area(box) < area(grow(at, 4)) for at in recent

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, union
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.model import CONTROLS, TOGGLES, Element
 from local_eyes.engines.video import wording
 from local_eyes.engines.video.difference import distance
@@ -12,7 +13,6 @@ from local_eyes.engines.video.steps.model import Action
 from local_eyes.engines.video.steps.points import contains
 from local_eyes.engines.video.steps.reactions import Reaction
 from local_eyes.engines.video.steps.screens import Screen, Screens, counterpart, element_at, name_of
-from local_eyes.engines.video.strokes import patch
 
 # A list of options opens within this many pixels of its control.
 LIST_GAP = 12
@@ -60,7 +60,7 @@ def _toggle_seen_afterwards(reaction: Reaction, before: Screen, screens: Screens
 
 def _looks_toggled(box: Box, before: Screen, after: Screen) -> bool:
     inside = grow(box, -height(box) // 5)
-    return distance(patch(before.pixels, inside), patch(after.pixels, inside)) > TICK_LEVELS
+    return distance(crop(before.pixels, inside), crop(after.pixels, inside)) > TICK_LEVELS
 
 
 def _is_face(box: Box, reaction: Reaction) -> bool:

@@ -9,8 +9,9 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, centre, grow, height, join_overlapping, width
+from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.video.steps.points import Point
-from local_eyes.engines.video.strokes import Flags, Grey, patch
+from local_eyes.engines.video.strokes import Flags, Grey
 
 # A pointer is black and white, so that it shows on anything: it changes pixels by more than a hover effect does.
 CONTRAST, DARK, LIGHT = 60, 90, 170
@@ -50,7 +51,7 @@ class Pointer:
         return self.box[0] + self.shape.hotspot[0], self.box[1] + self.shape.hotspot[1]
 
     def is_in(self, grey: Grey) -> bool:
-        errors = cv2.absdiff(patch(grey, self.box), self.shape.pixels)[self.shape.mask]
+        errors = cv2.absdiff(crop(grey, self.box), self.shape.pixels)[self.shape.mask]
         return bool(np.square(errors, dtype=np.float32).mean() <= MAX_ERROR**2)
 
 
@@ -123,10 +124,10 @@ def _search(shapes: list[Shape], blobs: list[Box], grey: Grey, other: Grey) -> P
     for shape in shapes:
         rows, columns = shape.pixels.shape
         for box in join_overlapping(grow(blob, max(rows, columns)) for blob in blobs):
-            if patch(grey, box).shape[0] < rows or patch(grey, box).shape[1] < columns:
+            if crop(grey, box).shape[0] < rows or crop(grey, box).shape[1] < columns:
                 continue
             here, there = (
-                cv2.matchTemplate(patch(frame, box), shape.pixels, cv2.TM_SQDIFF, mask=shape.mask.view(np.uint8))
+                cv2.matchTemplate(crop(frame, box), shape.pixels, cv2.TM_SQDIFF, mask=shape.mask.view(np.uint8))
                 / shape.mask.sum()
                 for frame in (grey, other)
             )
@@ -143,15 +144,15 @@ def _appeared(blobs: list[Box], changed: Flags, grey: Grey, other: Grey) -> list
     small = [box for box in blobs if MIN_HEIGHT <= height(box) <= 2 * MAX_SIDE and width(box) <= 2 * MAX_SIDE]
     for blob in small[: 4 * MAX_CANDIDATES]:
         box = max(0, blob[0] - 2), max(0, blob[1] - 2), blob[2] + 2, blob[3] + 2
-        pixels, background = patch(grey, box), np.median(patch(grey, grow(blob, 4)))
-        body = patch(changed, box) & (np.abs(pixels - background) >= CONTRAST)
+        pixels, background = crop(grey, box), np.median(crop(grey, grow(blob, 4)))
+        body = crop(changed, box) & (np.abs(pixels - background) >= CONTRAST)
         outlined = cv2.dilate(body.view(np.uint8), np.ones((3, 3), np.uint8))
         x, y, across, down = cv2.boundingRect(outlined)
         dark, light = (outlined > 0) & (pixels <= DARK), (outlined > 0) & (pixels >= LIGHT)
         is_pointer_sized = MIN_HEIGHT + 2 <= down <= MAX_SIDE and 6 <= across <= 1.3 * down
         if is_pointer_sized and min(dark.sum(), light.sum()) >= MIN_TONE_PIXELS:
-            crop = x, y, x + across, y + down
-            shape = Shape(patch(pixels, crop).copy(), patch(dark | light, crop).copy(), patch(body, crop).copy())
+            tight = x, y, x + across, y + down
+            shape = Shape(crop(pixels, tight).copy(), crop(dark | light, tight).copy(), crop(body, tight).copy())
             pointer = Pointer(shape, (box[0] + x, box[1] + y, box[0] + x + across, box[1] + y + down))
             found += [] if pointer.is_in(other) else [pointer]
     return found[:MAX_CANDIDATES]
