@@ -1,4 +1,7 @@
-"""Draws the tests' pictures: `uv run --with matplotlib python -m scripts.figure_bench.fixtures`. Needs Graphviz."""
+"""Draws the tests' pictures. Needs Graphviz.
+
+uv run --with matplotlib python -m scripts.benchmark.figures.fixtures
+"""
 
 import subprocess
 from pathlib import Path
@@ -7,7 +10,7 @@ import numpy as np
 from matplotlib import pyplot
 from PIL import Image
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 FOLDER = ROOT / "tests/engines/figures/pictures"
 QUARTERS = ["Q1", "Q2", "Q3", "Q4"]
 GRAPHS = {

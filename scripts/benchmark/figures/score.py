@@ -1,4 +1,4 @@
-"""Scores the folders that draw.py wrote: `uv run python -m scripts.figure_bench.score OUT/* -v`.
+"""Scores the folders that draw.py wrote: `uv run python -m scripts.benchmark.figures.score OUT/* -v`.
 
 A value is right when it is within 2% of the chart's range, under the right series and category. Every other reported
 value is wrong. Both are shares of the values drawn.

@@ -2,7 +2,8 @@
 
     npm install --prefix KIT chart.js echarts vega vega-lite plotly.js-dist-min apexcharts billboard.js \\
         frappe-charts mermaid nomnoml
-    uv run --group bench --with matplotlib --with pygal python -m scripts.figure_bench.draw KIT OUT echarts graphviz
+    uv run --group bench --with matplotlib --with pygal \\
+        python -m scripts.benchmark.figures.draw KIT OUT echarts graphviz
 
 Graphviz, gnuplot, LibreOffice, Poppler, PlantUML and D2 must be on the path.
 """
@@ -17,7 +18,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Browser, sync_playwright
 
-from scripts.figure_bench import diagram_sources, native_charts, specs
+from scripts.benchmark.figures import diagram_sources, native_charts, specs
 
 FILES = {
     "chartjs": ["chart.js/dist/chart.umd.js"],

@@ -13,7 +13,7 @@ from local_eyes.engines.imaging.geometry import share_inside
 from local_eyes.engines.ocr import read_lines
 from local_eyes.engines.page.model import Element, Page, Region
 from local_eyes.engines.screen.styles import with_styles
-from scripts.appearance_bench.styled_pages import draw
+from scripts.benchmark.appearance.styled_pages import draw
 
 
 def is_close(key: str, want, have) -> bool:
