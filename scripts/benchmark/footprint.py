@@ -51,7 +51,7 @@ async def rest(scratch: Path) -> None:
     shots = [inputs.screen(scratch, seed, (1920, 1080)).path for seed in range(9)]
     async with mcp_client() as client:
         warm = [await seconds_for(client, "read_ui", path) for path in shots[:-1]]
-        await seconds_for(client, "extract_text", inputs.document(scratch, 0, 50).path)
+        await seconds_for(client, "extract_text", inputs.prose_pdf(scratch, 0, 50).path)
         await seconds_for(client, "transcribe_audio", DEMO / "speech.ogg")
         await seconds_for(client, "analyze_video", DEMO / "recording.mp4")
         busy = tree_megabytes(psutil.Process(), with_parent=False)

@@ -13,21 +13,12 @@ from collections.abc import Callable
 from importlib.util import find_spec
 
 Timed = list[tuple[float, dict]]
-# peer: (its module, the tool that it stands beside, the kind of file)
-PEERS = {
-    "rapidocr": ("rapidocr", "extract_text", "picture"),
-    "tesseract": (None, "extract_text", "picture"),
-    "pdfium": ("pypdfium2", "extract_text", "document"),
-    "scenedetect": ("scenedetect", "analyze_video", "video"),
-}
+# The arguments that the CLI takes without a flag.
+POSITIONAL = ("path", "paths", "path_or_url", "before", "after", "url", "query")
 
 
-def installed_peers(tool: str, kind: str) -> list[str]:
-    return [
-        name
-        for name, (module, *job) in PEERS.items()
-        if job == [tool, kind] and (find_spec(module) if module else shutil.which(name))
-    ]
+def is_installed(peer: str) -> bool:
+    return bool(shutil.which(peer) if peer == "tesseract" else find_spec({"pdfium": "pypdfium2"}.get(peer, peer)))
 
 
 def timed(call: Callable[[dict], dict], calls: list[dict], started: float) -> Timed:
@@ -54,12 +45,13 @@ def over_mcp(tool: str, calls: list[dict]) -> Timed:
 def by_cli(tool: str, calls: list[dict]) -> Timed:
     from tests.surfaces import run_cli
 
+    def words_for(name: str, value: object) -> list[object]:
+        if name in POSITIONAL:
+            return value if isinstance(value, list) else [value]
+        return [f"--{name}"] if value is True else [f"--{name}", value if isinstance(value, str) else json.dumps(value)]
+
     def call(arguments: dict) -> dict:
-        words = []
-        for name, value in arguments.items():
-            flag = [f"--{name}"] if name in ("schema", "times") else []
-            words += flag + ([json.dumps(value)] if flag else value if isinstance(value, list) else [value])
-        return json.loads(run_cli(tool, *words).stdout)
+        return json.loads(run_cli(tool, *(word for pair in arguments.items() for word in words_for(*pair))).stdout)
 
     return timed(call, calls, time.perf_counter())
 
@@ -99,7 +91,10 @@ def _function(name: str) -> Callable[..., dict]:
     import local_eyes
 
     def call(**arguments: object) -> dict:
-        return getattr(local_eyes, name)(**arguments).model_dump(mode="json")
+        try:
+            return getattr(local_eyes, name)(**arguments).model_dump(mode="json")
+        except local_eyes.LocalEyesError as error:
+            return error.as_json()
 
     return call
 
