@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from local_eyes.engines.checks.compare.model import Shot
+from local_eyes.engines.checks.compare.model import Screenshot
 from local_eyes.engines.checks.layout import find_layout_issues
 from local_eyes.engines.checks.state import state_of
 from local_eyes.engines.page.lines import Line
@@ -14,9 +14,9 @@ from local_eyes.engines.page.model import Element, Page, ScreenError
 
 
 class DrawnPage:
-    def __init__(self, size=(520, 460), paper="#eef1f6", zoom=1):
+    def __init__(self, size=(520, 460), background="#eef1f6", zoom=1):
         self.zoom = zoom
-        self.image = Image.new("RGB", (size[0] * zoom, size[1] * zoom), paper)
+        self.image = Image.new("RGB", (size[0] * zoom, size[1] * zoom), background)
         self.pen = ImageDraw.Draw(self.image)
         self.elements, self.lines, self.errors = [], [], []
 
@@ -65,14 +65,14 @@ class DrawnPage:
             image.save(file := io.BytesIO(), "JPEG", quality=jpeg_quality)
             image = Image.open(file)
         screen = Page(tuple(self.elements), tuple(self.errors), tuple(self.issues()), tuple(self.lines))
-        return Shot(np.asarray(image), replace(screen, state=state_of(np.asarray(image), screen)))
+        return Screenshot(np.asarray(image), replace(screen, state=state_of(np.asarray(image), screen)))
 
 
 def misread(shot, words, reading):
     """The same pixels, read wrongly."""
     elements = tuple(replace(one, label=reading) if one.label == words else one for one in shot.screen.elements)
     errors = tuple(replace(one, message=reading) if one.message == words else one for one in shot.screen.errors)
-    return Shot(shot.pixels, replace(shot.screen, elements=elements, errors=errors))
+    return Screenshot(shot.pixels, replace(shot.screen, elements=elements, errors=errors))
 
 
 def sign_up(*, title="Join the club", email="sam@example", error=None, banner=0, button_x=84, button=None, **page):

@@ -13,7 +13,7 @@ from local_eyes.results import Part, Result
 from local_eyes.tool import tool
 
 if TYPE_CHECKING:
-    from local_eyes.engines.checks.compare.model import Problem, Shot
+    from local_eyes.engines.checks.compare.model import Problem, Screenshot
     from local_eyes.engines.page.model import Page
 
 MAX_EXPECTATIONS = 50
@@ -76,18 +76,18 @@ def compare_ui(
     and whether each expectation holds."""
     from local_eyes.engines.checks.compare import compare
     from local_eyes.engines.checks.compare.expectations import check, parse
-    from local_eyes.engines.checks.compare.likeness import share_alike
-    from local_eyes.engines.checks.compare.verdicts import Evidence
+    from local_eyes.engines.checks.compare.similarity import matching_pixel_share
+    from local_eyes.engines.checks.compare.verdicts import ComparedPages
 
     expectations = [parse(text) for text in expect or []]
     earlier, later = _shot(call, before), _shot(call, after)
     comparison = compare(earlier, later)
     for note in comparison.notes:
         call.warn(note)
-    verdicts = check(expectations, Evidence(earlier.screen, later.screen, comparison))
+    verdicts = check(expectations, ComparedPages(earlier.screen, later.screen, comparison))
     yield UiComparison(
         changed=bool(comparison.changes or comparison.fixed or comparison.introduced),
-        same_pixels=share_alike(earlier, later),
+        same_pixels=matching_pixel_share(earlier, later),
         checks=[
             UiCheck(expectation=text, result=result, evidence=evidence)
             for text, (result, evidence) in zip(expect or [], verdicts, strict=True)
@@ -101,8 +101,8 @@ def compare_ui(
     )
 
 
-def _shot(call: Call, source: str) -> "Shot":
-    from local_eyes.engines.checks.compare.model import Shot
+def _shot(call: Call, source: str) -> "Screenshot":
+    from local_eyes.engines.checks.compare.model import Screenshot
     from local_eyes.engines.screen import read_screen
 
     pixels, digest = call.picture(source).pixels, call.media(source).digest
@@ -110,7 +110,7 @@ def _shot(call: Call, source: str) -> "Shot":
     screen = _readings[digest] = kept or read_screen(pixels)
     for oldest in list(_readings)[:-_KEPT_READINGS]:
         _readings.pop(oldest, None)
-    return Shot(pixels, screen)
+    return Screenshot(pixels, screen)
 
 
 def _problem(found: "Problem") -> UiProblem:

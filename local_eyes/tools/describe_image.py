@@ -20,7 +20,7 @@ from local_eyes.tools.page_parts import UiMark, UiTable, as_part
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from local_eyes.engines.screen.survey import Survey
+    from local_eyes.engines.screen.picture_analysis import PictureAnalysis
     from local_eyes.media.image import Picture
 
 MAX_MORE_IMAGES = 7
@@ -106,46 +106,46 @@ def describe_image(
 ) -> Iterator[ImageDescription]:
     """What a picture shows: charts as numbers, diagrams as edges, tables, text, colours. A model adds what is in a
     photo, and answers. For screenshots use read_ui."""
-    from local_eyes.engines.screen.survey import SURE_TEXT, survey
+    from local_eyes.engines.screen.picture_analysis import MIN_TEXT_CONFIDENCE, analyse_picture
 
     sources = [path_or_url, *(more_images or [])]
-    images, measurements, texts, surveys, sentences = [], [], [], [], []
+    images, measurements, texts, analyses, sentences = [], [], [], [], []
     for number, source in enumerate(sources, 1):
         call.progress(number - 1, len(sources), "measuring")
         picture = call.picture(source, region if number == 1 else None)
-        found = survey(picture.pixels)
-        lines = [line.text for line in found.text.lines if line.text and line.confidence >= SURE_TEXT]
-        if found.kind == "photo":  # A row of rivets is read as dots.
+        analysis = analyse_picture(picture.pixels)
+        lines = [line.text for line in analysis.text.lines if line.text and line.confidence >= MIN_TEXT_CONFIDENCE]
+        if analysis.kind == "photo":  # A row of rivets is read as dots.
             lines = [line for line in lines if any(map(str.isalnum, line))]
-        measured = _measurements(found, picture, lines)
+        measured = _measurements(analysis, picture, lines)
         if len(measured.visible_text) < len(lines):
             call.warn(f"Picture {number} has more text than is listed; use extract_text.")
         measurements.append(measured)
-        texts.append(lines + [f"{code.format}: {code.text}" for code in found.text.codes])
-        surveys.append(found)
-        sentence = describe(found, picture.image.size, lines, [color.name for color in measured.colors])
+        texts.append(lines + [f"{code.format}: {code.text}" for code in analysis.text.codes])
+        analyses.append(analysis)
+        sentence = describe(analysis, picture.image.size, lines, [color.name for color in measured.colors])
         sentences.append(f"Picture {number}: {sentence}" if more_images else sentence)
         if call.settings.backend != "none":
             # Only the small copy is kept, or eight large photographs would fill the memory.
             images.append(fit(picture.image, call.settings.max_side))
     yield ImageDescription(**dict(measurements[0]), more_images=measurements[1:])
 
-    kind = surveys[0].kind
+    kind = analyses[0].kind
     with call.judging():
         if model := call.model():
             room = model.text_budget // len(sources)
-            told = [_facts(call, *each, room) for each in zip(surveys, measurements, texts, strict=True)]
-            judged = _judged(call, question, told, images, [text for each in texts for text in each])
+            listed = [_facts(call, *each, room) for each in zip(analyses, measurements, texts, strict=True)]
+            judged = _judged(call, question, listed, images, [text for each in texts for text in each])
             yield judged.model_copy(update={"kind": kind}) if kind in ("chart", "diagram") else judged
             return
     call.warn(NEEDS_A_MODEL)
     yield ImageDescription(kind=kind, description=" ".join(sentences))
 
 
-def _measurements(found: "Survey", picture: "Picture", lines: list[str]) -> Measurements:
+def _measurements(analysis: "PictureAnalysis", picture: "Picture", lines: list[str]) -> Measurements:
     from local_eyes.engines.imaging.palette import main_colors
 
-    page, place = found.page, picture.in_original
+    page, place = analysis.page, picture.in_original
     return Measurements(
         charts=[chart_data(chart, place) for chart in page.charts],
         diagram=diagram_data(page.diagram, place) if page.diagram else None,
@@ -156,11 +156,13 @@ def _measurements(found: "Survey", picture: "Picture", lines: list[str]) -> Meas
     )
 
 
-def _facts(call: Call, found: "Survey", measured: Measurements, text: list[str], room: int) -> dict[str, list[str]]:
+def _facts(
+    call: Call, analysis: "PictureAnalysis", measured: Measurements, text: list[str], room: int
+) -> dict[str, list[str]]:
     """What a model reads worst comes first, and the rest is left off when there is no room."""
-    page = found.page
+    page = analysis.page
     edges = measured.diagram.edges if measured.diagram else []
-    told = {
+    listed = {
         "marks": [f"{mark.kind} at {mark.target}" + f": {mark.note}" * bool(mark.note) for mark in page.marks],
         "charts": [" | ".join(row) for c in page.charts for row in ((c.kind, c.title or ""), *chart_rows(c))],
         "edges": [f"{e.source} {'->' if e.directed else '--'} {e.to}" + f": {e.label}" * bool(e.label) for e in edges],
@@ -168,7 +170,7 @@ def _facts(call: Call, found: "Survey", measured: Measurements, text: list[str],
         "tables": [" | ".join(row) for table in page.tables for row in table.rows],
     }
     facts = {}
-    for name, items in told.items():
+    for name, items in listed.items():
         kept = items_within(items, room if name in ("text", "tables") else room // 2)
         if len(kept) < len(items) and name != "tables":
             call.warn(
@@ -181,17 +183,17 @@ def _facts(call: Call, found: "Survey", measured: Measurements, text: list[str],
 
 
 def _judged(
-    call: Call, question: str | None, told: list[dict[str, list[str]]], images: list["Image"], text: list[str]
+    call: Call, question: str | None, listed: list[dict[str, list[str]]], images: list["Image"], text: list[str]
 ) -> ImageDescription:
-    several = len(told) > 1
-    facts: dict[str, Any] = {f"picture_{n}": each for n, each in enumerate(told, 1)} if several else told[0]
+    several = len(listed) > 1
+    facts: dict[str, Any] = {f"picture_{n}": each for n, each in enumerate(listed, 1)} if several else listed[0]
     seen = call.ask(
         SeenAndAnswered if question else Seen,
         (SEVERAL if several else "") + (ANSWER if question else DESCRIBE),
         facts=facts | ({"question": question} if question else {}),
         images=images,
     )
-    measured = Measured([*text, *(row for each in told for row in each.get("charts", []))], asked=question)
+    measured = Measured([*text, *(row for each in listed for row in each.get("charts", []))], asked=question)
     judged = _grounded(seen, measured)
     if warning := measured.warning(judged.answer, judged.description, *judged.key_details):
         call.warn(warning)

@@ -8,28 +8,28 @@ from local_eyes.engines.page.figures import Chart, Diagram, Point, written
 from local_eyes.engines.page.model import CONTROLS
 
 if TYPE_CHECKING:
-    from local_eyes.engines.screen.survey import Survey
+    from local_eyes.engines.screen.picture_analysis import PictureAnalysis
 
 MOST_NAMED = 4
 LONGEST_QUOTE = 60
 _KINDS = {"screenshot": "A screenshot", "photo": "A photograph", "document": "A document", "unknown": "A picture"}
 
 
-def describe(found: "Survey", size: tuple[int, int], lines: Sequence[str], colors: Sequence[str]) -> str:
-    page = found.page
-    told = [f"{_KINDS[found.kind]} of {size[0]}x{size[1]} pixels."] if found.kind in _KINDS else []
+def describe(analysis: "PictureAnalysis", size: tuple[int, int], lines: Sequence[str], colors: Sequence[str]) -> str:
+    page = analysis.page
+    told = [f"{_KINDS[analysis.kind]} of {size[0]}x{size[1]} pixels."] if analysis.kind in _KINDS else []
     told += [_chart(chart) for chart in page.charts[:MOST_NAMED]]
     told += [f"It has {len(page.charts)} charts in all."] * (len(page.charts) > MOST_NAMED)
     told += [_diagram(page.diagram)] if page.diagram else []
     controls = Counter(element.type for element in page.elements if element.type in CONTROLS)
     held = [_counted(count, kind) for kind, count in controls.most_common()]
     held += [_counted(len(page.tables), "table")] * bool(page.tables)
-    held += [f"a {code.format} code" for code in found.text.codes[:MOST_NAMED]]
+    held += [f"a {code.format} code" for code in analysis.text.codes[:MOST_NAMED]]
     told += [f"It has {_listed(held)}."] if held else []
     told += [f"It shows the {error.severity} {_quoted(error.message)}." for error in page.errors[:2]]
     for mark in page.marks[:MOST_NAMED]:
         told.append(f"A drawn {mark.kind} marks {_quoted(mark.target) if mark.target else 'a place without words'}.")
-    if found.kind in _KINDS:
+    if analysis.kind in _KINDS:
         told.append(
             f"Its text has {_counted(len(lines), 'line')}, from {_quoted(lines[0])} on."
             if lines

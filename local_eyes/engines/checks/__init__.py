@@ -1,1 +1,1 @@
-"""Verdicts on a page that has been read: its errors, its layout faults, and how it differs from another."""
+"""Checks on a page that has been read: its errors, its layout faults, and how it differs from another."""

@@ -36,7 +36,7 @@ _EXCEPTION_NAME = re.compile(r"[\w.:\\]+(?:Error|Exception)")
 _WAITING = re.compile(r"\W*(?:loading|please wait|redirecting)\b[^:]{0,30}$", re.IGNORECASE)
 # An error page has a heading and a few lines of advice; a page that is loading, a heading at most.
 SPARSE_LINES, _LINES_WHILE_LOADING = 14, 3
-# Levels from the paper at which something is drawn.
+# Levels from the background at which something is drawn.
 _DRAWN = 8
 # In CSS pixels: a spinner's size, and the margin that a browser gives an unstyled body, with a letter's own.
 _SPINNER, _BODY_MARGIN = (12, 130), (6, 12)
@@ -103,10 +103,10 @@ def _is_error_page(page: Page, content: Sequence[Line]) -> bool:
 
 
 def _drawn(pixels: Pixels, chrome: Sequence[Box], lines: Sequence[Line]) -> Pixels:
-    """A mask of what is drawn on the page's own paper, apart from its bars and its words."""
+    """A mask of what is drawn on the page's background, apart from its bars and its words."""
     step = 1 + max(pixels.shape) // 200
-    paper = paper_colour(np.ascontiguousarray(pixels[::step, ::step])).astype(int)
-    drawn = cv2.inRange(pixels, paper - _DRAWN, paper + _DRAWN) == 0
+    background = paper_colour(np.ascontiguousarray(pixels[::step, ::step])).astype(int)
+    drawn = cv2.inRange(pixels, background - _DRAWN, background + _DRAWN) == 0
     for x0, y0, x1, y1 in (*chrome, *(line.box for line in lines if _is_worded(line))):
         drawn[max(0, y0 - 3) : y1 + 3, max(0, x0 - 3) : x1 + 3] = False
     return np.asarray(drawn, np.uint8)

@@ -12,7 +12,7 @@ SEARCH_CSS_PX = 3.5
 FAINTEST_EDGE = 4
 # A border has an inner and an outer edge. The outer wins when it is at least this share as strong.
 OUTER_EDGE_SHARE = 0.4
-# Grey levels from the paper at which a pixel is part of a glyph.
+# Grey levels from the background at which a pixel is part of a glyph.
 FAINTEST_INK = 24
 # The thickest border, with its blur.
 BORDER_CSS_PX = 3

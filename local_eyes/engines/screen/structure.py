@@ -20,7 +20,7 @@ from local_eyes.engines.page.order import in_reading_order
 from local_eyes.engines.page.rows import in_rows, runs_leftwards
 from local_eyes.engines.page.tree import nest, walk, with_tree
 
-# A panel that matches a control this closely is its face.
+# A panel that matches a control this closely is that control.
 CONTROL_IOU = 0.7
 # A table with a field or button in this share of its cells is a form or a keypad.
 CONTROLLED_SHARE = 0.4
@@ -44,7 +44,7 @@ def with_structure(pixels: Pixels, page: Page) -> Page:
     for node in walk(
         arrange([*page.lines, *ticks], replace(drawing, panels=(*drawing.panels, *anchors)), figures=figures)
     ):
-        if isinstance(node, Region) and not _is_frame_of_table(node) and not _is_face(node, controls):
+        if isinstance(node, Region) and not _is_frame_of_table(node) and not _is_control(node, controls):
             regions.append(replace(node, children=tuple(c for c in node.children if isinstance(c, Chart | Diagram))))
         elif isinstance(node, Table) and not _is_of_controls(node, controls):
             table = replace(node, selected=_selected_rows(pixels, node))
@@ -66,7 +66,7 @@ def with_structure(pixels: Pixels, page: Page) -> Page:
     return with_tree(replace(page, size=drawing.size, drawing=drawing), tuple(_numbered(tree, None, veiled, count(1))))
 
 
-def _is_face(region: Region, controls: Neighbours[Element]) -> bool:
+def _is_control(region: Region, controls: Neighbours[Element]) -> bool:
     return region.kind != "message" and any(iou(region.box, c.box) > CONTROL_IOU for c in controls.touching(region.box))
 
 

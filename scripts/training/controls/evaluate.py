@@ -10,8 +10,8 @@ from pathlib import Path
 import cv2
 
 from local_eyes.engines.page.model import Page
-from local_eyes.engines.screen.controls import find_controls
-from local_eyes.engines.screen.detector import look
+from local_eyes.engines.screen.elements.controls import find_controls
+from local_eyes.engines.screen.elements.detector import detect
 from scripts.benchmark.controls import checks_of, figures, truths
 
 FIGURES = ("control_recall", "control_precision", "ticks_right")
@@ -22,7 +22,7 @@ def main(folders: list[str]) -> None:
         checks = []
         for truth in truths(folder):
             pixels = cv2.imread(str(folder / truth["file"]), cv2.IMREAD_COLOR_RGB)
-            checks += checks_of(truth, Page(tuple(find_controls(pixels, look(pixels, truth["scale"])))))
+            checks += checks_of(truth, Page(tuple(find_controls(pixels, detect(pixels, truth["scale"])))))
         print(folder.name, json.dumps({name: value for name, value in figures(checks, 1).items() if name in FIGURES}))
 
 

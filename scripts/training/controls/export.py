@@ -14,8 +14,8 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from local_eyes.engines.screen.channels import STEPS_PER_PX
-from local_eyes.engines.screen.detector import WEIGHTS as SHIPPED
+from local_eyes.engines.screen.elements.channels import STEPS_PER_PX
+from local_eyes.engines.screen.elements.detector import WEIGHTS as SHIPPED
 from scripts.training.common import checkpoint
 from scripts.training.common.export import stamp
 from scripts.training.controls.model import INPUTS, Convolution, Detector, Layer, Rounding, loaded

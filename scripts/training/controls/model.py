@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from local_eyes.engines.screen.channels import ANSWERS, CELL_PX
+from local_eyes.engines.screen.elements.channels import CELL_PX, OUTPUTS
 from scripts.training.common import checkpoint
 
 INPUTS = 4 * CELL_PX**2
@@ -84,7 +84,7 @@ class Detector(nn.Module):
         self.sixteenth = stage(64, 96, SQUARE, SQUARE)
         self.thirty_second = stage(96, 128, WIDE, SQUARE, WIDE, TALL, WIDE)
         self.to_sixteenth, self.to_eighth = Rise(128, 96, SQUARE), Rise(96, 64, SQUARE, SINGLE)
-        self.heads = nn.ModuleList(Convolution(64, 4 * len(group), 1) for group in ANSWERS)
+        self.heads = nn.ModuleList(Convolution(64, 4 * len(group), 1) for group in OUTPUTS)
 
     def forward(self, cells: Tensor) -> tuple[Tensor, ...]:
         """Logits and edge distances, for a batch of what `network_input` gives."""

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.page.model import FIELDS
-from local_eyes.engines.screen.channels import (
+from local_eyes.engines.screen.elements.channels import (
     CELL_PX,
     CONTROL_KINDS,
     FLAGS,

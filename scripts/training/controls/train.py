@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from local_eyes.engines.screen.channels import STEPS_PER_PX
+from local_eyes.engines.screen.elements.channels import STEPS_PER_PX
 from scripts.training.common import loop
 from scripts.training.common.muon import Muon
 from scripts.training.controls.model import Detector, loaded

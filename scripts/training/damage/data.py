@@ -1,6 +1,6 @@
-"""Draw the damage network's training tape: lines that are whole, overprinted, sliced or cut short.
+"""Draw the damage network's training data: lines that are whole, overprinted, sliced or cut short.
 
-python -m scripts.training.damage.data TAPE.npz SCREENS [--lines N] [--seed N]
+python -m scripts.training.damage.data DATA.npz SCREENS [--lines N] [--seed N]
 
 SCREENS is a set of `templates` that `scripts.training.controls.data` wrote. Its text is mixed with lines drawn here.
 """
@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from local_eyes.engines.checks.layout.tape import CELL_WIDTH, CUT_CELL, GAP_COLUMNS, framed, strip
+from local_eyes.engines.checks.layout.damage_input import CELL_WIDTH, CUT_CELL, GAP_COLUMNS, framed, strip
 from local_eyes.engines.imaging.geometry import height, intersection, shift, union, width
 from local_eyes.engines.ocr.ink import grey
 from scripts.training.controls import words
@@ -86,12 +86,14 @@ def drawn_scene(random, masks):
     """A line among what pages put near lines: other lines, borders, gradients and shadows."""
     mask = random.choice(masks)
     tall, wide = mask.shape
-    paper = random.choice([255, 255, 245, 235, random.uniform(0, 255), random.uniform(0, 70)])
-    ink = paper * random.uniform(0, 0.8) if paper > 150 else 255 - (255 - paper) * random.uniform(0, 0.7)
-    canvas = np.full((tall + 2 * ROOM, wide + 2 * ROOM), paper, np.float32)
+    background = random.choice([255, 255, 245, 235, random.uniform(0, 255), random.uniform(0, 70)])
+    ink = background * random.uniform(0, 0.8) if background > 150 else 255 - (255 - background) * random.uniform(0, 0.7)
+    canvas = np.full((tall + 2 * ROOM, wide + 2 * ROOM), background, np.float32)
     if random.random() < 0.15:
         blotches = np.float32([[random.gauss(0, 0.12) for _ in range(random.choice([2, 12]))]])
-        canvas += cv2.resize(blotches.reshape(2, -1), canvas.shape[::-1], interpolation=cv2.INTER_CUBIC) * (ink - paper)
+        canvas += cv2.resize(blotches.reshape(2, -1), canvas.shape[::-1], interpolation=cv2.INTER_CUBIC) * (
+            ink - background
+        )
     if random.random() < 0.06:
         paint(canvas, cv2.blur(mask, (2, 2)) * random.uniform(0.2, 0.7), ROOM + random.randint(0, 1), ROOM + 1, 0)
     box = paint(canvas, mask, ROOM, ROOM, ink)
@@ -105,7 +107,7 @@ def drawn_scene(random, masks):
         cv2.rectangle(canvas, *corners, random.uniform(0, 255), random.choice([1, 1, 2]))
     if random.random() < 0.05:
         canvas[:, random.randint(box[0], box[2])] = random.uniform(0, 255)
-    return canvas, box, paper, ink
+    return canvas, box, background, ink
 
 
 def real_scenes(folder):
@@ -118,24 +120,26 @@ def real_scenes(folder):
             if not mark.get("text") or not 8 < y1 - y0 < 60 or x1 - x0 > 16 * (y1 - y0):
                 continue
             crop = page[y0:y1, x0:x1].astype(int)
-            paper = np.bincount(crop.ravel()).argmax()
-            ink = crop.flat[abs(crop - paper).argmax()]
-            x0, y0, x1, y1 = box = shift(ink_box(abs(crop - paper) > 0.3 * abs(ink - paper)), x0, y0)
-            if abs(ink - paper) > 25 and height(box) > 5 and width(box) > 5:
+            background = np.bincount(crop.ravel()).argmax()
+            ink = crop.flat[abs(crop - background).argmax()]
+            x0, y0, x1, y1 = box = shift(ink_box(abs(crop - background) > 0.3 * abs(ink - background)), x0, y0)
+            if abs(ink - background) > 25 and height(box) > 5 and width(box) > 5:
                 around = page[y0 - ROOM : y1 + ROOM, x0 - ROOM : x1 + ROOM].copy()
-                yield around, shift(box, ROOM - x0, ROOM - y0), float(paper), float(ink)
+                yield around, shift(box, ROOM - x0, ROOM - y0), float(background), float(ink)
 
 
-def overprint(random, masks, canvas, box, paper, ink):
+def overprint(random, masks, canvas, box, background, ink):
     other = random.choice(masks)
     zoom = height(box) / other.shape[0] * random.choice([1, random.uniform(0.8, 1.25), random.uniform(0.5, 1.6)])
     other = cv2.resize(other, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
     drop = (height(box) - other.shape[0]) / 2 + random.uniform(-1, 1) * height(box) * random.choice([0.1, 0.35, 0.7])
-    level = random.choice([ink, ink, *[paper + (ink - paper) * random.uniform(0.35, 1.8)] * 3, 255 * (paper > ink)])
+    level = random.choice(
+        [ink, ink, *[background + (ink - background) * random.uniform(0.35, 1.8)] * 3, 255 * (background > ink)]
+    )
     x = box[0] + round(random.uniform(-0.1, 0.6) * width(box))
     second = paint(canvas, other, x, box[1] + round(drop), np.clip(level, 0, 255))
     shared = intersection(box, second)
-    seen = random.choice([union([box, second]), union([box, second]), box]) if abs(level - paper) > 12 else box
+    seen = random.choice([union([box, second]), union([box, second]), box]) if abs(level - background) > 12 else box
     margin = height(box) * 0.3
     spans = [(SLICED, seen[0], seen[2], UNKNOWN)]
     spans.append((OVERPRINTED, shared[0] - 2 * margin, shared[2] + 2 * margin, UNKNOWN))
@@ -148,28 +152,28 @@ def overprint(random, masks, canvas, box, paper, ink):
     return seen, spans
 
 
-def hide(random, canvas, where, paper):
+def hide(random, canvas, where, background):
     """Cover a part of the canvas as the outside of a box would, with or without a border."""
-    canvas[where] = random.choice([paper, paper, random.uniform(0, 255)])
+    canvas[where] = random.choice([background, background, random.uniform(0, 255)])
 
 
-def slice_off(random, canvas, box, paper, ink):
+def slice_off(random, canvas, box, background, ink):
     x0, y0, x1, y1 = box
-    body = np.flatnonzero((rows := abs(canvas[y0:y1, x0:x1] - paper).sum(axis=1)) > 0.45 * rows.max())
+    body = np.flatnonzero((rows := abs(canvas[y0:y1, x0:x1] - background).sum(axis=1)) > 0.45 * rows.max())
     lost = max(2, round((body[-1] - body[0]) * random.uniform(0.25, 0.6)))
     if random.random() < 0.7:
         y1 = max(y0 + 4, y0 + body[-1] + 1 - lost)
-        hide(random, canvas, np.s_[y1:], paper)
+        hide(random, canvas, np.s_[y1:], background)
     else:
         y0 = min(y1 - 4, y0 + body[0] + lost)
-        hide(random, canvas, np.s_[:y0], paper)
+        hide(random, canvas, np.s_[:y0], background)
     return (x0, int(y0), x1, int(y1)), [(SLICED, x0, x1, 1)]
 
 
-def end_early(random, canvas, box, paper, ink):
+def end_early(random, canvas, box, background, ink):
     """End the line through a letter, or between two, which leaves it whole. Also says which it was."""
     x0, y0, x1, y1 = box
-    cover = abs(canvas[y0:y1] - paper).max(axis=0) / abs(ink - paper)
+    cover = abs(canvas[y0:y1] - background).max(axis=0) / abs(ink - background)
     depth, through = max(2, round(height(box) * 0.16)), random.random() < 0.45
     places = range(x0 + height(box), x1 - depth)
     if through:
@@ -179,8 +183,8 @@ def end_early(random, canvas, box, paper, ink):
     if not places:
         return box, False
     x = random.choice(places)
-    canvas[:, x:] = paper
-    hide(random, canvas, np.s_[:, x + (0 if through else random.randint(0, depth + 1)) :], paper)
+    canvas[:, x:] = background
+    hide(random, canvas, np.s_[:, x + (0 if through else random.randint(0, depth + 1)) :], background)
     return (x0, y0, x, y1), through
 
 
@@ -229,7 +233,7 @@ def line_end(random, masks, real):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tape", type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("screens", type=Path)
     parser.add_argument("--lines", type=int, default=90_000)
     parser.add_argument("--seed", type=int, default=1)
@@ -240,7 +244,7 @@ def main():
     real = list(real_scenes(options.screens))
     lessons = (lesson(random, masks, real) for _ in range(count) for lesson in (whole_line, line_end))
     pieces, labels = zip(*lessons, strict=True)
-    np.savez(options.tape, tape=np.hstack(pieces), labels=np.hstack(labels))
+    np.savez(options.data, strips=np.hstack(pieces), labels=np.hstack(labels))
     print(f"{count} lines, from {len(masks)} drawn and {len(real)} real ones")
 
 

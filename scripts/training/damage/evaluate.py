@@ -1,4 +1,4 @@
-"""Score the shipped damage network on a tape of another seed: `python -m scripts.training.damage.evaluate TAPE.npz`."""
+"""Score the shipped damage network on data of another seed: `python -m scripts.training.damage.evaluate DATA.npz`."""
 
 import sys
 from pathlib import Path
@@ -11,7 +11,7 @@ from local_eyes.engines.checks.layout.damage import scores_of
 def main(source: Path) -> None:
     data = np.load(source)
     for name, scores, labels in zip(
-        ("overprinted", "sliced", "cut"), scores_of(data["tape"].view(np.uint8)), data["labels"], strict=True
+        ("overprinted", "sliced", "cut"), scores_of(data["strips"].view(np.uint8)), data["labels"], strict=True
     ):
         found, false = (np.mean(scores[labels == label] > 0) for label in (1, 0))
         print(f"{name}: {found:.3f} of damaged cells found, {false:.4f} of sound cells flagged")

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from local_eyes.engines.checks.layout.damage import WEIGHTS as SHIPPED
-from local_eyes.engines.checks.layout.tape import TAPE_HEIGHT
+from local_eyes.engines.checks.layout.damage_input import INPUT_HEIGHT
 from scripts.training.common import checkpoint
 from scripts.training.common.export import ship, to_graph
 from scripts.training.damage.model import loaded
@@ -15,7 +15,7 @@ from scripts.training.damage.train import WEIGHTS
 
 def main(run: Path) -> None:
     checkpoint.save(network := loaded(run), WEIGHTS)
-    graph = to_graph(network, torch.zeros(1, 1, TAPE_HEIGHT, 64), "tape", {3: "width"}, ["scores"])
+    graph = to_graph(network, torch.zeros(1, 1, INPUT_HEIGHT, 64), "tape", {3: "width"}, ["scores"])
     ship(graph, SHIPPED, WEIGHTS.with_name("CARD.md"))
 
 

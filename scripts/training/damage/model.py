@@ -1,4 +1,4 @@
-"""The damage network: three scores for each cell of tape, for overprinted, sliced and cut."""
+"""The damage network: three scores for each cell of its input, for overprinted, sliced and cut."""
 
 from pathlib import Path
 

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.screen.icon_input import NAMES, network_input
+from local_eyes.engines.screen.icons.encoding import NAMES, network_input
 from scripts.training.icons.glyphs import CELL_PX, Glyph, icons_of, letters
 
 SETS = Path(__file__).with_name("sets.txt").read_text().split()

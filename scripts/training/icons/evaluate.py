@@ -5,19 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
-from local_eyes.engines.screen.icon_input import NAMES
-from local_eyes.engines.screen.icon_names import NAMED_LIKELIHOOD, likelihoods
+from local_eyes.engines.screen.icons.classifier import NAMED_PROBABILITY, probabilities
+from local_eyes.engines.screen.icons.encoding import NAMES
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="what `data.py` drew")
-    parser.add_argument("--likelihood", type=float, default=NAMED_LIKELIHOOD)
+    parser.add_argument("--likelihood", type=float, default=NAMED_PROBABILITY)
     parser.add_argument("-v", "--verbose", action="store_true")
     options = parser.parse_args()
     blind = np.load(options.folder / "blind.npz")
-    labels, sources, odds = blind["labels"], blind["sources"], likelihoods(list(blind["inputs"]))
-    said = np.where(odds.max(1) >= options.likelihood, odds.argmax(1), 0)
+    labels, sources, odds = blind["labels"], blind["sources"], probabilities(list(blind["inputs"]))
+    said = np.where(odds.max(1) >= options.probability, odds.argmax(1), 0)
     sets = np.array([source.split(":")[0] for source in sources])
     print("| Set | Icons with a class | Named right | Named wrong | Other icons | Given a name |")
     for name in [*sorted(set(sets)), "all"]:

@@ -7,12 +7,12 @@ import numpy as np
 import torch
 from onnx import TensorProto
 
-from local_eyes.engines.screen.icon_input import SIDE_PX
+from local_eyes.engines.screen.icons.encoding import SIDE_PX
 from scripts.training.common import checkpoint, export
 from scripts.training.icons.model import IconNetwork
 
 HERE = Path(__file__).parent
-SHIPPED = HERE.parents[2] / "local_eyes/engines/screen/icons.onnx"
+SHIPPED = HERE.parents[2] / "local_eyes/engines/screen/icons/icons.onnx"
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from local_eyes.engines.screen.icon_input import NAMES
+from local_eyes.engines.screen.icons.encoding import NAMES
 
 
 def _layer(before: int, after: int, size: int = 3, stride: int = 1) -> nn.Module:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from local_eyes.engines.checks.compare import compare
-from local_eyes.engines.checks.compare.model import Shot
+from local_eyes.engines.checks.compare.model import Screenshot
 from local_eyes.engines.page.model import LayoutIssue
 from tests.drawn_pages import DrawnPage, misread, sign_up
 
@@ -35,7 +35,7 @@ def test_what_is_read_differently_from_the_same_pixels_is_no_change():
 
 def test_an_element_missed_in_one_shot_is_no_change():
     shot = sign_up().shot()
-    assert compare(shot, Shot(shot.pixels, replace(shot.screen, elements=shot.screen.elements[1:]))).changes == []
+    assert compare(shot, Screenshot(shot.pixels, replace(shot.screen, elements=shot.screen.elements[1:]))).changes == []
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_an_element_missed_in_one_shot_is_no_change():
         ({"button": {"fill": "#a9c0f5", "state": ("disabled",)}}, ("state", "Create account", "normal", "disabled")),
         ({"button": {"wide": 200}}, ("resized", "Create account", (84, 264, 224, 302), (84, 264, 284, 302))),
         ({"button_x": 150}, ("moved", "Create account", (84, 264, 224, 302), (150, 264, 290, 302))),
-        ({"paper": "#fdf2e8"}, ("colour", "page background", "#eef1f6", "#fdf2e8")),
+        ({"background": "#fdf2e8"}, ("colour", "page background", "#eef1f6", "#fdf2e8")),
     ],
 )
 def test_one_edit_is_one_change(edit, change):
@@ -90,7 +90,7 @@ def test_a_message_replaced_by_another_is_one_fixed_and_one_introduced():
 def test_an_error_pushed_out_of_view_is_not_fixed():
     result = compared(sign_up(error=INVALID), sign_up(error=INVALID, banner=318))
     assert result.fixed == []
-    assert [one.message for one in result.unsettled] == [INVALID]
+    assert [one.message for one in result.unverified] == [INVALID]
     assert [change.kind for change in result.changes] == ["added"]
 
 
@@ -137,6 +137,6 @@ def test_faint_text_that_an_overlap_hid_is_not_introduced_by_mending_the_overlap
     hidden.text(80, 398, "Signed in since Monday morning")
     shot = hidden.shot()
     overlap = LayoutIssue("overlap", "Two texts are printed over each other.", hidden.lines[-1].box)
-    result = compare(Shot(shot.pixels, replace(shot.screen, layout_issues=(overlap,))), mended.shot())
+    result = compare(Screenshot(shot.pixels, replace(shot.screen, layout_issues=(overlap,))), mended.shot())
     assert (result.fixed, result.introduced) == ([overlap], [])
     assert [issue.kind for issue in result.remaining] == ["low_contrast"]

@@ -4,8 +4,8 @@ import pytest
 
 from local_eyes.engines.checks.compare import compare
 from local_eyes.engines.checks.compare.expectations import check, parse
-from local_eyes.engines.checks.compare.model import Shot
-from local_eyes.engines.checks.compare.verdicts import Evidence
+from local_eyes.engines.checks.compare.model import Screenshot
+from local_eyes.engines.checks.compare.verdicts import ComparedPages
 from local_eyes.engines.page.lines import UNREAD
 from local_eyes.errors import LocalEyesError
 from tests.drawn_pages import DrawnPage, sign_up
@@ -24,7 +24,9 @@ def mended():
 
 
 def verdicts(before, after, *expectations):
-    return check([parse(text) for text in expectations], Evidence(before.screen, after.screen, compare(before, after)))
+    return check(
+        [parse(text) for text in expectations], ComparedPages(before.screen, after.screen, compare(before, after))
+    )
 
 
 def results(before, after, *expectations):
@@ -120,7 +122,9 @@ def test_only_whole_words_and_labels_count(mended, expectation, result, evidence
 def test_a_problem_that_was_missed_but_looks_the_same_remains(broken):
     lines = tuple(line for line in broken.screen.lines if "valid" not in line.text)
     elements = tuple(element for element in broken.screen.elements if "valid" not in element.label)
-    blind = Shot(broken.pixels, replace(broken.screen, errors=(), layout_issues=(), lines=lines, elements=elements))
+    blind = Screenshot(
+        broken.pixels, replace(broken.screen, errors=(), layout_issues=(), lines=lines, elements=elements)
+    )
     assert compare(broken, blind).remaining == broken.problems
     assert results(broken, blind, *ABSENCES[:4]) == ["fail", "fail", "fail", "unknown"]
 
@@ -128,5 +132,5 @@ def test_a_problem_that_was_missed_but_looks_the_same_remains(broken):
 def test_writing_that_could_not_be_read_may_be_the_words(mended):
     lines = tuple(replace(line, text=UNREAD) if "Eight" in line.text else line for line in mended.screen.lines)
     elements = tuple(element for element in mended.screen.elements if "Eight" not in element.label)
-    unread = Shot(mended.pixels, replace(mended.screen, lines=lines, elements=elements))
+    unread = Screenshot(mended.pixels, replace(mended.screen, lines=lines, elements=elements))
     assert results(unread, unread, "text absent: Too short", "text present: Too short") == ["unknown"] * 2

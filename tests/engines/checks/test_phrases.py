@@ -1,6 +1,6 @@
 import pytest
 
-from local_eyes.engines.checks.compare.phrases import holds_whole, near_miss, plain
+from local_eyes.engines.checks.compare.phrases import contains_whole, fuzzy_match, normalise
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ from local_eyes.engines.checks.compare.phrases import holds_whole, near_miss, pl
     ],
 )
 def test_a_fragment_is_not_the_phrase(text, phrase):
-    assert not holds_whole(plain(text), phrase)
+    assert not contains_whole(normalise(text), phrase)
 
 
 @pytest.mark.parametrize(
@@ -43,10 +43,10 @@ def test_a_fragment_is_not_the_phrase(text, phrase):
     ],
 )
 def test_whole_words_are(text, phrase):
-    assert holds_whole(plain(text), phrase)
+    assert contains_whole(normalise(text), phrase)
 
 
 def test_a_near_miss_is_a_misreading_and_not_any_like_letters():
-    assert near_miss("Please enter a vallid email address now", "enter a valid email") == "enter a vallid email"
-    assert near_miss("The mirrored disk", "Error") is None
-    assert near_miss("Invalid username", "Invalid password") is None
+    assert fuzzy_match("Please enter a vallid email address now", "enter a valid email") == "enter a vallid email"
+    assert fuzzy_match("The mirrored disk", "Error") is None
+    assert fuzzy_match("Invalid username", "Invalid password") is None

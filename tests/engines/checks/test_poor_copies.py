@@ -11,8 +11,8 @@ from PIL import Image, ImageFilter
 
 from local_eyes.engines.checks.compare import compare
 from local_eyes.engines.checks.compare.expectations import check, parse
-from local_eyes.engines.checks.compare.model import Shot
-from local_eyes.engines.checks.compare.verdicts import Evidence
+from local_eyes.engines.checks.compare.model import Screenshot
+from local_eyes.engines.checks.compare.verdicts import ComparedPages
 from local_eyes.engines.screen import read_screen
 from tests.drawn_pages import sign_up
 from tests.surfaces import DEMO
@@ -26,7 +26,7 @@ PAGES = {
 
 
 def shot_of(image):
-    return Shot(pixels := np.asarray(image), read_screen(pixels))
+    return Screenshot(pixels := np.asarray(image), read_screen(pixels))
 
 
 @cache
@@ -55,7 +55,7 @@ def assert_nothing_is_mended(before, after):
     denials += ["no errors"] * bool(before.screen.errors)
     for issue in before.screen.layout_issues:
         denials += ["no layout issues", f"no {issue.kind}"]
-    verdicts = check(list(map(parse, denials)), Evidence(before.screen, after.screen, comparison))
+    verdicts = check(list(map(parse, denials)), ComparedPages(before.screen, after.screen, comparison))
     assert [denial for denial, (result, _) in zip(denials, verdicts, strict=True) if result == "pass"] == []
 
 
@@ -85,6 +85,6 @@ def test_a_real_cure_still_shows_through_a_fair_copy(scale, quality):
     comparison = compare(before, after)
     assert len(comparison.fixed) == len(before.problems)
     denials = map(parse, ["no errors", "no layout issues", "text absent: Passwords do not match"])
-    assert [result for result, _ in check(list(denials), Evidence(before.screen, after.screen, comparison))] == [
+    assert [result for result, _ in check(list(denials), ComparedPages(before.screen, after.screen, comparison))] == [
         "pass"
     ] * 3

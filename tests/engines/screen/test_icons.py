@@ -38,9 +38,9 @@ def named(page, density=1):
     return with_icons(np.asarray(page.image), Page(tuple(page.elements), lines=tuple(page.lines), density=density))
 
 
-@pytest.mark.parametrize(("paper", "ink", "side"), [("#ffffff", "#334155", 16), ("#18181b", "#e4e4e7", 40)])
-def test_icons_that_the_detector_missed_are_found_and_named(paper, ink, side):
-    page = DrawnPage(paper=paper)
+@pytest.mark.parametrize(("background", "ink", "side"), [("#ffffff", "#334155", 16), ("#18181b", "#e4e4e7", 40)])
+def test_icons_that_the_detector_missed_are_found_and_named(background, ink, side):
+    page = DrawnPage(background=background)
     for place, shape in enumerate(ICONS.values()):
         put(page, shape, 20 + 60 * place, 20, side, ink)
     found = sorted(named(page, side // 16).elements, key=lambda element: element.box)

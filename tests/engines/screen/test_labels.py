@@ -3,7 +3,7 @@
 import pytest
 
 from local_eyes.engines.page.model import Element
-from local_eyes.engines.screen.labels import find_labels
+from local_eyes.engines.screen.elements.labels import find_labels
 
 
 def names(controls, texts, messages=()):

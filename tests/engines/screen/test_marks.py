@@ -8,7 +8,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from local_eyes.engines.page.model import Page
 from local_eyes.engines.screen import read_screen
-from local_eyes.engines.screen.marks import lift_marks, with_marks
+from local_eyes.engines.screen.marks import remove_marks, with_marks
 from tests.drawn_pages import DrawnPage
 
 BOX = '<rect x="31" y="141" width="161" height="57"/>'
@@ -16,7 +16,7 @@ ARROW = '<path d="M310 230L192 172M204 191L192 172L214 170"/>'
 
 
 def form():
-    page = DrawnPage(size=(520, 320), paper="#ffffff")
+    page = DrawnPage(size=(520, 320), background="#ffffff")
     page.field(40, 30, "Email", "jane@example.com")
     page.text(40, 104, "We never share your address")
     page.button(40, 150, "Save changes")
@@ -35,7 +35,7 @@ def drawn_on(image, shapes, colour="#ff2020", thick=3, quality=None):
 
 
 def marks_of(page, image):
-    clean, drawn = lift_marks(np.asarray(image))
+    clean, drawn = remove_marks(np.asarray(image))
     return clean, with_marks(Page(tuple(page.elements), lines=tuple(page.lines)), drawn)
 
 
@@ -108,7 +108,7 @@ def test_a_highlight_names_its_words_and_is_undone():
 )
 def test_what_the_page_drew_is_no_mark(shapes, colour, thick):
     pixels = np.asarray(drawn_on(form().image, shapes, colour, thick))
-    clean, drawn = lift_marks(pixels)
+    clean, drawn = remove_marks(pixels)
     assert not drawn
     assert clean is pixels
 
@@ -117,17 +117,17 @@ def test_a_yellow_button_is_no_highlight():
     page = form()
     page.box((300, 150, 385, 184), "#ffeb3b", None)
     page.write(313, 158, "Upgrade")
-    assert not lift_marks(np.asarray(page.image))[1]
+    assert not remove_marks(np.asarray(page.image))[1]
 
 
 @pytest.mark.parametrize("file", sorted(Path(__file__).with_name("pages").glob("*.png")), ids=lambda file: file.stem)
 def test_a_browsers_pages_have_no_marks(file):
-    assert not lift_marks(np.asarray(Image.open(file).convert("RGB")))[1]
+    assert not remove_marks(np.asarray(Image.open(file).convert("RGB")))[1]
 
 
 @pytest.mark.parametrize("size", [(1, 1), (300, 2), (30, 30)])
 def test_a_tiny_picture_has_none(size):
-    assert not lift_marks(np.asarray(Image.new("RGB", size, "red")))[1]
+    assert not remove_marks(np.asarray(Image.new("RGB", size, "red")))[1]
 
 
 def test_a_note_belongs_to_its_mark_and_is_no_error_of_the_page():

@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 
 from local_eyes.engines.page.model import CONTROLS
-from local_eyes.engines.screen import detector, read_screen
+from local_eyes.engines.screen import read_screen
+from local_eyes.engines.screen.elements import detector
 
 PAGES = Path(__file__).parent / "pages"
 

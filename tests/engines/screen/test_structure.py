@@ -19,8 +19,8 @@ PEOPLE = [
 
 
 class Sketch:
-    def __init__(self, size=(900, 600), paper="#f1f3f7"):
-        self.image, self.lines, self.controls = Image.new("RGB", size, paper), [], []
+    def __init__(self, size=(900, 600), background="#f1f3f7"):
+        self.image, self.lines, self.controls = Image.new("RGB", size, background), [], []
 
     def panel(self, box, fill="white", radius=8):
         ImageDraw.Draw(self.image).rounded_rectangle(box, radius, fill, "#d0d4dc")
@@ -124,7 +124,7 @@ def test_a_chat_is_read_in_turn_with_each_messages_side():
 
 
 def test_cards_that_nothing_outlines_are_no_table():
-    sketch = Sketch(paper="white")
+    sketch = Sketch(background="white")
     for left, texts in [
         (40, ("Orders", "312", "Since May")),
         (340, ("Returns", "14", "Since June")),
@@ -137,7 +137,7 @@ def test_cards_that_nothing_outlines_are_no_table():
 
 
 def test_the_outline_has_a_line_and_a_point_for_each_thing():
-    sketch = Sketch(paper="white")
+    sketch = Sketch(background="white")
     sketch.controls = [
         Element("input", (100, 100, 300, 130), "Name", 'Ada\n  button "Pay"', ("focused",)),
         Element("input", (100, 150, 300, 180), "Town", "", placeholder="Leeds"),

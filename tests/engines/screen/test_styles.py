@@ -8,15 +8,17 @@ from PIL import Image
 
 from local_eyes.engines.imaging.true_ink import true_ink
 from local_eyes.engines.page.model import Page, Region
-from local_eyes.engines.screen.face_style import face_style
 from local_eyes.engines.screen.styles import with_styles
+from local_eyes.engines.screen.styles.boxes import box_style
 from tests.drawn_pages import DrawnPage
 
 BOX = (20, 20, 180, 64)
 
 
-def drawn(shapes, paper="#f1f5f9"):
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="220" height="90"><path d="M0 0H220V90H0" fill="{paper}"/>'
+def drawn(shapes, background="#f1f5f9"):
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="220" height="90"><path d="M0 0H220V90H0" fill="{background}"/>'
+    )
     png = resvg_py.svg_to_bytes(svg_string=f"{svg}{shapes}</svg>", skip_system_fonts=True)
     return np.asarray(Image.open(io.BytesIO(bytes(png))).convert("RGB"))
 
@@ -37,7 +39,7 @@ def levels(colour, wanted):
 @pytest.mark.parametrize("radius", [0, 4, 8, 22])
 @pytest.mark.parametrize("border", [0, 1, 2])
 def test_a_face_has_its_fill_border_and_radius(radius, border):
-    style = face_style(drawn(face("#94a3b8", radius) * bool(border) + face("#ffffff", radius, border)), BOX, 1)
+    style = box_style(drawn(face("#94a3b8", radius) * bool(border) + face("#ffffff", radius, border)), BOX, 1)
     assert (style.background, style.border) == ("#ffffff", f"{border}px #94a3b8" if border else None)
     assert style.radius == pytest.approx(radius, abs=1)
 
@@ -45,26 +47,26 @@ def test_a_face_has_its_fill_border_and_radius(radius, border):
 def test_a_shadow_is_no_border():
     blur = '<filter id="b"><feGaussianBlur stdDeviation="1.5"/></filter>'
     shadow = face("#00000060", 6, more='filter="url(#b)" transform="translate(0 1)"')
-    style = face_style(drawn(blur + shadow + face("#2563eb", 6)), BOX, 1)
+    style = box_style(drawn(blur + shadow + face("#2563eb", 6)), BOX, 1)
     assert (style.background, style.border, style.radius) == ("#2563eb", None, 6)
 
 
 def test_a_border_on_one_side_says_which():
-    assert face_style(drawn('<path d="M20 63H180V64H20" fill="#334155"/>'), BOX, 1).border == "1px #334155 bottom"
+    assert box_style(drawn('<path d="M20 63H180V64H20" fill="#334155"/>'), BOX, 1).border == "1px #334155 bottom"
 
 
 def test_a_box_that_is_a_little_off_gives_the_same_style():
     pixels = drawn(face("#94a3b8", 8) + face("#ffffff", 8, 1))
-    assert face_style(pixels, (16, 21, 183, 63), 1) == face_style(pixels, BOX, 1)
+    assert box_style(pixels, (16, 21, 183, 63), 1) == box_style(pixels, BOX, 1)
 
 
 def test_where_nothing_is_drawn_there_is_no_radius():
-    assert face_style(drawn(""), (0, 0, 220, 90), 1) == replace(face_style(drawn(""), BOX, 1), radius=None, border=None)
+    assert box_style(drawn(""), (0, 0, 220, 90), 1) == replace(box_style(drawn(""), BOX, 1), radius=None, border=None)
 
 
 @pytest.mark.parametrize("zoom", [1, 2])
 def test_text_has_the_colour_and_size_of_its_style_sheet(zoom):
-    page = DrawnPage(paper="#ffffff", zoom=zoom)
+    page = DrawnPage(background="#ffffff", zoom=zoom)
     page.text(20, 20, "Updated three days ago", ink="#64748b", size=14)
     page.text(20, 60, "Billing", ink="#0f172a", size=28)
     page.button(20, 120, "Save")
@@ -85,7 +87,7 @@ def test_a_region_has_its_own_fill_and_not_that_of_a_picture_in_it():
 
 
 def test_a_line_in_two_colours_gets_its_main_one_and_no_mixture():
-    page = DrawnPage(paper="#ffffff")
+    page = DrawnPage(background="#ffffff")
     first = page.write(20, 20, "You have not yet agreed to our", ink="#b91c1c", size=20)
     last = page.write(first[2] + 8, 20, "terms", ink="#1d4ed8", size=20)
     assert true_ink(np.asarray(page.image), (*first[:2], last[2], first[3])).colour == (0xB9, 0x1C, 0x1C)

@@ -6,11 +6,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from local_eyes.engines.checks.compare.likeness import same_mean_colour, soften
 from local_eyes.engines.checks.compare.matching import Matching
-from local_eyes.engines.checks.compare.model import Change, ChangeKind, Shot
+from local_eyes.engines.checks.compare.model import Change, ChangeKind, Screenshot
 from local_eyes.engines.checks.compare.moves import ROUNDING, has_moved
-from local_eyes.engines.checks.layout.naming import name, quoted
+from local_eyes.engines.checks.compare.similarity import same_mean_colour, soften
+from local_eyes.engines.checks.naming import name, quoted
 from local_eyes.engines.imaging.geometry import (
     Box,
     area,
@@ -30,7 +30,7 @@ from local_eyes.engines.ocr.ink import paper_colour
 from local_eyes.engines.page.model import FIELDS, Element
 
 # Levels in any channel by which a fill differs, even in a compressed picture.
-MIN_PAPER_CHANGE = 8
+MIN_FILL_CHANGE = 8
 # Grey levels beyond the range of a pixel's neighbours in the other shot. JPEG ringing and anti-aliasing stay below.
 _SHARP_NOISE = 20
 # Levels by which a block's mean colour may differ, plus a share of its contrast for the colour that JPEG smears.
@@ -79,7 +79,7 @@ def _is_another_picture(matching: Matching, old: Box, new: Box) -> bool:
     return bool(cv2.absdiff(was, now).mean() > 2 * _BLOCK_NOISE)
 
 
-def _differing(before: Shot, after: Shot, known: Sequence[Change]) -> Iterator[Box]:
+def _differing(before: Screenshot, after: Screenshot, known: Sequence[Change]) -> Iterator[Box]:
     marked = _blocks_that_differ(before, after)
     for box in _unchanged_text(before, after):
         x0, y0, x1, y1 = (max(0, edge // _BLOCK) for edge in grow(box, 2))
@@ -92,28 +92,30 @@ def _differing(before: Shot, after: Shot, known: Sequence[Change]) -> Iterator[B
             yield box
 
 
-def _unchanged_text(before: Shot, after: Shot) -> Iterator[Box]:
+def _unchanged_text(before: Screenshot, after: Screenshot) -> Iterator[Box]:
     """Lines with the same words in the same place and colour. Another renderer may set their letters a pixel apart."""
     earlier = Neighbours(before.screen.lines)
     for line in after.screen.lines:
-        twins = (old for old in earlier.touching(line.box) if old.text == line.text and iou(old.box, line.box) > 0.8)
+        counterparts = (
+            old for old in earlier.touching(line.box) if old.text == line.text and iou(old.box, line.box) > 0.8
+        )
         if (
             any(map(str.isalnum, line.text))
-            and (twin := next(twins, None))
+            and (counterpart := next(counterparts, None))
             and same_mean_colour(before, after, line.box, (0, 0))
         ):
-            yield union([line.box, twin.box])
+            yield union([line.box, counterpart.box])
 
 
 def _belongs_to(change: Change, box: Box, unit: int) -> bool:
-    """The face, border, shadow and label of a changed element are a part of that change."""
+    """The fill, border, shadow and label of a changed element are a part of that change."""
     if change.kind in ("colour", "style"):
         return share_inside(box, grow(change.box, 2 * unit)) > _PART_SHARE
     reach = 3 * unit if change.kind in ("text", "added", "removed", "state") else unit
     return bool(area(intersection(box, grow(change.box, reach)))) and height(box) < height(change.box) + 8 * unit
 
 
-def _blocks_that_differ(before: Shot, after: Shot) -> Pixels:
+def _blocks_that_differ(before: Screenshot, after: Screenshot) -> Pixels:
     rows, columns = (-(-side // _BLOCK) for side in after.grey.shape)
     near, block = np.ones((3, 3), np.uint8), np.ones((_BLOCK, _BLOCK), np.uint8)
 
@@ -133,12 +135,12 @@ def _blocks_that_differ(before: Shot, after: Shot) -> Pixels:
     return np.asarray(sharp | tinted, np.uint8)
 
 
-def _is_caret(shot: Shot, box: Box) -> bool:
+def _is_caret(shot: Screenshot, box: Box) -> bool:
     fields = (element for element in shot.screen.elements if element.type in FIELDS and "masked" not in element.state)
     return width(box) <= 2 * _BLOCK and any(share_inside(box, grow(field.box, _BLOCK)) > 0.9 for field in fields)
 
 
-def _describe(before: Shot, after: Shot, box: Box) -> Change:
+def _describe(before: Screenshot, after: Screenshot, box: Box) -> Change:
     holders = [
         element for element in after.screen.elements if share_inside(box, grow(element.box, _BLOCK)) > _PART_SHARE
     ]
@@ -147,13 +149,13 @@ def _describe(before: Shot, after: Shot, box: Box) -> Change:
         return label
     if holder is None or holder.type != "image":
         old, new = crop(before.pixels, box), crop(after.pixels, box)
-        differs = cv2.absdiff(old, new).max(axis=2) > MIN_PAPER_CHANGE
+        differs = cv2.absdiff(old, new).max(axis=2) > MIN_FILL_CHANGE
         if differs.mean() > _RECOLOURED_SHARE:
             was, now = paper_colour(old[differs][None]), paper_colour(new[differs][None])
-            if cv2.norm(was, now, cv2.NORM_INF) > MIN_PAPER_CHANGE:
+            if cv2.norm(was, now, cv2.NORM_INF) > MIN_FILL_CHANGE:
                 return _recoloured(name(holder) if holder else "area", was, now, box)
     change = _looks_different(holder, box)
-    was_empty, is_empty = (np.ptp(crop(shot.grey, box)) <= MIN_PAPER_CHANGE for shot in (before, after))
+    was_empty, is_empty = (np.ptp(crop(shot.grey, box)) <= MIN_FILL_CHANGE for shot in (before, after))
     if was_empty == is_empty:
         return change
     return replace(
@@ -162,7 +164,7 @@ def _describe(before: Shot, after: Shot, box: Box) -> Change:
     )
 
 
-def _label_change(before: Shot, after: Shot, box: Box) -> Change | None:
+def _label_change(before: Screenshot, after: Screenshot, box: Box) -> Change | None:
     """A field's label is no element, so that only its pixels show that it has moved or is set otherwise."""
     olds = {line.text: line.box for line in before.screen.lines if same_place(line.box, box)}
     for line in after.screen.lines:

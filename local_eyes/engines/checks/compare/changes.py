@@ -5,11 +5,11 @@ from math import dist
 
 from local_eyes.engines.checks.compare.fidelity import Fidelity
 from local_eyes.engines.checks.compare.flow import Flow
-from local_eyes.engines.checks.compare.likeness import same_mean_colour, same_shape
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Change, ChangeKind, Pair
-from local_eyes.engines.checks.compare.phrases import as_shapes
-from local_eyes.engines.checks.layout.naming import name, quoted
+from local_eyes.engines.checks.compare.phrases import fold_homoglyphs
+from local_eyes.engines.checks.compare.similarity import same_mean_colour, same_shape
+from local_eyes.engines.checks.naming import name, quoted
 from local_eyes.engines.imaging.geometry import Box, centre, height, same_place, union, width
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element
@@ -38,20 +38,22 @@ def stray_text_changes(matching: Matching, known: Sequence[Change]) -> Iterator[
     """Lines that only one shot has, and that became no element's words there, so that no element's change tells."""
     sides: tuple[tuple[ChangeKind, Flow, Fidelity], ...] = (
         ("removed", matching.forward, matching.fidelity),
-        ("added", matching.backward, matching.hindsight),
+        ("added", matching.backward, matching.reverse_fidelity),
     )
     for kind, flow, fidelity in sides:
         held = (text for one in flow.source.screen.elements for text in (one.label, one.value, one.placeholder) if text)
-        told = as_shapes(" ".join([*held, *(line.text for line in flow.target.screen.lines)]))
+        listed = fold_homoglyphs(" ".join([*held, *(line.text for line in flow.target.screen.lines)]))
         for line in flow.source.screen.lines:
             is_stray = (
-                line.confidence >= _SURE and sum(map(str.isalnum, line.text)) > 3 and as_shapes(line.text) not in told
+                line.confidence >= _SURE
+                and sum(map(str.isalnum, line.text)) > 3
+                and fold_homoglyphs(line.text) not in listed
             )
             if (
                 is_stray
                 and not flow.leaves_view(line.box)
                 and not any(same_place(line.box, one.box) for one in known if one.kind in (kind, "text", "value"))
-                and fidelity.fate(line.box) == "changed"
+                and fidelity.change_at(line.box) == "changed"
             ):
                 yield _whole(kind, [Element("text", line.box, line.text)])
 
@@ -114,10 +116,10 @@ def _label_changed(pair: Pair, matching: Matching) -> bool:
     if pair.after.type not in FIELDS | TOGGLES:
         return not pair.same_shape
     # These labels stand outside the control's box.
-    return _label_went(pair.before, matching.forward) or _label_went(pair.after, matching.backward)
+    return _label_pixels_changed(pair.before, matching.forward) or _label_pixels_changed(pair.after, matching.backward)
 
 
-def _label_went(control: Element, flow: Flow) -> bool:
+def _label_pixels_changed(control: Element, flow: Flow) -> bool:
     lines = [line for line in flow.source.screen.lines if line.text and line.text in control.label]
     lines = lines or [line for line in flow.source.screen.lines if control.label and control.label in line.text]
     nearest = min(lines, key=lambda line: (-len(line.text), dist(centre(line.box), centre(control.box))), default=None)

@@ -1,9 +1,9 @@
-"""Tells a mended page from one that shows no fault only because it shows nothing."""
+"""Tells a fixed page from one that shows no fault only because it shows nothing."""
 
 from local_eyes.engines.checks.compare.matching import Matching
-from local_eyes.engines.checks.compare.model import Condition, Shot
-from local_eyes.engines.checks.compare.phrases import near_miss
-from local_eyes.engines.checks.layout.naming import quoted
+from local_eyes.engines.checks.compare.model import Condition, Screenshot
+from local_eyes.engines.checks.compare.phrases import fuzzy_match
+from local_eyes.engines.checks.naming import quoted
 from local_eyes.engines.checks.state import SPARSE_LINES, crash_line
 from local_eyes.engines.imaging.geometry import height, same_place
 from local_eyes.engines.page.model import CONTROLS, FIELDS, ScreenError
@@ -16,19 +16,19 @@ _FORM_LOST = 0.7
 _EMPTY = {"blank": "is blank", "loading": "is still loading", "unstyled": "shows the page without its styles"}
 
 
-def crash_message(shot: Shot) -> ScreenError | None:
+def crash_message(shot: Screenshot) -> ScreenError | None:
     line = crash_line(shot.screen.lines)
     if not line and shot.screen.state == "error_page":
         line = max(shot.screen.lines, key=lambda line: height(line.box))
     return ScreenError(line.text, line.box) if line else None
 
 
-def is_same_crash(before: Shot, after: Shot, crash: ScreenError) -> bool:
+def is_same_crash(before: Screenshot, after: Screenshot, crash: ScreenError) -> bool:
     """Whether the earlier shot showed it already, though one of its lines may have been hidden or misread."""
     earlier = {line.text for line in before.screen.lines}
     shared = [line for line in after.screen.lines if line.text in earlier]
     is_misread = any(
-        same_place(line.box, crash.box) and near_miss(line.text, crash.message) for line in before.screen.lines
+        same_place(line.box, crash.box) and fuzzy_match(line.text, crash.message) for line in before.screen.lines
     )
     return (
         crash.message in earlier

@@ -7,7 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from local_eyes.engines.checks.compare.model import Shot
+from local_eyes.engines.checks.compare.model import Screenshot
 from local_eyes.engines.imaging.geometry import height, width
 
 # The width of a line is measured to within this share, and that of a blurred one to within this.
@@ -19,7 +19,7 @@ _THUMBNAIL_PX, _SAME_PICTURE = 48, 0.95
 _LENGTHS = ("font_size", "radius", "density")
 
 
-def zoom_between(before: Shot, after: Shot) -> float:
+def zoom_between(before: Screenshot, after: Screenshot) -> float:
     """How many times larger the later shot draws the page. In a window of the same size, larger text is an edit."""
     zoom = width(after.frame) / width(before.frame)
     if zoom == 1:
@@ -37,13 +37,13 @@ def zoom_between(before: Shot, after: Shot) -> float:
     return ratio if abs(ratio - 1) > 2 * _WIDTH_NOISE and agreeing >= max(_MIN_LINES, 0.75 * len(ratios)) else 1
 
 
-def _correlation(before: Shot, after: Shot) -> float:
+def _correlation(before: Screenshot, after: Screenshot) -> float:
     size = _THUMBNAIL_PX, _THUMBNAIL_PX
     one, other = (cv2.resize(shot.grey, size, interpolation=cv2.INTER_AREA) for shot in (before, after))
     return float(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0])
 
 
-def zoomed(shot: Shot, zoom: float) -> Shot:
+def zoomed(shot: Screenshot, zoom: float) -> Screenshot:
     def scaled(thing: Any, name: str = "") -> Any:
         if name == "box":
             return tuple(round(edge * zoom) for edge in thing)
@@ -58,4 +58,4 @@ def zoomed(shot: Shot, zoom: float) -> Shot:
     pixels = cv2.resize(
         shot.pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
     )
-    return Shot(np.asarray(pixels, np.uint8), scaled(replace(shot.screen, children=())), is_scaled=True)
+    return Screenshot(np.asarray(pixels, np.uint8), scaled(replace(shot.screen, children=())), is_scaled=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import get_args
 
 from local_eyes.engines.checks.compare import verdicts
-from local_eyes.engines.checks.compare.verdicts import Evidence, Verdict
-from local_eyes.engines.checks.layout.naming import quoted
+from local_eyes.engines.checks.compare.verdicts import ComparedPages, Verdict
+from local_eyes.engines.checks.naming import quoted
 from local_eyes.engines.page.model import LayoutKind, State
 from local_eyes.errors import LocalEyesError
 
@@ -34,13 +34,13 @@ def parse(text: str) -> Expectation:
     raise LocalEyesError("bad_argument", f"`expect` has no form like {quoted(text)}.", f"Use any of {FORMS}.")
 
 
-def check(expectations: Sequence[Expectation], evidence: Evidence) -> list[Verdict]:
-    given = [expectation.judge(evidence, *expectation.arguments) for expectation in expectations]
-    condition = evidence.comparison.condition
+def check(expectations: Sequence[Expectation], pages: ComparedPages) -> list[Verdict]:
+    given = [expectation.judge(pages, *expectation.arguments) for expectation in expectations]
+    condition = pages.comparison.condition
     judged = list(zip(expectations, given, strict=True))
     # Finding what was expected on an unfamiliar page shows that it is the page that was meant.
-    vouched = any(result == "pass" and not expectation.of_absence for expectation, (result, _) in judged)
-    if condition.state in ("same page", "other page") or (condition.state == "unproven" and vouched):
+    confirmed = any(result == "pass" and not expectation.of_absence for expectation, (result, _) in judged)
+    if condition.state in ("same page", "other page") or (condition.state == "unproven" and confirmed):
         return given
     advice = " If that is as meant, add a `text present` for it." if condition.state == "unproven" else ""
     doubt: Verdict = ("unknown", condition.reason + advice)

@@ -1,4 +1,4 @@
-"""How far a difference between two shots can be believed. A smaller, softer or compressed copy differs everywhere."""
+"""Tells an edit from a loss of quality. A smaller, softer or compressed copy differs everywhere."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,15 +9,15 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.checks.compare.flow import Flow
-from local_eyes.engines.checks.compare.likeness import seen_in_both
-from local_eyes.engines.checks.compare.model import Pair, Shift, Shot
-from local_eyes.engines.checks.compare.phrases import as_shapes
+from local_eyes.engines.checks.compare.model import Pair, Screenshot, Shift
+from local_eyes.engines.checks.compare.phrases import fold_homoglyphs
+from local_eyes.engines.checks.compare.similarity import seen_in_both
 from local_eyes.engines.imaging.geometry import Box, grow, intersection, share_inside, shift
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import UNREAD, Line
 
-Fate = Literal["same", "alike", "changed"]
+PlaceChange = Literal["same", "alike", "changed"]
 
 # In text heights: the blur under which both patches are compared, and the further blurs that one of them may have had.
 _COMMON_BLUR = 0.1
@@ -28,7 +28,7 @@ _COPY_SHARE, _COPY_LEVELS = 0.3, 9
 _CONTEXT = 2
 # Pixels by which scaling and rounding may displace a patch.
 _SEARCH_PX = 2
-# This many lines or pairs speak for the page.
+# This many lines or pairs are sampled for the page.
 _SAMPLE = 24
 # The shots are faithful to each other when this share of their shared text has the very same pixels,
 _FAITHFUL_SHARE = 0.5
@@ -36,8 +36,8 @@ _FAITHFUL_SHARE = 0.5
 _ALIKE_SHARE = 0.3
 # The later shot can be read when this share of the text that it still shows was read as before.
 _LEGIBLE_SHARE = 0.6
-# In a screenshot that was never compressed or photographed, this share of a line's box is paper of one exact level.
-_CLEAN_PAPER_SHARE = 0.4
+# In a lossless screenshot, this share of a line's box is background of one exact level.
+_CLEAN_BACKGROUND_SHARE = 0.4
 # Text that is read with less confidence, in the median, may hide anything.
 _LEGIBLE_CONFIDENCE = 0.9
 
@@ -48,7 +48,7 @@ class Fidelity:
         shared = [pair for pair in pairs if pair.before.label and pair.before.label == pair.after.label]
         self._shared = shared[:: len(shared) // _SAMPLE + 1]
 
-    def fate(self, box: Box, *around: Box) -> Fate:
+    def change_at(self, box: Box, *around: Box) -> PlaceChange:
         """What became of a place. `alike`: it differs by no more than a poor copy does."""
         if self._flow.is_unchanged(box, *around):
             return "same"
@@ -82,19 +82,19 @@ class Fidelity:
     def is_legible(self) -> bool:
         """Whether the later shot's text was read well enough for its lack of some words to mean anything."""
         before, after = self._flow.source, self._flow.target
-        sure = [line.confidence >= _LEGIBLE_CONFIDENCE for line in after.screen.lines if _is_writing(line)]
+        sure = [line.confidence >= _LEGIBLE_CONFIDENCE for line in after.screen.lines if _is_text(line)]
         if sure and mean(sure) < 0.5:
             return False
         if self.is_faithful:
             return True
-        lines = [line for line in before.screen.lines if _is_writing(line)]
+        lines = [line for line in before.screen.lines if _is_text(line)]
         kept = [line for line in lines[:: len(lines) // _SAMPLE + 1] if self._is_copied(line.box)]
         later = Neighbours(after.screen.lines)
 
         def is_read_again(line: Line) -> bool:
             places = (shift(line.box, *by) for by in self._flow.shifts(line.box))
             return any(
-                as_shapes(line.text) in as_shapes("".join(one.text for one in later.touching(place)))
+                fold_homoglyphs(line.text) in fold_homoglyphs("".join(one.text for one in later.touching(place)))
                 for place in places
             )
 
@@ -105,17 +105,17 @@ class Fidelity:
         return any(_is_copy(before, after, grow(box, before.text_height // 2), by) for by in self._flow.shifts(box))
 
 
-def _is_writing(line: Line) -> bool:
+def _is_text(line: Line) -> bool:
     return UNREAD in line.text or sum(map(str.isalnum, line.text)) > 2
 
 
-def _is_clean(shot: Shot) -> bool:
+def _is_clean(shot: Screenshot) -> bool:
     boxes = (line.box for line in shot.screen.lines if share_inside(line.box, shot.frame) == 1)
     shares = [np.bincount((patch := crop(shot.grey, box)).ravel()).max() / patch.size for box in boxes]
-    return bool(shares and np.median(shares) >= _CLEAN_PAPER_SHARE)
+    return bool(shares and np.median(shares) >= _CLEAN_BACKGROUND_SHARE)
 
 
-def _is_copy(one: Shot, other: Shot, box: Box, by: Shift) -> bool:
+def _is_copy(one: Screenshot, other: Screenshot, box: Box, by: Shift) -> bool:
     """Whether either patch, blurred by some amount, is the other but for noise."""
     seen = seen_in_both(one, other, grow(box, _SEARCH_PX), by)
     if seen is None or min(seen[2] - seen[0], seen[3] - seen[1]) <= 2 * _SEARCH_PX:
@@ -131,7 +131,7 @@ def _is_copy(one: Shot, other: Shot, box: Box, by: Shift) -> bool:
     return False
 
 
-def _blurred(shot: Shot, box: Box, sigma: float) -> Pixels:
+def _blurred(shot: Screenshot, box: Box, sigma: float) -> Pixels:
     wide = intersection(grow(box, round(3 * sigma)), shot.frame)
     soft = np.asarray(cv2.GaussianBlur(crop(shot.grey, wide), (0, 0), sigma), np.uint8)
     return crop(soft, shift(box, -wide[0], -wide[1]))

@@ -1,31 +1,29 @@
-"""Where the places of one shot lie in the other."""
+"""A sparse displacement field: where the places of one shot lie in the other."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from local_eyes.engines.checks.compare.likeness import same_mean_colour, same_shape
-from local_eyes.engines.checks.compare.model import Shift, Shot
+from local_eyes.engines.checks.compare.model import Screenshot, Shift
+from local_eyes.engines.checks.compare.similarity import same_mean_colour, same_shape
 from local_eyes.engines.imaging.geometry import Box, share_inside, shift
 
-# How many matched neighbours are asked where a place has gone.
-_WITNESSES = 6
+# A place's shift is estimated from this many matched elements nearest to it.
+_ANCHORS = 6
 # A place is out of view when it keeps less than this share of what showed before.
 _IN_VIEW = 0.9
 
 
 class Flow:
-    """Goes by the matched elements around a place."""
-
-    def __init__(self, source: Shot, target: Shot, moves: Sequence[tuple[Box, Shift]]) -> None:
+    def __init__(self, source: Screenshot, target: Screenshot, moves: Sequence[tuple[Box, Shift]]) -> None:
         self.source, self.target = source, target
         self._boxes = np.array([box for box, _ in moves], int).reshape(-1, 4)
         self._shifts = [by for _, by in moves]
 
     def _neighbours_shifts(self, box: Box) -> list[Shift]:
         gaps = np.maximum(0, np.maximum(self._boxes[:, :2] - box[2:], box[:2] - self._boxes[:, 2:]))
-        # Pages flow downwards, so a neighbour in the same column is the better witness.
-        return [self._shifts[index] for index in np.argsort(gaps @ (3, 1), kind="stable")[:_WITNESSES]]
+        # Pages flow downwards, so a neighbour in the same column counts as nearer.
+        return [self._shifts[index] for index in np.argsort(gaps @ (3, 1), kind="stable")[:_ANCHORS]]
 
     def shifts(self, box: Box) -> list[Shift]:
         """The likely shifts of `box`, that of its nearest neighbour first."""

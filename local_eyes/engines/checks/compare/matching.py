@@ -7,8 +7,8 @@ from math import dist
 
 from local_eyes.engines.checks.compare.fidelity import Fidelity
 from local_eyes.engines.checks.compare.flow import Flow
-from local_eyes.engines.checks.compare.likeness import best_shift, opposite, same_shape
-from local_eyes.engines.checks.compare.model import Pair, Shift, Shot
+from local_eyes.engines.checks.compare.model import Pair, Screenshot, Shift
+from local_eyes.engines.checks.compare.similarity import best_shift, opposite, same_shape
 from local_eyes.engines.imaging.geometry import Box, centre, height, same_place, share_inside, shift, union
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element
@@ -31,7 +31,7 @@ class Matching:
     forward: Flow
     backward: Flow
     fidelity: Fidelity
-    hindsight: Fidelity
+    reverse_fidelity: Fidelity
     """The same from the later shot to the earlier."""
 
 
@@ -43,18 +43,18 @@ def _family(element: Element) -> str:
 
 
 class _Matcher:
-    def __init__(self, before: Shot, after: Shot) -> None:
+    def __init__(self, before: Screenshot, after: Screenshot) -> None:
         self.before, self.after = before, after
         self.old, self.new = dict.fromkeys(before.screen.elements), dict.fromkeys(after.screen.elements)
         self.pairs: list[Pair] = []
 
     def forward(self) -> Flow:
-        return Flow(self.before, self.after, [(pair.before.box, pair.shift) for pair in self._witnesses()])
+        return Flow(self.before, self.after, [(pair.before.box, pair.shift) for pair in self._anchors()])
 
     def backward(self) -> Flow:
-        return Flow(self.after, self.before, [(pair.after.box, opposite(pair.shift)) for pair in self._witnesses()])
+        return Flow(self.after, self.before, [(pair.after.box, opposite(pair.shift)) for pair in self._anchors()])
 
-    def _witnesses(self) -> list[Pair]:
+    def _anchors(self) -> list[Pair]:
         return [pair for pair in self.pairs if pair.same_shape] or self.pairs
 
     def alike(self, key: Callable[[Element], Hashable]) -> list[tuple[list[Element], list[Element]]]:
@@ -104,7 +104,7 @@ class _Matcher:
                 self.pairs.append(Pair(old, new, by, True))
                 return
         by = new.box[0] - old.box[0], new.box[1] - old.box[1]
-        # A control's face of the same size shows the very move, whatever is written on it.
+        # A control of the same size gives the exact shift, whatever is written on it.
         if new.type not in CONTROLS or shift(old.box, *by) != new.box:
             by = _shift_of_changed(old.box, new.box, likely, reach)
         self.pairs.append(Pair(old, new, by, False))
@@ -120,7 +120,7 @@ def _shift_of_changed(old: Box, new: Box, likely: list[Shift], reach: int) -> Sh
     return next((by for by in likely if held(0, by[0]) and held(1, by[1])), (new[0] - old[0], new[1] - old[1]))
 
 
-def match(before: Shot, after: Shot) -> Matching:
+def match(before: Screenshot, after: Screenshot) -> Matching:
     def named(element: Element) -> Hashable:
         return _family(element), element.label or element.placeholder or element.value
 
@@ -135,18 +135,18 @@ def match(before: Shot, after: Shot) -> Matching:
         matcher.join_in_place(lambda old, new: _family(old) == _family(new) and _same_role(before, after, old, new))
     forward, backward = matcher.forward(), matcher.backward()
     # What was found in one shot only, yet looks the same in both, was missed and not changed.
-    fidelity, hindsight = (
+    fidelity, reverse_fidelity = (
         Fidelity(forward, matcher.pairs),
         Fidelity(backward, [one.reversed() for one in matcher.pairs]),
     )
-    gone = [element for element in matcher.old if fidelity.fate(element.box) == "changed"]
-    come = [element for element in matcher.new if hindsight.fate(element.box) == "changed"]
+    gone = [element for element in matcher.old if fidelity.change_at(element.box) == "changed"]
+    come = [element for element in matcher.new if reverse_fidelity.change_at(element.box) == "changed"]
     hidden, revealed = _beyond_the_view(forward, gone), _beyond_the_view(backward, come)
     removed, added = [one for one in gone if one not in hidden], [one for one in come if one not in revealed]
-    return Matching(matcher.pairs, removed, added, list(hidden), forward, backward, fidelity, hindsight)
+    return Matching(matcher.pairs, removed, added, list(hidden), forward, backward, fidelity, reverse_fidelity)
 
 
-def _same_role(before: Shot, after: Shot, old: Element, new: Element) -> bool:
+def _same_role(before: Screenshot, after: Screenshot, old: Element, new: Element) -> bool:
     """An error message in the place of other text is a new thing, and not that text reworded."""
     return before.is_error(old) == after.is_error(new)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 import cv2
 import numpy as np
 
-from local_eyes.engines.checks.layout.scene import usual_text_height
+from local_eyes.engines.checks.layout.context import usual_text_height
 from local_eyes.engines.imaging.geometry import Box, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.model import Element, LayoutIssue, Page, ScreenError, Style
@@ -22,7 +22,7 @@ Shift = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class Screenshot:
     pixels: Pixels
     screen: Page
     is_scaled: bool = False
@@ -105,7 +105,7 @@ class Comparison:
     fixed: list[Problem]
     introduced: list[Problem]
     remaining: list[Problem]
-    unsettled: list[Problem]
+    unverified: list[Problem]
     """Problems of the earlier shot whose place the later one does not show, or not well enough."""
     unseen: list[Element]
     """Its elements that are out of view."""

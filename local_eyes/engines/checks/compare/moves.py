@@ -6,7 +6,7 @@ from math import hypot
 
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Change, Pair, Shift
-from local_eyes.engines.checks.layout.naming import name
+from local_eyes.engines.checks.naming import name
 from local_eyes.engines.imaging.geometry import Box, area, centre, height, shift, union, width
 
 # Layout is rounded to whole pixels, so things that moved together may differ by one.
@@ -19,7 +19,7 @@ _REACH_UP = 12
 
 def with_moves(changes: Sequence[Change], matching: Matching) -> list[Change]:
     """`changes`, each saying what it pushed, and a `moved` change for every group that nothing pushed."""
-    told, unit = list(changes), matching.forward.target.text_height
+    listed, unit = list(changes), matching.forward.target.text_height
     for by, group in _groups(matching.pairs):
         first = max(group, key=lambda pair: bool(pair.after.label)).after
         who = f"the {name(first)}" + (f" and {len(group) - 1} more" if len(group) > 1 else "")
@@ -28,11 +28,11 @@ def with_moves(changes: Sequence[Change], matching: Matching) -> list[Change]:
             before, after = union(pair.before.box for pair in group), union(pair.after.box for pair in group)
             description = f"T{who[1:]} moved {_direction(by)}.{_gap(group, by, matching)}"
             pixels = sum(min(area(pair.after.box), hypot(*by) * width(pair.after.box)) for pair in group)
-            told.append(Change("moved", first.label or first.type, before, after, after, description, pixels))
+            listed.append(Change("moved", first.label or first.type, before, after, after, description, pixels))
         else:
-            description = f"{told[cause].description} With it, {who} moved {_direction(by)}."
-            told[cause] = replace(told[cause], description=description)
-    return told
+            description = f"{listed[cause].description} With it, {who} moved {_direction(by)}."
+            listed[cause] = replace(listed[cause], description=description)
+    return listed
 
 
 def _gap(group: Sequence[Pair], by: Shift, matching: Matching) -> str:

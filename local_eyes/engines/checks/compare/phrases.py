@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 # A text is like a phrase when no more than one character in this many differs.
-_CHARS_PER_SLIP = 5
+_CHARS_PER_EDIT = 5
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 # There, a phrase of this many characters is words and not a part of one, unless its neighbours deny it.
@@ -19,18 +19,18 @@ _BINDS_DIGITS, _BINDS_WORDS = ".,:/-'", ".@-'"
 _LOOK_ALIKES = str.maketrans("I1|O", "lll0", " ")
 
 
-def plain(text: str) -> str:
+def normalise(text: str) -> str:
     """Without the differences between what is typed and what is typeset."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(str.maketrans("‘’“”−", "''\"\"-")).split())
 
 
-def as_shapes(text: str) -> str:
+def fold_homoglyphs(text: str) -> str:
     """Without the differences that a font may not show."""
-    return plain(text).translate(_LOOK_ALIKES)
+    return normalise(text).translate(_LOOK_ALIKES)
 
 
-def holds_whole(text: str, phrase: str) -> bool:
-    """Both are `plain`. "Total: 100" is not in "Total: 1000", nor "successful" in "unsuccessful"."""
+def contains_whole(text: str, phrase: str) -> bool:
+    """Both are normalised. "Total: 100" is not in "Total: 1000", nor "successful" in "unsuccessful"."""
     return any(_stands_alone(text, *span) for span in _places(text, phrase))
 
 
@@ -39,9 +39,9 @@ def part_of(text: str, phrase: str) -> str | None:
     return next((_whole_words(text, *span) for span in _places(text, phrase)), None)
 
 
-def near_miss(text: str, phrase: str) -> str | None:
+def fuzzy_match(text: str, phrase: str) -> str | None:
     """Words that could be a misreading of the phrase, capitals aside."""
-    slips = len(phrase) // _CHARS_PER_SLIP
+    max_edits = len(phrase) // _CHARS_PER_EDIT
     if not text or not phrase:
         return None
     letters = np.array([ord(letter.lower()[0]) for letter in text])
@@ -51,10 +51,10 @@ def near_miss(text: str, phrase: str) -> str | None:
     for row, letter in enumerate(phrase, 1):
         edits = np.append(row, np.minimum(edits[1:] + 1, edits[:-1] + (letters != ord(letter.lower()[0]))))
         edits = np.minimum.accumulate(edits - steps) + steps
-    for end in sorted(np.flatnonzero(edits <= slips).tolist(), key=lambda end: edits[end]):
+    for end in sorted(np.flatnonzero(edits <= max_edits).tolist(), key=lambda end: edits[end]):
         words = _whole_words(text, max(0, end - len(phrase)), end)
-        # The likeness may lie in the middle of a longer word: "Error" in "mirrored".
-        if len(words) <= len(phrase) + slips or " " in phrase:
+        # The match may lie in the middle of a longer word: "Error" in "mirrored".
+        if len(words) <= len(phrase) + max_edits or " " in phrase:
             return words
     return None
 

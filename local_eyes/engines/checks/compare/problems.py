@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from local_eyes.engines.checks.compare.fidelity import Fate, Fidelity
+from local_eyes.engines.checks.compare.fidelity import Fidelity, PlaceChange
 from local_eyes.engines.checks.compare.flow import Flow
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Problem
@@ -19,7 +19,7 @@ _OF_POSITION = ("overflow", "overlap", "misaligned", "uneven_spacing")
 @dataclass(frozen=True)
 class Outcomes:
     gone: list[Problem]
-    unsettled: list[Problem]
+    unverified: list[Problem]
     introduced: list[Problem]
     remaining: list[Problem]
 
@@ -30,42 +30,42 @@ def follow_problems(matching: Matching) -> Outcomes:
     old, new = forward.source.problems, forward.target.problems
     remaining: list[Problem] = []
     tests: list[Callable[[Problem, Problem], bool]] = [
-        lambda one, other: _same_kind(one, other) and _went_to(matching, one, other),
+        lambda one, other: _same_kind(one, other) and _moved_to(matching, one, other),
         # A message that moved far is still that message, unless it is now about another field.
         lambda one, other: _same_kind(one, other) and _same_field(one, other),
         # The same pixels may be read otherwise.
         lambda one, other: (
             type(one) is type(other)
-            and _went_to(matching, one, other)
-            and _fate(matching.fidelity, forward, one) != "changed"
+            and _moved_to(matching, one, other)
+            and _change_at(matching.fidelity, forward, one) != "changed"
         ),
     ]
     for same in tests:
         for problem in list(new):
-            twin = next((earlier for earlier in old if same(earlier, problem)), None)
-            if twin:
-                old.remove(twin)
+            counterpart = next((earlier for earlier in old if same(earlier, problem)), None)
+            if counterpart:
+                old.remove(counterpart)
                 new.remove(problem)
                 remaining.append(problem)
     gone: list[Problem] = []
-    unsettled: list[Problem] = []
+    unverified: list[Problem] = []
     introduced: list[Problem] = []
     for problem in old:
-        fate = _fate(matching.fidelity, forward, problem)
+        change = _change_at(matching.fidelity, forward, problem)
         unshown = isinstance(problem, LayoutIssue) and not matching.fidelity.shows_layout
-        if fate == "same":
+        if change == "same":
             remaining.append(replace(problem, box=intersection(_place(forward, problem), forward.target.frame)))
-        elif fate == "alike" or unshown or _is_hidden(forward, problem, matching.removed):
-            unsettled.append(problem)
+        elif change == "alike" or unshown or _is_hidden(forward, problem, matching.removed):
+            unverified.append(problem)
         else:
             gone.append(problem)
     for problem in new:
         # What looks as it did, or has only come into view, was there all along.
-        is_old = _fate(matching.hindsight, backward, problem) != "changed" or _is_hidden(
+        is_old = _change_at(matching.reverse_fidelity, backward, problem) != "changed" or _is_hidden(
             backward, problem, matching.added
         )
         (remaining if is_old else introduced).append(problem)
-    return Outcomes(gone, unsettled, introduced, remaining)
+    return Outcomes(gone, unverified, introduced, remaining)
 
 
 def _place(flow: Flow, problem: Problem) -> Box:
@@ -84,7 +84,7 @@ def _same_field(one: Problem, other: Problem) -> bool:
     return one.element == other.element or None in (one.element, other.element)
 
 
-def _went_to(matching: Matching, one: Problem, other: Problem) -> bool:
+def _moved_to(matching: Matching, one: Problem, other: Problem) -> bool:
     places = (shift(one.box, *by) for by in matching.forward.shifts(one.box)[:2])
     if any(same_place(place, other.box) for place in places):
         return True
@@ -94,17 +94,17 @@ def _went_to(matching: Matching, one: Problem, other: Problem) -> bool:
     )
 
 
-def _fate(fidelity: Fidelity, flow: Flow, problem: Problem) -> Fate:
+def _change_at(fidelity: Fidelity, flow: Flow, problem: Problem) -> PlaceChange:
     if isinstance(problem, ScreenError) or problem.kind not in _OF_POSITION:
-        return fidelity.fate(problem.box)
+        return fidelity.change_at(problem.box)
     if problem.kind in ("misaligned", "uneven_spacing"):
-        return fidelity.fate(problem.box, grow(problem.box, _SIBLING_REACH * flow.source.text_height))
+        return fidelity.change_at(problem.box, grow(problem.box, _SIBLING_REACH * flow.source.text_height))
     # These depend on what is around them. Each side is judged alone, so that a faint edge is not lost in the noise.
     x0, y0, x1, y1 = problem.box
     near, far = 4, 4 + flow.source.text_height // 2
     sides = [(x0, y0 - far, x1, y0 - near), (x0, y1 + near, x1, y1 + far)]
     sides += [(x0 - far, y0, x0 - near, y1), (x1 + near, y0, x1 + far, y1)]
-    return fidelity.fate(problem.box, *(side for side in sides if share_inside(side, flow.source.frame) == 1))
+    return fidelity.change_at(problem.box, *(side for side in sides if share_inside(side, flow.source.frame) == 1))
 
 
 def _is_hidden(flow: Flow, problem: Problem, really_gone: list[Element]) -> bool:

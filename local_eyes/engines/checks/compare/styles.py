@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from local_eyes.engines.checks.compare.likeness import same_mean_colour
 from local_eyes.engines.checks.compare.matching import Matching
 from local_eyes.engines.checks.compare.model import Change, ChangeKind, Pair
-from local_eyes.engines.checks.layout.naming import name
+from local_eyes.engines.checks.compare.similarity import same_mean_colour
+from local_eyes.engines.checks.naming import name
 from local_eyes.engines.imaging.colours import levels_apart
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, shift, union, width
 from local_eyes.engines.imaging.pixels import crop
@@ -25,7 +25,7 @@ _SAME_TYPE = 0.025
 
 @dataclass(frozen=True)
 class Tolerance:
-    """The least difference that is told: colours in levels, and lengths in pixels."""
+    """The least difference that is reported: colours in levels, and lengths in pixels."""
 
     fill: int
     ink: int
@@ -40,7 +40,7 @@ ROUGH = Tolerance(fill=9, ink=70, border=None, radius=5, font_size=2)
 
 
 @dataclass(frozen=True)
-class Difference:
+class StyleDifference:
     part: str
     was: str
     now: str
@@ -64,17 +64,19 @@ def hex_apart(one: str, other: str) -> int:
     return levels_apart((red, green, blue), (second[0], second[1], second[2]))
 
 
-def face_differences(old: Style, new: Style, what: str, label: str, box: Box, least: Tolerance) -> Iterator[Difference]:
+def box_differences(
+    old: Style, new: Style, what: str, label: str, box: Box, least: Tolerance
+) -> Iterator[StyleDifference]:
     if old.background and new.background and (levels := hex_apart(old.background, new.background)) >= least.fill:
         pixels = area(box) * min(1, levels / _PLAIN_LEVELS)
-        yield Difference("background", old.background, new.background, what, label, box, pixels)
+        yield StyleDifference("background", old.background, new.background, what, label, box, pixels)
     if least.border and not _same_border(old.border, new.border, least.border):
-        yield Difference(
+        yield StyleDifference(
             "border", old.border or "none", new.border or "none", what, label, box, width(box) + height(box)
         )
     if old.radius is not None and new.radius is not None and abs(old.radius - new.radius) >= least.radius:
         was, now = f"{old.radius:.0f}px", f"{new.radius:.0f}px"
-        yield Difference("corner radius", was, now, what, label, box, abs(old.radius**2 - new.radius**2))
+        yield StyleDifference("corner radius", was, now, what, label, box, abs(old.radius**2 - new.radius**2))
 
 
 def _same_border(one: str | None, other: str | None, least: int) -> bool:
@@ -84,7 +86,7 @@ def _same_border(one: str | None, other: str | None, least: int) -> bool:
     return [thickness, *sides] == [theirs[0], *theirs[2:]] and hex_apart(colour, theirs[1]) < least
 
 
-def element_differences(matching: Matching) -> Iterator[Difference]:
+def element_differences(matching: Matching) -> Iterator[StyleDifference]:
     least = tolerance_for(matching)
     before, after = matching.forward.source, matching.forward.target
     for pair in matching.pairs:
@@ -94,20 +96,22 @@ def element_differences(matching: Matching) -> Iterator[Difference]:
         was, now = before.style_of(old), after.style_of(new)
         what, label = name(new), new.label or new.type
         if {old.type, new.type} <= CONTROLS - TOGGLES or old.type == new.type == "image":
-            yield from face_differences(was, now, what, label, new.box, least)
+            yield from box_differences(was, now, what, label, new.box, least)
         if (old.label, old.value) != (new.label, new.value):
             continue
         ink = min(area(new.box), width(new.box) * after.text_height) / 4
         if was.color and now.color and hex_apart(was.color, now.color) >= least.ink:
-            yield Difference("colour", was.color, now.color, what, label, new.box, ink)
+            yield StyleDifference("colour", was.color, now.color, what, label, new.box, ink)
         if pair.same_shape:
             continue
         rescaled = new.type in CONTROLS or abs(width(new.box) / width(old.box) - 1) > _SAME_TYPE
         if rescaled and was.font_size and now.font_size and abs(was.font_size - now.font_size) >= least.font_size:
-            yield Difference("font size", f"{was.font_size:.0f}px", f"{now.font_size:.0f}px", what, label, new.box, ink)
+            yield StyleDifference(
+                "font size", f"{was.font_size:.0f}px", f"{now.font_size:.0f}px", what, label, new.box, ink
+            )
         if least is EXACT and {was.bold, now.bold} == {True, False}:
             weights = ("bold", "regular") if was.bold else ("regular", "bold")
-            yield Difference("weight", *weights, what, label, new.box, ink / 2)
+            yield StyleDifference("weight", *weights, what, label, new.box, ink / 2)
 
 
 def _looks_the_same(matching: Matching, pair: Pair, least: Tolerance) -> bool:
@@ -118,7 +122,7 @@ def _looks_the_same(matching: Matching, pair: Pair, least: Tolerance) -> bool:
     return pair.same_shape and same_mean_colour(before, after, box, pair.shift)
 
 
-def as_changes(differences: Iterable[Difference]) -> Iterator[Change]:
+def as_changes(differences: Iterable[StyleDifference]) -> Iterator[Change]:
     alike = defaultdict(list)
     for difference in differences:
         alike[difference.part, difference.was, difference.now].append(difference)
@@ -129,5 +133,5 @@ def as_changes(differences: Iterable[Difference]) -> Iterator[Change]:
         box, pixels = union(one.box for one in group), sum(one.pixels for one in group)
         # What has no words of its own can only be found by its place.
         places = [str(list(one.box)) for one in group if len(group) > 1 and '"' not in one.what][:_MAX_PLACED]
-        said = f"{subject} went from {was} to {now}" + f", at {', '.join(places)}" * bool(places)
-        yield Change(group[0].kind, group[0].label, was, now, box, f"{said}.", pixels)
+        description = f"{subject} went from {was} to {now}" + f", at {', '.join(places)}" * bool(places)
+        yield Change(group[0].kind, group[0].label, was, now, box, f"{description}.", pixels)

@@ -1,4 +1,4 @@
-"""Whether the later shot bears out each kind of expectation, and the evidence."""
+"""Whether the later shot meets each kind of expectation, and the evidence."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from local_eyes.engines.checks.compare.model import Comparison, Problem
-from local_eyes.engines.checks.compare.phrases import as_shapes, holds_whole, near_miss, part_of, plain
-from local_eyes.engines.checks.layout.naming import name, quoted
+from local_eyes.engines.checks.compare.phrases import contains_whole, fold_homoglyphs, fuzzy_match, normalise, part_of
+from local_eyes.engines.checks.naming import name, quoted
 from local_eyes.engines.imaging.geometry import Box, height, share_inside, width
 from local_eyes.engines.page.lines import UNREAD, Line
 from local_eyes.engines.page.model import CONTROLS, FIELDS, Element, Page, ScreenError
@@ -28,7 +28,7 @@ _LABEL_TRIMMINGS = re.compile(r"^[*\s]+|(?:[*:.?…\s]|\((?:optional|required)\)
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ComparedPages:
     before: Page
     after: Page
     comparison: Comparison
@@ -36,11 +36,11 @@ class Evidence:
     def still_shown(self, phrase: str) -> Box | None:
         """Where the earlier shot had these words, if that place has not changed in the later one."""
         first, last = phrase.split()[0], phrase.split()[-1]
-        lines = [line for line in self.before.lines if holds_whole(plain(line.text), phrase)]
+        lines = [line for line in self.before.lines if contains_whole(normalise(line.text), phrase)]
         if not lines and _holds(self.before, phrase):  # they wrap
-            lines = [line for line in self.before.lines if _shares_words(plain(line.text), phrase, first, last)]
+            lines = [line for line in self.before.lines if _shares_words(normalise(line.text), phrase, first, last)]
         boxes = (_scaled(line.box, self.comparison.zoom) for line in lines)
-        return next((box for box in boxes if self.comparison.fidelity.fate(box) != "changed"), None)
+        return next((box for box in boxes if self.comparison.fidelity.change_at(box) != "changed"), None)
 
 
 def _shares_words(text: str, phrase: str, first: str, last: str) -> bool:
@@ -59,26 +59,26 @@ def _passages(screen: Page) -> list[str]:
     held = [element.value for element in screen.elements if element.value]
     page = " ".join(element.label for element in screen.elements if element.label)
     texts = [*(line.text for line in screen.lines), *held, *(error.message for error in screen.errors), page]
-    return [plain(text) for text in texts]
+    return [normalise(text) for text in texts]
 
 
 def _holds(screen: Page, phrase: str) -> bool:
-    return any(holds_whole(passage, phrase) for passage in _passages(screen))
+    return any(contains_whole(passage, phrase) for passage in _passages(screen))
 
 
 def _cite(line: Line) -> str:
     return f"{quoted(line.text)} at {list(line.box)}"
 
 
-def _look_for(evidence: Evidence, phrase: str) -> tuple[Literal["there", "maybe", "other", "absent"], str]:
+def _look_for(pages: ComparedPages, phrase: str) -> tuple[Literal["there", "maybe", "other", "absent"], str]:
     """`other`: something like the phrase was surely read, and is not it."""
-    screen = evidence.after
-    lines = [(plain(line.text), line) for line in screen.lines]
-    if line := next((line for text, line in lines if holds_whole(text, phrase)), None):
+    screen = pages.after
+    lines = [(normalise(line.text), line) for line in screen.lines]
+    if line := next((line for text, line in lines if contains_whole(text, phrase)), None):
         return "there", f"{quoted(line.text)} is at {list(line.box)}."
     if _holds(screen, phrase):
         return "there", f"{quoted(phrase)} is there, over more than one line."
-    if box := evidence.still_shown(phrase):
+    if box := pages.still_shown(phrase):
         return "maybe", f"It was not read, but its place, {list(box)}, looks as it did in the earlier picture."
     for text, line in lines:
         if part_of(text, phrase):
@@ -86,9 +86,9 @@ def _look_for(evidence: Evidence, phrase: str) -> tuple[Literal["there", "maybe"
             sure = part_of(text, phrase) != phrase
             return ("other" if sure else "maybe"), f"It is there only as a part of {_cite(line)}."
     for passage in _passages(screen):
-        if as_shapes(phrase) in as_shapes(passage) and phrase not in passage:
+        if fold_homoglyphs(phrase) in fold_homoglyphs(passage) and phrase not in passage:
             return "maybe", f"The page has {quoted(passage)}, which differs only in spaces or look-alike characters."
-    if close := near_miss(" \n ".join(_passages(screen)), phrase):
+    if close := fuzzy_match(" \n ".join(_passages(screen)), phrase):
         line = next((line for text, line in lines if close in text), None)
         if line and (
             line.confidence < _SURE or any(share_inside(doubt.box, line.box) > 0.5 for doubt in screen.doubts)
@@ -107,27 +107,29 @@ def _has_room(line: Line, phrase: str) -> bool:
     return width(line.box) > height(line.box) * max(2, _NARROWEST * len(phrase) / 2)
 
 
-def text_present(evidence: Evidence, wanted: str) -> Verdict:
-    found, said = _look_for(evidence, plain(wanted))
-    return ("pass" if found == "there" else "unknown" if found == "maybe" else "fail"), said
+def text_present(pages: ComparedPages, wanted: str) -> Verdict:
+    found, evidence = _look_for(pages, normalise(wanted))
+    return ("pass" if found == "there" else "unknown" if found == "maybe" else "fail"), evidence
 
 
-def text_absent(evidence: Evidence, unwanted: str) -> Verdict:
-    unwanted = plain(unwanted)
-    found, said = _look_for(evidence, unwanted)
+def text_absent(pages: ComparedPages, unwanted: str) -> Verdict:
+    unwanted = normalise(unwanted)
+    found, evidence = _look_for(pages, unwanted)
     if found != "absent":
-        return ("fail" if found == "there" else "unknown"), said
-    if any(unwanted in plain(element.label) for element in evidence.comparison.unseen):
+        return ("fail" if found == "there" else "unknown"), evidence
+    if any(unwanted in normalise(element.label) for element in pages.comparison.unseen):
         return "unknown", "It lay where the later picture does not reach."
-    was_there = _holds(evidence.before, unwanted)
-    return "pass", said + (" It was in the earlier picture." if was_there else " Nor was it in the earlier picture.")
+    was_there = _holds(pages.before, unwanted)
+    return "pass", evidence + (
+        " It was in the earlier picture." if was_there else " Nor was it in the earlier picture."
+    )
 
 
 def _judge_control(candidates: list[Element], label: str, judge: Callable[[Element], Verdict]) -> Verdict:
     """Only a whole label counts: "Send email" is the opposite of "Do not send email"."""
 
     def key(words: str | None) -> str:
-        return _LABEL_TRIMMINGS.sub("", plain(words or "").casefold())
+        return _LABEL_TRIMMINGS.sub("", normalise(words or "").casefold())
 
     named = [
         control for control in candidates if key(label) in filter(None, (key(control.label), key(control.placeholder)))
@@ -139,12 +141,12 @@ def _judge_control(candidates: list[Element], label: str, judge: Callable[[Eleme
     verdicts = [judge(control) for control in named]
     if len({result for result, _ in verdicts}) > 1:
         return "unknown", f"{len(named)} controls fit that label. " + " ".join(
-            said for _, said in verdicts[:_MAX_CITED]
+            evidence for _, evidence in verdicts[:_MAX_CITED]
         )
     return verdicts[0]
 
 
-def field_has_value(evidence: Evidence, label: str, wanted: str) -> Verdict:
+def field_has_value(pages: ComparedPages, label: str, wanted: str) -> Verdict:
     def judge(field: Element) -> Verdict:
         where = f"The {name(field)} at {list(field.box)}"
         if field.value is None:
@@ -152,16 +154,16 @@ def field_has_value(evidence: Evidence, label: str, wanted: str) -> Verdict:
         if UNREAD in field.value:
             return "unknown", f"{where} holds writing that could not be read."
         holds = f"{where} holds {quoted(field.value)}" if field.value else f"{where} is empty"
-        if plain(field.value) == plain(wanted):
+        if normalise(field.value) == normalise(wanted):
             return "pass", f"{holds}."
-        if as_shapes(field.value) == as_shapes(wanted):
+        if fold_homoglyphs(field.value) == fold_homoglyphs(wanted):
             return "unknown", f"{holds}, which differs only in spaces or look-alike characters."
         return "fail", f"{holds}."
 
-    return _judge_control([element for element in evidence.after.elements if element.type in FIELDS], label, judge)
+    return _judge_control([element for element in pages.after.elements if element.type in FIELDS], label, judge)
 
 
-def control_is(evidence: Evidence, label: str, state: str) -> Verdict:
+def control_is(pages: ComparedPages, label: str, state: str) -> Verdict:
     state = state.lower()
 
     def judge(control: Element) -> Verdict:
@@ -170,7 +172,7 @@ def control_is(evidence: Evidence, label: str, state: str) -> Verdict:
         states = ", ".join(control.state) or "in its normal state"
         return ("pass" if holds else "fail"), f"The {name(control)} at {list(control.box)} is {states}."
 
-    stateful = [element for element in evidence.after.elements if element.type in CONTROLS or element.type == "tab"]
+    stateful = [element for element in pages.after.elements if element.type in CONTROLS or element.type == "tab"]
     return _judge_control(stateful, label, judge)
 
 
@@ -188,41 +190,41 @@ def _none_of(problems: Sequence[Problem], unseen: Sequence[Problem], clear: str)
     )
 
 
-def no_errors(evidence: Evidence) -> Verdict:
-    comparison = evidence.comparison
+def no_errors(pages: ComparedPages) -> Verdict:
+    comparison = pages.comparison
     if comparison.condition.crash:
         return "fail", comparison.condition.reason
     still = [one for one in (*comparison.introduced, *comparison.remaining) if isinstance(one, ScreenError)]
-    unseen = [one for one in comparison.unsettled if isinstance(one, ScreenError)]
-    marked = next((element for element in evidence.after.elements if "invalid" in element.state), None)
+    unseen = [one for one in comparison.unverified if isinstance(one, ScreenError)]
+    marked = next((element for element in pages.after.elements if "invalid" in element.state), None)
     if marked and not still:
         return "unknown", f"No message was found, but the {name(marked)} at {list(marked.box)} is marked invalid."
-    return _none_of(still, unseen, f"No error message among {len(evidence.after.elements)} elements.")
+    return _none_of(still, unseen, f"No error message among {len(pages.after.elements)} elements.")
 
 
-def no_layout_issues(evidence: Evidence, kind: str = "") -> Verdict:
+def no_layout_issues(pages: ComparedPages, kind: str = "") -> Verdict:
     kind = re.sub(r"[\s_-]+", "_", kind.lower())
 
     def of_kind(problems: Sequence[Problem]) -> list[Problem]:
         return [one for one in problems if not isinstance(one, ScreenError) and kind in ("", one.kind)]
 
-    comparison = evidence.comparison
-    if evidence.after.state == "unstyled" and not kind:
+    comparison = pages.comparison
+    if pages.after.state == "unstyled" and not kind:
         return "fail", "The page shows without its styles: its style sheet did not load."
     if not comparison.fidelity.shows_layout and not of_kind([*comparison.introduced, *comparison.remaining]):
         return "unknown", "The later picture is no true screenshot, so a layout fault may not show in it."
-    clear = f"No {kind or 'layout'} issue among {len(evidence.after.elements)} elements."
-    return _none_of(of_kind([*comparison.introduced, *comparison.remaining]), of_kind(comparison.unsettled), clear)
+    clear = f"No {kind or 'layout'} issue among {len(pages.after.elements)} elements."
+    return _none_of(of_kind([*comparison.introduced, *comparison.remaining]), of_kind(comparison.unverified), clear)
 
 
-def nothing_introduced(evidence: Evidence) -> Verdict:
-    return _none_of(evidence.comparison.introduced, [], "No new error or layout issue.")
+def nothing_introduced(pages: ComparedPages) -> Verdict:
+    return _none_of(pages.comparison.introduced, [], "No new error or layout issue.")
 
 
-def no_changes(evidence: Evidence) -> Verdict:
-    changes = evidence.comparison.changes
+def no_changes(pages: ComparedPages) -> Verdict:
+    changes = pages.comparison.changes
     if changes:
         return "fail", f"{len(changes)} found, first: {changes[0].description}"
-    if evidence.comparison.zoom != 1 or evidence.comparison.unseen:
+    if pages.comparison.zoom != 1 or pages.comparison.unseen:
         return "unknown", "None was found, but the pictures differ in scale or in what they have in view."
     return "pass", "The pictures show the same, apart from noise."

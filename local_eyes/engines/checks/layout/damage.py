@@ -1,4 +1,4 @@
-"""Damaged letters, as a small network sees them. OCR cannot tell: it reads them as other letters."""
+"""Finds overprinted and cut letters with a small network. OCR cannot tell: it reads them as other letters."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.checks.layout.tape import CELL_WIDTH, CUT_CELL, GAP_COLUMNS, framed, strip
+from local_eyes.engines.checks.layout.damage_input import CELL_WIDTH, CUT_CELL, GAP_COLUMNS, framed, strip
 from local_eyes.engines.imaging.geometry import Box, width
 from local_eyes.engines.imaging.network import Network, padded
 from local_eyes.engines.ocr.memo import Memo
@@ -16,9 +16,9 @@ from local_eyes.engines.page.lines import Line
 
 WEIGHTS = Path(__file__).with_name("damage.onnx")
 _NETWORK = Network(WEIGHTS, many_small=True)
-# Pixels. The lines of each band of the page make one tape, which bounds memory and is remembered while unchanged.
+# Pixels. The lines of each band of the page make one input, which bounds memory and is cached while unchanged.
 _BAND = 128
-_NARROWEST_TAPE = 512
+_MIN_INPUT_WIDTH = 512
 # Overprinting must hold over this many cells, about three letters: one odd shape is an icon or a ligature.
 _OVERPRINT_CELLS = 8
 _OVERPRINT_WINDOW = np.full(_OVERPRINT_CELLS, 1 / _OVERPRINT_CELLS)
@@ -38,19 +38,19 @@ class Damage:
     """The last letter is missing its right part."""
 
 
-def scores_of(tape: NDArray[np.uint8]) -> NDArray[np.float32]:
-    columns = padded(tape.view(np.int8), _NARROWEST_TAPE).astype(np.float32)
-    return _NETWORK.run(columns[None, None])[0][0, :, 0, : tape.shape[1] // CELL_WIDTH]
+def scores_of(strips: NDArray[np.uint8]) -> NDArray[np.float32]:
+    columns = padded(strips.view(np.int8), _MIN_INPUT_WIDTH).astype(np.float32)
+    return _NETWORK.run(columns[None, None])[0][0, :, 0, : strips.shape[1] // CELL_WIDTH]
 
 
 _SCORES = Memo(scores_of, capacity=64)
 
 
-def assess(grey: NDArray[np.uint8], lines: Sequence[Line]) -> list[Damage]:
+def assess_damage(grey: NDArray[np.uint8], lines: Sequence[Line]) -> list[Damage]:
     bands = [[strip(grey, line.box) for line in band] for _, band in groupby(lines, lambda line: line.box[1] // _BAND)]
-    tapes = _SCORES.each([np.hstack(pieces).view(np.uint8) for pieces in bands])
+    outputs = _SCORES.each([np.hstack(pieces).view(np.uint8) for pieces in bands])
     ends = [np.cumsum([piece.shape[1] // CELL_WIDTH for piece in pieces[:-1]], dtype=int) for pieces in bands]
-    scores = [own for tape, cuts in zip(tapes, ends, strict=True) for own in np.split(tape, cuts, axis=1)]
+    scores = [own for strips, cuts in zip(outputs, ends, strict=True) for own in np.split(strips, cuts, axis=1)]
     return list(map(_damage, lines, scores))
 
 

@@ -31,7 +31,7 @@ BEFORE, AFTER = -1, 1
 
 
 @dataclass(frozen=True)
-class Edge:
+class StraightEdge:
     """An upright edge between the columns `x - 1` and `x`, followed from `start` to `end`."""
 
     x: int
@@ -64,7 +64,7 @@ def steps(grey: Grey, box: Box) -> NDArray[np.int16]:
     return found
 
 
-def steady_steps(grey: Grey, box: Box) -> NDArray[np.int16]:
+def median_steps(grey: Grey, box: Box) -> NDArray[np.int16]:
     """For each column of `box`, the step that at least half of its rows make; 0 where that is no edge."""
     found = steps(grey, box)
     if not found.any():
@@ -87,7 +87,9 @@ def peaks(strength: NDArray[np.int16], apart: int) -> list[int]:
     return found
 
 
-def follow(grey: Grey, x: int, step: int, known: tuple[int, int], unit: int, hidden: Iterable[Box] = ()) -> Edge:
+def follow(
+    grey: Grey, x: int, step: int, known: tuple[int, int], unit: int, hidden: Iterable[Box] = ()
+) -> StraightEdge:
     """Follow the edge that makes `step` at `x` up and down from the rows `known`, and under the `hidden` boxes."""
     top = max(0, known[0] - _LONGEST_EDGE * unit)
     column = steps(grey, (x, top, x + 1, known[1] + _LONGEST_EDGE * unit))[: len(grey) - top, 0] * np.sign(step)
@@ -104,7 +106,7 @@ def follow(grey: Grey, x: int, step: int, known: tuple[int, int], unit: int, hid
     turns = {_turn(grey, x, start, BEFORE, step, unit), _turn(grey, x, end, AFTER, step, unit)} - {None}
     inside = turns.pop() if len(turns) == 1 else None
     seen = np.flatnonzero(plain[start - top : end - top])
-    return Edge(
+    return StraightEdge(
         _outer_side(grey[start + seen[len(seen) // 2]], x, inside, slack) if len(seen) else x, start, end, inside
     )
 
@@ -137,7 +139,7 @@ def _turn(grey: Grey, x: int, y: int, onward: int, step: int, unit: int) -> int 
     return None if before == after else BEFORE if before else AFTER
 
 
-def walls(grey: Grey, box: Box, unit: int) -> list[tuple[int, int]]:
+def edges_near_text(grey: Grey, box: Box, unit: int) -> list[tuple[int, int]]:
     """The edges that pass just above and just below a line of text, near or through it, as (x, step)."""
     x0, y0, x1, y1 = box
     left, right, clear = x0 - unit, x1 + unit, clearance(unit)
@@ -159,7 +161,7 @@ def walls(grey: Grey, box: Box, unit: int) -> list[tuple[int, int]]:
     return [(left + at, int(above[at])) for at, near in under if near.max() >= max(least, abs(above[at]) / 3)]
 
 
-def face_around(grey: Grey, box: Box, unit: int) -> Box | None:
+def box_around(grey: Grey, box: Box, unit: int) -> Box | None:
     """The small drawn box, such as a banner or a chip, that holds a line of text."""
     x0, y0, x1, y1 = box
     clear = clearance(unit)

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from local_eyes.engines.checks.layout.context import BOXED_CONTROLS, LayoutContext
 from local_eyes.engines.checks.layout.crossings import Crossing, control_with_edge, find_crossings
 from local_eyes.engines.checks.layout.edges import (
     BEFORE,
     Grey,
-    face_around,
-    steady_steps,
+    box_around,
+    median_steps,
 )
-from local_eyes.engines.checks.layout.naming import name, quoted
-from local_eyes.engines.checks.layout.scene import FACED, Scene
+from local_eyes.engines.checks.naming import name, quoted
 from local_eyes.engines.imaging.geometry import Box, height, width
 from local_eyes.engines.page.model import FIELDS, LayoutIssue
 
@@ -24,20 +24,20 @@ _MIN_BANNER_WIDTH = 14
 _CARD_PADDING, _PAGE_PADDING = 5, 6
 
 
-def find_overflow(scene: Scene) -> Iterator[LayoutIssue]:
-    yield from _boxes_past_edges(scene)
-    yield from _controls_past_the_picture(scene)
+def find_overflow(context: LayoutContext) -> Iterator[LayoutIssue]:
+    yield from _boxes_past_edges(context)
+    yield from _controls_past_the_picture(context)
 
 
-def _boxes_past_edges(scene: Scene) -> Iterator[LayoutIssue]:
-    for subject, box in _rectangles(scene):
-        if width(box) < _MIN_ASPECT * height(box) and height(box) < _MAX_AVATAR * scene.text_height:
+def _boxes_past_edges(context: LayoutContext) -> Iterator[LayoutIssue]:
+    for subject, box in _rectangles(context):
+        if width(box) < _MIN_ASPECT * height(box) and height(box) < _MAX_AVATAR * context.text_height:
             continue
-        crossings = find_crossings(scene, box)
+        crossings = find_crossings(context, box)
         if not crossings:
             continue
         how_far = " and ".join(crossing.describe(box) for crossing in crossings)
-        under = control_with_edge(scene, box, crossings[0])
+        under = control_with_edge(context, box, crossings[0])
         if under:
             yield LayoutIssue(
                 "overlap", f"The {subject} lies over the {name(under)}, which is at {list(under.box)}.", box
@@ -46,18 +46,18 @@ def _boxes_past_edges(scene: Scene) -> Iterator[LayoutIssue]:
             yield LayoutIssue(
                 "overflow",
                 f"The {subject} ({width(box)}x{height(box)} px) sticks out {how_far} of its container."
-                + _alignment(scene, box, crossings[0]),
+                + _alignment(context, box, crossings[0]),
                 box,
             )
 
 
-def _alignment(scene: Scene, box: Box, crossing: Crossing) -> str:
+def _alignment(context: LayoutContext, box: Box, crossing: Crossing) -> str:
     """How far the box is from where its neighbours end: merely pulling it inside would leave it against the edge."""
-    edge, padding = crossing.edge, _CARD_PADDING * scene.text_height
+    edge, padding = crossing.edge, _CARD_PADDING * context.text_height
     if not crossing.upright or edge.inside is None:
         return ""
     side = 2 if edge.inside == BEFORE else 0
-    beside = scene.touching((edge.x - padding, edge.start, edge.x + padding, edge.end))
+    beside = context.touching((edge.x - padding, edge.start, edge.x + padding, edge.end))
     inside = [other for other in beside if 0 < (other.box[side] - edge.x) * edge.inside < padding]
     model = min(inside, key=lambda other: abs(other.box[1] - box[1]), default=None)
     if model is None:
@@ -66,41 +66,43 @@ def _alignment(scene: Scene, box: Box, crossing: Crossing) -> str:
     return f" Its {end} end is {abs(box[side] - model.box[side])} px past that of the {name(model)}."
 
 
-def _rectangles(scene: Scene) -> Iterator[tuple[str, Box]]:
+def _rectangles(context: LayoutContext) -> Iterator[tuple[str, Box]]:
     """Controls and images, and banners that line up with other content."""
-    for element in scene.elements:
-        if element.type == "image" or (element.type in FACED and not scene.floats(element)):
+    for element in context.elements:
+        if element.type == "image" or (element.type in BOXED_CONTROLS and not context.is_floating_button(element)):
             yield name(element), element.box
-    unit, seen = scene.text_height, set()
-    starts = {element.box[0] for element in scene.elements}
-    for line in scene.lines:
+    unit, seen = context.text_height, set()
+    starts = {element.box[0] for element in context.elements}
+    for line in context.lines:
         # A terminal draws its boxes and highlights with characters.
-        if scene.is_shrunk or line.block or width(line.box) < scene.shortest_text:
+        if context.is_shrunk or line.block or width(line.box) < context.shortest_text:
             continue
-        face = None if scene.host(line.box) else face_around(scene.grey, line.box, unit)
-        if face and face not in seen and width(face) > _MIN_BANNER_WIDTH * unit:
-            seen.add(face)
-            lines_up = starts.intersection(range(face[0] - 2 * scene.hairline, face[0] + 2 * scene.hairline + 1))
-            if lines_up and _is_outlined(scene.grey, face, unit):
-                yield f"box that holds {quoted(line.text)}", face
+        container = None if context.control_holding(line.box) else box_around(context.grey, line.box, unit)
+        if container and container not in seen and width(container) > _MIN_BANNER_WIDTH * unit:
+            seen.add(container)
+            lines_up = starts.intersection(
+                range(container[0] - 2 * context.hairline, container[0] + 2 * context.hairline + 1)
+            )
+            if lines_up and _is_outlined(context.grey, container, unit):
+                yield f"box that holds {quoted(line.text)}", container
 
 
 def _is_outlined(grey: Grey, box: Box, unit: int) -> bool:
     """Whether the top and bottom are drawn out to both ends, which they are not for a table's unstriped row."""
     x0, y0, x1, y1 = box
     ends = ((y - 3, x, y + 3, x + unit) for y in (y0, y1) for x in (x0 + unit // 2, x1 - unit - unit // 2))
-    return all(steady_steps(grey.T, end).any() for end in ends)
+    return all(median_steps(grey.T, end).any() for end in ends)
 
 
-def _controls_past_the_picture(scene: Scene) -> Iterator[LayoutIssue]:
+def _controls_past_the_picture(context: LayoutContext) -> Iterator[LayoutIssue]:
     """A field that runs off the right of the picture although those that line up with it end in view."""
-    fields = [element for element in scene.elements if element.type in FACED]
-    limit, unit = width(scene.frame), scene.text_height
+    fields = [element for element in context.elements if element.type in BOXED_CONTROLS]
+    limit, unit = width(context.frame), context.text_height
     for element in fields:
         x0, _, x1, _ = element.box
-        if x1 < limit - scene.hairline or x0 < unit / 2:
+        if x1 < limit - context.hairline or x0 < unit / 2:
             continue
-        ends = [other.box[2] for other in fields if other.type in FIELDS and abs(other.box[0] - x0) <= scene.hairline]
+        ends = [other.box[2] for other in fields if other.type in FIELDS and abs(other.box[0] - x0) <= context.hairline]
         if any(limit - _PAGE_PADDING * unit < end < limit - unit / 2 for end in ends):
             yield LayoutIssue(
                 "overflow",

@@ -1,4 +1,4 @@
-"""What a person drew on a screenshot. It is lifted off before the page is read, and tied to the page after."""
+"""What a person drew on a screenshot. Marks are erased before the page is read, and given their targets after."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,20 +9,20 @@ from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Doubt
 from local_eyes.engines.page.model import Mark, MarkKind, Page
 from local_eyes.engines.screen.marks.erasing import erase_highlight, erase_ink
-from local_eyes.engines.screen.marks.evidence import Surroundings, is_drawn
+from local_eyes.engines.screen.marks.fragments import is_fragment, joined_fragments
 from local_eyes.engines.screen.marks.highlights import is_highlight
 from local_eyes.engines.screen.marks.notes import find_notes
-from local_eyes.engines.screen.marks.pieces import is_a_piece, joined_pieces
+from local_eyes.engines.screen.marks.scoring import Surroundings, is_drawn
 from local_eyes.engines.screen.marks.shapes import Arrow, Loop, as_arrow, as_loop
 from local_eyes.engines.screen.marks.strokes import SAME_PEN_LEVELS, Stroke, find_strokes
 from local_eyes.engines.screen.marks.targets import enclosed, pointed_at
 
-# Two finds that share this much of their joint area are one mark.
+# Two strokes that share this much of their joint area are one mark.
 SAME_MARK = 0.6
 
 
 @dataclass(frozen=True)
-class Drawn:
+class DrawnMark:
     kind: MarkKind
     stroke: Stroke
     arrow: Arrow | None = None
@@ -35,7 +35,7 @@ class Drawn:
         return (x, y, x, y) if self.arrow else self.stroke.box
 
 
-def lift_marks(pixels: Pixels) -> tuple[Pixels, list[Drawn]]:
+def remove_marks(pixels: Pixels) -> tuple[Pixels, list[DrawnMark]]:
     """The picture as it was before anyone drew on it, and what they drew."""
     if not (marks := _find(pixels)):
         return pixels, []
@@ -48,8 +48,8 @@ def lift_marks(pixels: Pixels) -> tuple[Pixels, list[Drawn]]:
     return clean, sorted(_with_notes(clean, marks), key=lambda mark: mark.stroke.box[1::-1])
 
 
-def with_marks(page: Page, drawn: Sequence[Drawn]) -> Page:
-    def tied(mark: Drawn) -> Mark:
+def with_marks(page: Page, drawn: Sequence[DrawnMark]) -> Page:
+    def with_target(mark: DrawnMark) -> Mark:
         target = (
             pointed_at(page, mark.arrow, mark.stroke.box) if mark.arrow else enclosed(page, mark.kind, mark.stroke.box)
         )
@@ -58,22 +58,22 @@ def with_marks(page: Page, drawn: Sequence[Drawn]) -> Page:
     words = [word for line in page.lines if any(_near(mark, line.box) for mark in drawn) for word in line.words()]
     hidden = [word for word in words if any(_hides(mark, word.box) for mark in drawn)]
     doubts = [Doubt(word.text, word.box, "low_confidence", min(word.confidence, 0.5)) for word in hidden]
-    return replace(page, marks=tuple(map(tied, drawn)), doubts=(*page.doubts, *doubts))
+    return replace(page, marks=tuple(map(with_target, drawn)), doubts=(*page.doubts, *doubts))
 
 
-def _near(mark: Drawn, box: Box) -> bool:
+def _near(mark: DrawnMark, box: Box) -> bool:
     return mark.kind != "highlight" and gap_between(mark.stroke.box, box) == 0
 
 
-def _hides(mark: Drawn, word: Box) -> bool:
+def _hides(mark: DrawnMark, word: Box) -> bool:
     """Whether its ink ran through the word, whose letters there can only be guessed."""
     x, y = mark.stroke.box[:2]
     return _near(mark, word) and bool(crop(mark.stroke.mask, shift(grow(word, -1), -x, -y)).any())
 
 
-def _find(pixels: Pixels) -> list[Drawn]:
-    marks: list[Drawn] = []
-    pieces: list[Stroke] = []
+def _find(pixels: Pixels) -> list[DrawnMark]:
+    marks: list[DrawnMark] = []
+    fragments: list[Stroke] = []
 
     def is_new(stroke: Stroke) -> bool:
         return not any(iou(stroke.box, mark.stroke.box) > SAME_MARK for mark in marks)
@@ -82,21 +82,21 @@ def _find(pixels: Pixels) -> list[Drawn]:
         if shape := as_loop(stroke) or as_arrow(stroke):
             marks += _if_drawn(stroke, shape)
         elif is_highlight(stroke):
-            marks.append(Drawn("highlight", stroke))
-        elif is_a_piece(stroke):
-            pieces.append(stroke)
-    for stroke in filter(is_new, joined_pieces(list(filter(is_new, pieces)))):
+            marks.append(DrawnMark("highlight", stroke))
+        elif is_fragment(stroke):
+            fragments.append(stroke)
+    for stroke in filter(is_new, joined_fragments(list(filter(is_new, fragments)))):
         if shape := as_loop(stroke) or as_arrow(stroke):
             marks += _if_drawn(stroke, shape)
     return marks
 
 
-def _if_drawn(stroke: Stroke, shape: Loop | Arrow) -> list[Drawn]:
-    drawn = Drawn("arrow", stroke, shape) if isinstance(shape, Arrow) else Drawn(shape.kind, stroke)
+def _if_drawn(stroke: Stroke, shape: Loop | Arrow) -> list[DrawnMark]:
+    drawn = DrawnMark("arrow", stroke, shape) if isinstance(shape, Arrow) else DrawnMark(shape.kind, stroke)
     return [drawn] if is_drawn(stroke, shape) else []
 
 
-def _with_notes(clean: Pixels, marks: list[Drawn]) -> Iterator[Drawn]:
+def _with_notes(clean: Pixels, marks: list[DrawnMark]) -> Iterator[DrawnMark]:
     """Each note goes to the nearest mark of its pen, and is erased too."""
     yield from (mark for mark in marks if mark.kind == "highlight")
     left = [mark for mark in marks if mark.kind != "highlight"]
@@ -105,9 +105,9 @@ def _with_notes(clean: Pixels, marks: list[Drawn]) -> Iterator[Drawn]:
         alike = [mark for mark in left if levels_apart(mark.stroke.colour, pen) <= SAME_PEN_LEVELS]
         left = [mark for mark in left if levels_apart(mark.stroke.colour, pen) > SAME_PEN_LEVELS]
         notes = list(find_notes(clean, alike[0].stroke, [mark.anchor for mark in alike], density))
-        said: list[list[str]] = [[] for _ in alike]
+        texts: list[list[str]] = [[] for _ in alike]
         for note in sorted(notes, key=lambda note: note.box[1::-1]):
             gaps = [gap_between(note.box, mark.anchor) for mark in alike]
-            said[gaps.index(min(gaps))].append(note.text)
+            texts[gaps.index(min(gaps))].append(note.text)
             erase_ink(clean, note.box, note.mask, alike[0].stroke)
-        yield from (replace(mark, note=" ".join(words) or None) for mark, words in zip(alike, said, strict=True))
+        yield from (replace(mark, note=" ".join(words) or None) for mark, words in zip(alike, texts, strict=True))

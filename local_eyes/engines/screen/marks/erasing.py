@@ -1,4 +1,4 @@
-"""Takes marks off a picture, in place."""
+"""Erases marks from a picture, in place."""
 
 import cv2
 import numpy as np
@@ -15,7 +15,7 @@ SMOOTHED_PX, SMEARED_PX = 2, 6
 SHADOW_PX, SHADOW_SHARE, SHADOW_LEVELS = 6, 0.45, 8
 # Its brightness bends less than this from pixel to pixel, and that of a letter or a border more.
 SMOOTH_LEVELS = 24
-# A pixel more to bridge counts as much as this many levels between the two ends of the bridge.
+# In choosing a direction to fill along, a pixel of distance costs as much as this many levels between its ends.
 LEVELS_PER_PX = 2
 # A channel that a highlighter dims below this level has lost what was under it.
 KEPT_LEVEL = 80
@@ -28,31 +28,31 @@ def erase_ink(pixels: Pixels, box: Box, mask: Pixels, pen: Stroke) -> None:
     )
     patch, covered = padded(pixels, box, mask, reach + 2)
     # The less is erased, the more is left of a letter that it crosses.
-    gap = _grown(covered, 1 if pen.is_lossless else SMOOTHED_PX)
-    near, wide = _grown(covered, SMOOTHED_PX + 1), _grown(covered, reach)
+    gap = _dilated(covered, 1 if pen.is_lossless else SMOOTHED_PX)
+    near, wide = _dilated(covered, SMOOTHED_PX + 1), _dilated(covered, reach)
     grey = np.asarray(cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY), np.uint8)
-    beyond = _bridged(grey[..., None], wide)[:, 0].astype(np.int16)
+    beyond = _inpainted(grey[..., None], wide)[:, 0].astype(np.int16)
     darker = np.zeros(grey.shape, bool)
     darker[wide] = beyond - grey[wide] > SHADOW_LEVELS
     if darker[near & ~gap].mean() > SHADOW_SHARE:
         smooth = cv2.dilate(np.abs(cv2.Laplacian(grey, cv2.CV_16S)), np.ones((2, 2), np.uint8)) < SMOOTH_LEVELS
         gap = near | (wide & smooth)
-    patch[gap] = _bridged(patch, gap)
+    patch[gap] = _inpainted(patch, gap)
 
 
-def _bridged(patch: Pixels, gap: NDArray[np.bool_]) -> Pixels:
+def _inpainted(patch: Pixels, gap: NDArray[np.bool_]) -> Pixels:
     """Each pixel of the gap from its row or its column, whichever has ends more alike. Borders then join again."""
     rows, columns = np.nonzero(gap)
-    level, level_cost = _bridge(patch, gap, rows, columns)
-    upright, upright_cost = _bridge(patch.swapaxes(0, 1), gap.T, columns, rows)
+    level, level_cost = _fill_along_rows(patch, gap, rows, columns)
+    upright, upright_cost = _fill_along_rows(patch.swapaxes(0, 1), gap.T, columns, rows)
     return np.where((level_cost < upright_cost)[:, None], level, upright)
 
 
-def _grown(mask: Pixels, reach: int) -> NDArray[np.bool_]:
+def _dilated(mask: Pixels, reach: int) -> NDArray[np.bool_]:
     return np.asarray(cv2.dilate(mask, np.ones((2 * reach + 1,) * 2, np.uint8)) > 0)
 
 
-def _bridge(
+def _fill_along_rows(
     patch: Pixels, gap: NDArray[np.bool_], rows: NDArray[np.intp], columns: NDArray[np.intp]
 ) -> tuple[Pixels, NDArray[np.intp]]:
     """For each pixel of the gap, the nearer colour beside it in its row, and how poor a guess that is."""
@@ -73,7 +73,7 @@ def erase_highlight(pixels: Pixels, stroke: Stroke) -> None:
     tint, page = np.array(stroke.colour, np.float32), np.array(page_around(pixels, stroke.box), np.float32)
     patch, band = padded(pixels, stroke.box, band_of(stroke), SMEARED_PX)
     inside = np.asarray(cv2.erode(band, np.ones((3, 3), np.uint8)) > 0)
-    rim = _grown(band, SMEARED_PX) & ~inside
+    rim = _dilated(band, SMEARED_PX) & ~inside
     strongest = int(tint.argmax())
     letters = patch[inside] - tint
     cover = float((np.abs(tint - page) / np.maximum(page, 255 - page)).max())

@@ -9,8 +9,8 @@ from local_eyes.engines.imaging.colours import Colour, as_colour, chroma, levels
 from local_eyes.engines.imaging.geometry import Box, grow, height, width
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.ink import paper_colour
-from local_eyes.engines.screen.blots import FEWEST_DOTS
-from local_eyes.engines.screen.marks.strokes import PEN_CHROMA, Stroke, like
+from local_eyes.engines.screen.elements.field_glyphs import FEWEST_DOTS
+from local_eyes.engines.screen.marks.strokes import PEN_CHROMA, Stroke, colour_mask
 
 # A band fills this share of its hull, but for the letters in it.
 BAND_FILL = 0.55
@@ -24,7 +24,7 @@ STRONGEST_CHANNEL, BRIGHTNESS = 0.88, 0.55
 # Levels from a light page. A field that the browser filled in is paler.
 PALEST_BAND = 72
 # Selected rows and banners are paler than the first, and badges than the second.
-LOUD_CHROMA, NEON_CHROMA = 120, 225
+SATURATED_CHROMA, NEON_CHROMA = 120, 225
 # On a dark page the tint lies over light letters too, and gives them this much colour.
 TINTED_CHROMA = 30
 # Levels of brightness between a band and the letters in it.
@@ -65,8 +65,8 @@ def is_highlight(stroke: Stroke) -> bool:
     if levels_apart(stroke.colour, page) < (PEN_CHROMA if dark else PALEST_BAND):
         return False
     fluorescent = any(low <= hue <= top for low, top in FLUORESCENT_HUES)
-    loud = fluorescent and not dark and chroma(stroke.colour) >= LOUD_CHROMA
-    if not _is_a_band(stroke) or not (loud or _lies_on(stroke, page)):
+    saturated = fluorescent and not dark and chroma(stroke.colour) >= SATURATED_CHROMA
+    if not _is_a_band(stroke) or not (saturated or _lies_on(stroke, page)):
         return False
     patch = crop(stroke.pixels, stroke.box)
     grey = cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY)
@@ -74,9 +74,9 @@ def is_highlight(stroke: Stroke) -> bool:
     x, _, letters_wide, letters_high = cv2.boundingRect(written.view(np.uint8))
     letters = cv2.connectedComponents(written.view(np.uint8))[0] - 1
     fits = letters_high >= SMALLEST_LETTER_PX and high <= TALLEST_BAND * letters_high
-    neat, rounded = _form(stroke)
+    neat, rounded = _edge_shape(stroke)
     # The dots of a password are lower than letters.
-    if loud and neat and not rounded and (fits or (letters >= FEWEST_DOTS and wide > 3 * high)):
+    if saturated and neat and not rounded and (fits or (letters >= FEWEST_DOTS and wide > 3 * high)):
         return True
     if not fits or letters < 2 or letters_wide < wide / 5:
         return False
@@ -88,10 +88,10 @@ def is_highlight(stroke: Stroke) -> bool:
     left, right, tall = x / letters_high, (wide - x - letters_wide) / letters_high, high / letters_high
     padded = abs(left - right) <= 0.2 + 2 / letters_high and left >= LEAST_PADDING
     # A round pen's straight stroke is longer or lower for its words than any badge.
-    if rounded and tall <= SNUG_BAND and (wide > LONGEST_BADGE * high or (loud and tall < LOWEST_BADGE)):
+    if rounded and tall <= SNUG_BAND and (wide > LONGEST_BADGE * high or (saturated and tall < LOWEST_BADGE)):
         return letters_wide > 0.8 * wide or not padded
     if rounded and (padded or tall > SNUG_BAND):
-        return loud and chroma(stroke.colour) >= NEON_CHROMA
+        return saturated and chroma(stroke.colour) >= NEON_CHROMA
     if dark:
         return not rounded and tall <= SNUG_BAND and (fluorescent or not padded)
     return (fluorescent and not _spans_a_column(stroke)) or (not rounded and left < LEAST_PADDING)
@@ -99,7 +99,9 @@ def is_highlight(stroke: Stroke) -> bool:
 
 def _lies_on(stroke: Stroke, page: Colour) -> bool:
     """Whether the page is plain above and below it."""
-    return bool(like(crop(stroke.pixels, grow(stroke.box, 3))[[0, -1]], page, FLAT_LEVELS).mean() >= 255 * FLAT_SHARE)
+    return bool(
+        colour_mask(crop(stroke.pixels, grow(stroke.box, 3))[[0, -1]], page, FLAT_LEVELS).mean() >= 255 * FLAT_SHARE
+    )
 
 
 def _is_a_band(stroke: Stroke) -> bool:
@@ -108,11 +110,11 @@ def _is_a_band(stroke: Stroke) -> bool:
     inset = min(len(band) // 2, band.shape[1] // 3)
     heights = band[:, inset:-inset].sum(0)
     levels = FLAT_LEVELS if stroke.is_lossless else 2 * FLAT_LEVELS
-    flat = like(crop(stroke.pixels, stroke.box), stroke.colour, levels)[band > 0].mean() >= 255 * FLAT_SHARE
+    flat = colour_mask(crop(stroke.pixels, stroke.box), stroke.colour, levels)[band > 0].mean() >= 255 * FLAT_SHARE
     return bool(flat and np.quantile(heights, 0.1) >= 0.8 * np.median(heights) and stroke.is_flat)
 
 
-def _form(stroke: Stroke) -> tuple[bool, bool]:
+def _edge_shape(stroke: Stroke) -> tuple[bool, bool]:
     """Whether its top and bottom are level, and whether its corners are round."""
     band = band_of(stroke)
     inset = min(height(stroke.box) // 2, width(stroke.box) // 3)

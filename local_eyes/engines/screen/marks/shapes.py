@@ -25,22 +25,22 @@ WOBBLE = 0.12
 # A box fills this share of the smallest rectangle around it; an ellipse fills 0.785.
 BOX_FILL, BOX_TILT_DEGREES = 0.88, 12
 # Where a stroke runs over itself, it is at most this many times as thick as on average.
-SWELLING = 2
+MAX_THICKNESS_RATIO = 2
 # A neat loop has this share of its outline upright or level, or strays this little from an ellipse.
-STRAIGHT_SHARE, NEAT_STRAY = 0.4, 0.012
+STRAIGHT_SHARE, NEAT_ERROR = 0.4, 0.012
 # A loop that strays further than this share from an ellipse is some other shape.
-OVAL_STRAY = 0.09
+OVAL_ERROR = 0.09
 
 # An arrow's head is this many times as wide as its shaft, and within these shares of its length. An icon's is wider.
 HEAD_WIDTHS, HEAD_SHARES = 1.9, (0.02, 0.56)
 # The head fills this share of the smallest triangle around it. The dot at the end of a chart's line fills 0.6.
 HEAD_FILL = 0.74
-# Its outline is at most this many times its length, which rules out writing.
+# Its outline is at most this many times its length, which rules out text.
 ARROW_OUTLINE = 5.5
 # It is at least this many times as long as its shaft is thick, which a letter is not.
 SLENDERNESS = 7
 # Its shaft strays from a smooth curve by a pixel and this share of its length at most. A chart's line has corners.
-SHAFT_STRAY = 0.015
+SHAFT_ERROR = 0.015
 # It bows by this share of its length at most.
 SHAFT_BEND = 0.4
 SLICE_PX = 2
@@ -57,7 +57,7 @@ class Loop:
 class Arrow:
     tail: Vector  # in the picture
     tip: Vector
-    way: Vector  # where the tip points, of length 1
+    direction: Vector  # where the tip points, of length 1
     thickness: float
     head: float  # its width
 
@@ -66,7 +66,7 @@ def as_loop(stroke: Stroke) -> Loop | None:
     shorter, enclosed = min(stroke.mask.shape), cv2.contourArea(stroke.hull)
     if shorter < SMALLEST_LOOP_PX or stroke.ink > LOOP_FILL * enclosed:
         return None
-    rim = _along(stroke)
+    rim = _hull_points(stroke)
     if len(rim) < UNCUT_SHARE * cv2.arcLength(stroke.hull, True):
         return None
     thickness = stroke.ink / len(rim)
@@ -82,18 +82,20 @@ def as_loop(stroke: Stroke) -> Loop | None:
     cv2.polylines(band, [stroke.hull], True, (1,), 2 * round(thickness + reach))
     if cv2.countNonZero(band & stroke.mask) < ON_HULL_SHARE * stroke.ink:
         return None
-    if 2 * cv2.distanceTransform(np.pad(stroke.mask, 1), cv2.DIST_L2, 3).max() > SWELLING * thickness + 3:
+    if 2 * cv2.distanceTransform(np.pad(stroke.mask, 1), cv2.DIST_L2, 3).max() > MAX_THICKNESS_RATIO * thickness + 3:
         return None
     sides = np.abs(np.roll(stroke.hull, 1, 0) - stroke.hull)
     straight = sides.max(1)[sides.min(1) <= np.minimum(1, sides.max(1) / 20)].sum() / cv2.arcLength(stroke.hull, True)
-    (_, around, degrees), stray = cv2.minAreaRect(stroke.hull), _stray(rim)
-    if enclosed >= BOX_FILL * math.prod(around) and stray > 2 * NEAT_STRAY:
+    (_, around, degrees), error = cv2.minAreaRect(stroke.hull), _ellipse_error(rim)
+    if enclosed >= BOX_FILL * math.prod(around) and error > 2 * NEAT_ERROR:
         upright = abs((degrees + 45) % 90 - 45) <= BOX_TILT_DEGREES
-        return Loop("box", thickness, bool(straight >= STRAIGHT_SHARE) and not _wanders(stroke)) if upright else None
-    return Loop("circle", thickness, stray <= NEAT_STRAY + 0.5 / shorter) if stray <= OVAL_STRAY else None
+        return (
+            Loop("box", thickness, bool(straight >= STRAIGHT_SHARE) and not _is_hand_drawn(stroke)) if upright else None
+        )
+    return Loop("circle", thickness, error <= NEAT_ERROR + 0.5 / shorter) if error <= OVAL_ERROR else None
 
 
-def _wanders(stroke: Stroke) -> bool:
+def _is_hand_drawn(stroke: Stroke) -> bool:
     """Whether both the top and the bottom of a box rise and fall. A label or a badge disturbs only one."""
     inset = min(stroke.mask.shape) // 2
     if not (middle := stroke.mask[:, inset:-inset]).size:
@@ -103,7 +105,7 @@ def _wanders(stroke: Stroke) -> bool:
     return bool(min(rises) >= 1 and sum(rises) >= 3)
 
 
-def _along(stroke: Stroke) -> NDArray[np.intp]:
+def _hull_points(stroke: Stroke) -> NDArray[np.intp]:
     """A point for each pixel of the hull's length, but for where the picture's edge cuts it off."""
     corners = np.vstack([stroke.hull, stroke.hull[:1]])
     lengths = np.append(0, np.hypot(*np.diff(corners, axis=0).T).cumsum())
@@ -114,8 +116,8 @@ def _along(stroke: Stroke) -> NDArray[np.intp]:
     return np.asarray(points[~cut])
 
 
-def _stray(rim: NDArray[np.intp]) -> float:
-    """How far the points are from the likest ellipse on average, as a share of its radius."""
+def _ellipse_error(rim: NDArray[np.intp]) -> float:
+    """How far the points are from the best-fitting ellipse on average, as a share of its radius."""
     middle, axes, degrees = cv2.fitEllipseDirect(rim[:: 1 + len(rim) // 200].astype(np.float32))
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     radii = np.hypot(*((rim - middle) @ np.array([[cos, -sin], [sin, cos]]) / np.maximum(axes, 1) * 2).T)
@@ -138,10 +140,10 @@ def as_arrow(stroke: Stroke) -> Arrow | None:
 def _arrow_from(stroke: Stroke, points: Vector, tail: Vector, tip: Vector) -> Arrow | None:
     """The stroke is cut into rings around its tail. An arrow's are narrow up to the head, which then tapers."""
     length = float(np.linalg.norm(tip - tail))
-    way = (tip - tail) / length
+    direction = (tip - tail) / length
     offsets = points - tail
     distances = np.hypot(*offsets.T)
-    across = distances * np.arctan2(offsets @ (-way[1], way[0]), offsets @ way)
+    across = distances * np.arctan2(offsets @ (-direction[1], direction[0]), offsets @ direction)
     rings = (distances / SLICE_PX).astype(int)
     low, high = np.full(rings.max() + 1, np.inf), np.full(rings.max() + 1, -np.inf)
     np.minimum.at(low, rings, across)
@@ -161,9 +163,9 @@ def _arrow_from(stroke: Stroke, points: Vector, tail: Vector, tip: Vector) -> Ar
         return None
     # The shaft keeps its width or swells evenly.
     steps, middles = np.arange(2, neck - 1), (high + low) / 2
-    if len(steps) < 5 or _misfit(steps, widths[steps], 1) > 1.5 + 0.3 * shaft:
+    if len(steps) < 5 or _residual(steps, widths[steps], 1) > 1.5 + 0.3 * shaft:
         return None
-    if _misfit(steps, middles[steps], 3) > 1 + SHAFT_STRAY * length or np.ptp(middles) > SHAFT_BEND * length:
+    if _residual(steps, middles[steps], 3) > 1 + SHAFT_ERROR * length or np.ptp(middles) > SHAFT_BEND * length:
         return None
     base = points[rings == rings[rings < neck].max()].mean(0)
     heading = (tip - base) / np.linalg.norm(tip - base)
@@ -178,6 +180,6 @@ def _arrow_from(stroke: Stroke, points: Vector, tail: Vector, tip: Vector) -> Ar
     return Arrow(tail + stroke.box[:2], tip + stroke.box[:2], heading, thickness, head)
 
 
-def _misfit(x: NDArray[np.intp], y: Vector, degree: int) -> float:
-    """How far the worst few points are from the likest polynomial."""
+def _residual(x: NDArray[np.intp], y: Vector, degree: int) -> float:
+    """How far the worst few points are from the best-fitting polynomial."""
     return float(np.quantile(np.abs(np.polynomial.Polynomial.fit(x, y, degree)(x) - y), 0.95))

@@ -75,17 +75,19 @@ class Stroke:
     @cached_property
     def is_flat(self) -> bool:
         """Whether it has one colour and a sharp edge, as what a pen draws has and a patch of a photograph has not."""
-        if like(self.core[None], self.colour, EVEN_LEVELS).mean() < 255 * EVEN_SHARE:
+        if colour_mask(self.core[None], self.colour, EVEN_LEVELS).mean() < 255 * EVEN_SHARE:
             return False
         patch, mask = padded(self.pixels, self.box, self.mask, 3)
         near = cv2.dilate(mask, _SQUARE, iterations=2)
         beside = patch[cv2.dilate(near, _SQUARE) > near]
-        return bool(beside.size) and like(beside[None], self.colour, DISTINCT_LEVELS).mean() <= 255 * BLURRED_SHARE
+        return (
+            bool(beside.size) and colour_mask(beside[None], self.colour, DISTINCT_LEVELS).mean() <= 255 * BLURRED_SHARE
+        )
 
     @cached_property
     def is_lossless(self) -> bool:
         """Whether its colour came through exactly, which compression would not let it."""
-        return bool(like(self.core[None], self.colour, 0).mean() > 255 / 3)
+        return bool(colour_mask(self.core[None], self.colour, 0).mean() > 255 / 3)
 
     @property
     def meets_the_edge(self) -> bool:
@@ -119,17 +121,17 @@ def find_strokes(pixels: Pixels) -> Iterator[Stroke]:
     vivid = np.asarray(cv2.compare(chroma, np.array(PEN_CHROMA, float), cv2.CMP_GE), np.uint8)
     for hue in _commonest_hues(hues, vivid):
         found = _near_hue(hues, hue) & vivid
-        for box in _places(found[: len(small)] | found[len(small) :], step, pixels):
+        for box in _candidate_boxes(found[: len(small)] | found[len(small) :], step, pixels):
             yield from _of_hue(pixels, box, hue)
     for pen in ((0, 0, 0), (255, 255, 255)):
-        if 0 < cv2.countNonZero(found := like(small, pen, NEUTRAL_LEVELS[1])) < NEUTRAL_SHARE * found.size:
+        if 0 < cv2.countNonZero(found := colour_mask(small, pen, NEUTRAL_LEVELS[1])) < NEUTRAL_SHARE * found.size:
             # Lines of text have these colours too, but are low.
-            for box in _places(found, step, pixels, SMALLEST_PX):
+            for box in _candidate_boxes(found, step, pixels, SMALLEST_PX):
                 for levels in NEUTRAL_LEVELS:
-                    yield from _patches(pixels, box, like(crop(pixels, box), pen, levels))
+                    yield from _patches(pixels, box, colour_mask(crop(pixels, box), pen, levels))
 
 
-def like(pixels: Pixels, colour: Colour, levels: int = SAME_PEN_LEVELS) -> Pixels:
+def colour_mask(pixels: Pixels, colour: Colour, levels: int = SAME_PEN_LEVELS) -> Pixels:
     """255 where no channel is further than `levels` from the colour."""
     return np.asarray(cv2.inRange(pixels, np.subtract(colour, float(levels)), np.add(colour, float(levels))), np.uint8)
 
@@ -156,7 +158,7 @@ def _commonest_hues(hues: Pixels, vivid: Pixels) -> Iterator[int]:
         counts[np.arange(hue - HUE_REACH + 2, hue + HUE_REACH - 1) % 180] = 0
 
 
-def _places(found: Pixels, step: int, pixels: Pixels, narrowest: int = 5) -> Iterator[Box]:
+def _candidate_boxes(found: Pixels, step: int, pixels: Pixels, narrowest: int = 5) -> Iterator[Box]:
     """The boxes, in the whole picture, of the larger groups of found pixels."""
     for outline in outlines_of(np.asarray(cv2.dilate(found, _SQUARE), np.uint8)):
         x, y, wide, high = cv2.boundingRect(outline)
@@ -166,9 +168,9 @@ def _places(found: Pixels, step: int, pixels: Pixels, narrowest: int = 5) -> Ite
 
 def outlines_of(found: Pixels) -> list[Points]:
     """Of every patch, those that lie inside another too."""
-    outlines, family = cv2.findContours(found, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outlines, hierarchy = cv2.findContours(found, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     return (
-        [np.asarray(outlines[index][:, 0]) for index in np.flatnonzero(family[0, :, 3] < 0).tolist()]
+        [np.asarray(outlines[index][:, 0]) for index in np.flatnonzero(hierarchy[0, :, 3] < 0).tolist()]
         if outlines
         else []
     )
@@ -182,7 +184,7 @@ def _of_hue(pixels: Pixels, box: Box, hue: int) -> Iterator[Stroke]:
     sample = patch[::2, ::2][found[::2, ::2]]
     if len(shades := _shades(sample[:: 1 + len(sample) // 20_000])) > 1:
         for shade in shades:
-            yield from _patches(pixels, box, like(patch, shade, SAME_PEN_LEVELS // 2), solid_core=True)
+            yield from _patches(pixels, box, colour_mask(patch, shade, SAME_PEN_LEVELS // 2), solid_core=True)
 
 
 def _shades(sample: Pixels) -> list[Colour]:

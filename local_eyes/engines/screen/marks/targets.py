@@ -8,18 +8,18 @@ import numpy as np
 from local_eyes.engines.imaging.geometry import Box, area, centre, intersection, iou, share_inside, union
 from local_eyes.engines.page.model import CONTROLS, TOGGLES, Element, MarkKind, Page, Region
 from local_eyes.engines.page.tree import walk
+from local_eyes.engines.screen.elements.texts import joined
 from local_eyes.engines.screen.marks.shapes import Arrow
-from local_eyes.engines.screen.texts import joined
 
 Target = tuple[str | None, Box | None]
 
 # Of an element, the share that lies in a loop around it.
 ENCLOSED_SHARE = 0.6
-# One element with this share of the area of all that a loop holds is what was meant; the rest is its label or a scrap.
+# One element with this share of the area of all that a loop holds is the target; the rest is its label or a remnant.
 MAIN_SHARE = 0.6
 # A loop shares this much of its area with a region that it was drawn around.
 SAME_REGION = 0.55
-# How far an arrow may stop short, and how many times a pixel beside its way counts over one along it.
+# How far an arrow may stop short, and how many times a pixel beside its direction counts over one along it.
 ARROW_REACH_CSS_PX, ASIDE = 120, 2.5
 MOST_TARGET_CHARS = 200
 
@@ -54,19 +54,19 @@ def _covered(page: Page, box: Box, held: Sequence[Element]) -> Target:
     hosts = hosts or [*held] or [element for element in page.elements if share_inside(box, element.box) > 0.5][:1]
     if not words and not hosts:
         return None, None
-    return _cut(joined(words)) or _words(hosts), union([e.box for e in hosts] or [word.box for word in words])
+    return _truncated(joined(words)) or _words(hosts), union([e.box for e in hosts] or [word.box for word in words])
 
 
 def pointed_at(page: Page, arrow: Arrow, drawn: Box) -> Target:
     ahead = np.arange(0, ARROW_REACH_CSS_PX * page.density, 2)
-    ray = arrow.tip + ahead[:, None] * arrow.way
+    ray = arrow.tip + ahead[:, None] * arrow.direction
 
     def cost(box: Box) -> float:
         aside = np.hypot(*np.maximum(0, np.maximum(box[:2] - ray, ray - box[2:])).T)
         # Of two that the tip lies in, the smaller is meant.
         return float((ahead + ASIDE * aside).min()) + math.sqrt(area(box)) / 100
 
-    # A nameless scrap under the arrow itself is what erasing it left.
+    # A nameless icon under the arrow itself is what erasing it left.
     named = [(e, e.box) for e in page.elements if e.type != "icon" or e.icon or share_inside(e.box, drawn) < 0.5]
     # The label of a toggle or a field is part of it.
     for line in page.lines:
@@ -86,11 +86,11 @@ def _of_region(region: Region) -> Target:
 
 def _words(elements: Sequence[Element]) -> str | None:
     def of(element: Element) -> str:
-        said = dict.fromkeys(filter(None, (element.label.rstrip(":"), element.value or element.placeholder)))
-        return ": ".join(said) or (f"{element.icon} icon" if element.icon else "")
+        texts = dict.fromkeys(filter(None, (element.label.rstrip(":"), element.value or element.placeholder)))
+        return ": ".join(texts) or (f"{element.icon} icon" if element.icon else "")
 
-    return _cut(" ".join(filter(None, map(of, elements))))
+    return _truncated(" ".join(filter(None, map(of, elements))))
 
 
-def _cut(words: str) -> str | None:
+def _truncated(words: str) -> str | None:
     return (words if len(words) <= MOST_TARGET_CHARS else words[: MOST_TARGET_CHARS - 1] + "…") or None
