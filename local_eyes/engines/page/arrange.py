@@ -43,7 +43,8 @@ def arrange(
     size = text_height(lines)
     rules = Rules.of(drawing.rules, size)
     panes, loose = code_panes(lines)
-    loose = [piece for line in loose for piece in _parted_at_rules(line, rules)]
+    if rules.down.rules:
+        loose = [piece for line in loose for piece in _parted_at_rules(line, rules)]
     code = [_Pane(union(line.box for line in pane), pane) for pane in panes]
     regions = [
         region
@@ -74,7 +75,7 @@ class _Filler:
     def __init__(self, rules: Rules, drawing: Drawing, setting: Setting) -> None:
         self._rules, self._setting = rules, setting
         self._panels = Neighbours(drawing.panels)
-        self._lattices = list(rules.lattices())
+        self._lattices = rules.lattices()
 
     def children(self, region: Region | None, leaves: list[Line | _Pane], inner: list[Region]) -> Iterator[Node]:
         lines = [leaf for leaf in leaves if isinstance(leaf, Line)]
@@ -93,11 +94,14 @@ class _Filler:
             blocks += map(self._facing, tables)
         items: list[Line | Node] = [*lines, *blocks]
         for rows in stretches(items, self._setting.leftwards, self._rules):
-            text = [sorted((i for i in row if isinstance(i, Line)), key=lambda line: line.box[0]) for row in rows]
-            if text[0]:
+            if isinstance(rows[0][0], Line):
+                text = [[item for item in row if isinstance(item, Line)] for row in rows]
+                if self._setting.leftwards:
+                    text = [sorted(row, key=lambda line: line.box[0]) for row in text]
                 yield from self._tables_and_paragraphs(text, may_hold_tables)
-            for block in (item for row in rows for item in row if not isinstance(item, Line)):
-                yield from next((pane.children for pane in panes if pane is block), (block,))
+            else:
+                for block in (item for row in rows for item in row if not isinstance(item, Line)):
+                    yield from next((pane.children for pane in panes if pane is block), (block,))
 
     def _lattices_in(self, region: Region | None, inner: list[Region]) -> list[Box]:
         """Rules that part the page's panes, or frame a card, are not those of a table."""

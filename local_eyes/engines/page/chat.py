@@ -1,7 +1,7 @@
 """A conversation: bubbles of one colour against the left, and of another against the right."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 from local_eyes.engines.imaging.geometry import grow, height, union, width
 from local_eyes.engines.page.drawing import Panel
@@ -20,11 +20,10 @@ def find_chat(held: Mapping[Panel, Sequence[Line]], size: float) -> list[Region]
     """The messages and the list that holds them, or nothing. `held` has the lines in each panel."""
     bubbles = [panel for panel, lines in held.items() if _hugs(panel, lines, size)][:MOST_BUBBLES]
     best: list[Region] = []
-    for left in _flush(bubbles, 0, size):
-        for right in _flush(bubbles, 2, size):
-            if len(left) + len(right) > len(best) and _are_a_conversation(left, right, size):
-                best = [Region("message", bubble.box, side="left") for bubble in left]
-                best += [Region("message", bubble.box, side="right") for bubble in right]
+    for left, right in product(_flush(bubbles, 0, size), _flush(bubbles, 2, size)):
+        if len(left) + len(right) > len(best) and _are_a_conversation(left, right, size):
+            best = [Region("message", bubble.box, side="left") for bubble in left]
+            best += [Region("message", bubble.box, side="right") for bubble in right]
     return [Region("list", grow(union(message.box for message in best), 2)), *best] if best else []
 
 

@@ -8,6 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from local_eyes.engines.imaging.geometry import Box, height, union, width
+from local_eyes.engines.page.rows import row_box
 from local_eyes.engines.page.tables.wording import is_mostly_digits
 
 # In text heights: the least white space between two columns.
@@ -52,29 +53,32 @@ def bands_of(units: list[Unit]) -> list[list[Unit]]:
         # Tightly set lines overlap a little, by their ascenders and descenders.
         slack = 0.2 * unit.text_height
         if not bands or unit.box[1] + slack >= bottom:
-            bands.append([])
+            bands.append([unit])
             bottom = unit.box[3] - slack
-        bands[-1].append(unit)
-        bottom = max(bottom, unit.box[3] - slack)
+        else:
+            bands[-1].append(unit)
+            bottom = max(bottom, unit.box[3] - slack)
     return bands
 
 
-def _gutters(bands: list[list[Unit]], narrowest: float) -> Iterator[Gutter]:
-    left, _, right, _ = union(unit.box for band in bands for unit in band)
+def _gutters(bands: list[list[Unit]], left: int, right: int, narrowest: float) -> Iterator[Gutter]:
+    """Each stretch of white space, followed down through the bands until one closes it. Margins are none."""
     running: dict[tuple[int, int], int] = {}
     for index, band in enumerate([*bands, []]):
         gaps, reached = [], left
-        for start, end in [*sorted(unit.box[::2] for unit in band), (right, right)] if band else []:
+        for start, end in [*sorted([unit.box[::2] for unit in band]), (right, right)] if band else []:
             if start - reached >= narrowest:
                 gaps.append((reached, start))
-            reached = max(reached, end)
+            reached = end if end > reached else reached
         going_on = dict.fromkeys(gaps, index)
         for (start, end), first in running.items():
-            met = [(a if a > start else start, b if b < end else end) for a, b in gaps if a < end and start < b]
-            parts = [part for part in met if part[1] - part[0] >= narrowest]
-            for part in parts:
-                going_on[part] = min(first, going_on.get(part, first))
-            if not parts and left < start and end < right:
+            goes_on = False
+            for a, b in gaps:
+                if a < end and start < b:
+                    shared = a if a > start else start, b if b < end else end
+                    if shared[1] - shared[0] >= narrowest:
+                        going_on[shared], goes_on = min(first, going_on.get(shared, first)), True
+            if not goes_on and left < start and end < right:
                 yield Gutter(start, end, first, index)
         running = going_on
 
@@ -134,8 +138,8 @@ def _rows_run_across(bands: list[list[Unit]], gutter: Gutter, sides: tuple[list[
     return sum(id(unit) in level for unit in fewer) >= max(min(2, len(fewer)), int(LEVEL_SHARE * len(fewer)))
 
 
-def _nearest(side: list[Unit], gutter: Gutter) -> list[Unit]:
-    return [min(band, key=lambda unit: abs(unit.box[0] - gutter.left)) for band in bands_of(side)]
+def _nearest(side: list[list[Unit]], gutter: Gutter) -> list[Unit]:
+    return [min(band, key=lambda unit: abs(unit.box[0] - gutter.left)) for band in side]
 
 
 def _sides(bands: list[list[Unit]], gutter: Gutter) -> tuple[list[Unit], list[Unit]]:
@@ -168,15 +172,15 @@ def _parts_columns(bands: list[list[Unit]], gutter: Gutter, others: list[Gutter]
     left, right = _sides(bands, gutter)
     if _line_count(left) < FEWEST_LINES or _line_count(right) < FEWEST_LINES or _is_amounts(right):
         return False
-    crossed = bands[gutter.first : gutter.end]
-    tall = height(union(unit.box for unit in left + right))
-    if any(unit.is_block and height(unit.box) > PANE_SHARE * tall for unit in left + right):
+    blocks = [height(unit.box) for unit in left + right if unit.is_block]
+    if blocks and max(blocks) > PANE_SHARE * height(union(unit.box for unit in left + right)):
         return True
-    if _is_prose(_nearest(left, gutter)) and _is_prose(_nearest(right, gutter)):
+    left_bands, right_bands = bands_of(left), bands_of(right)
+    if _is_prose(_nearest(left_bands, gutter)) and _is_prose(_nearest(right_bands, gutter)):
         return True
-    if min(len(bands_of(left)), len(bands_of(right))) < FEWEST_LINES or _rows_run_across(
-        crossed, gutter, (left, right)
-    ):
+    if min(len(left_bands), len(right_bands)) < FEWEST_LINES:
+        return False
+    if _rows_run_across(bands[gutter.first : gutter.end], gutter, (left, right)):
         return False
     # What lies just across may still belong to this side, as the counts beside a menu do.
     further = [o.left for o in others if o.left > gutter.right and o.first <= gutter.first and o.end >= gutter.end]
@@ -191,13 +195,16 @@ def _split(units: list[Unit], is_bridged: Callable[[Box], bool]) -> list[list[Un
     if beside < FEWEST_LINES and not any(unit.is_block for unit in units):
         return None
     narrowest = NARROWEST_GUTTER * median(unit.text_height for unit in units)
-    boxes = [union(unit.box for unit in band) for band in bands]
-    gutters = sorted(_gutters(bands, narrowest), key=lambda g: (boxes[g.first][1] - boxes[g.end - 1][3], g.left))
+    boxes = [row_box(band) for band in bands]
+    left, _, right, _ = union(boxes)
+    gutters = sorted(
+        _gutters(bands, left, right, narrowest), key=lambda g: (boxes[g.first][1] - boxes[g.end - 1][3], g.left)
+    )
     for gutter in gutters[: GUTTERS_TRIED + len(bands) // 4]:
         white = (gutter.left, boxes[gutter.first][1], gutter.right, boxes[gutter.end - 1][3])
         if not is_bridged(white) and _parts_columns(bands, gutter, gutters):
             shorter = _below_table(bands, gutter)
-            if shorter == gutter or _is_prose(_nearest(_sides(bands, gutter)[0], gutter)):
+            if shorter == gutter or _is_prose(_nearest(bands_of(_sides(bands, gutter)[0]), gutter)):
                 shorter = gutter
             elif not _parts_columns(bands, shorter, gutters):
                 continue

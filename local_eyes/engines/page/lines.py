@@ -1,6 +1,7 @@
 """Text that has a place on a page: lines, doubtful spans and barcodes."""
 
 import re
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,13 +9,13 @@ import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, centre, shift, union
 from local_eyes.engines.imaging.pixels import Affine
+from local_eyes.engines.page.direction import has_right_to_left
 
 Reason = Literal["low_confidence", "look_alike", "unreadable"]
 
 
 # Stands in the text for something that is there but could not be read.
 UNREAD = "\ufffd"
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 
 
 def map_box(box: Box, affine: Affine) -> Box:
@@ -63,7 +64,7 @@ class Line:
     @property
     def is_rtl(self) -> bool:
         """Whether it is read from the right."""
-        return bool(_RIGHT_TO_LEFT.search(self.text)) and (not self.char_x or self.char_x[0] >= self.char_x[-1])
+        return has_right_to_left(self.text) and (not self.char_x or self.char_x[0] >= self.char_x[-1])
 
     @staticmethod
     def joined(lines: list["Line"]) -> "Line":
@@ -91,26 +92,30 @@ class Line:
 
     def part(self, start: int, end: int) -> "Line":
         """The characters `start` to `end` as a line of their own."""
-        left, top, right, bottom = self.box
-        step = (right - left) / max(1, len(self.text))
-        centres = self.char_x or tuple(left + (index + 0.5) * step for index in range(len(self.text)))
-        first, last = min(centres[start:end], default=left), max(centres[start:end], default=right)
-        if before := [x for x in centres if x < first]:
-            left = max(left, round(first - min(step * 0.6, (first - max(before)) * 0.8)))
-        if after := [x for x in centres if x > last]:
-            right = min(right, round(last + min(step * 0.6, (min(after) - last) * 0.8)))
-        sure = self.char_confidence[start:end]
-        return replace(
-            self,
-            text=self.text[start:end],
-            box=(left, top, max(right, left + 1), bottom),
-            confidence=sum(sure) / len(sure) if sure else self.confidence,
-            char_x=centres[start:end],
-            char_confidence=sure,
-        )
+        return self._parts([(start, end)])[0]
 
     def words(self) -> list["Line"]:
-        return [self.part(*word.span()) for word in re.finditer(r"\S+", self.text)]
+        return self._parts([word.span() for word in re.finditer(r"\S+", self.text)])
+
+    def _parts(self, spans: list[tuple[int, int]]) -> list["Line"]:
+        x0, top, x1, bottom = self.box
+        step = (x1 - x0) / max(1, len(self.text))
+        centres = self.char_x or tuple(x0 + (index + 0.5) * step for index in range(len(self.text)))
+        ascending, parts = sorted(centres), []
+        for start, end in spans:
+            own, confidences = centres[start:end], self.char_confidence[start:end]
+            first, last = (min(own), max(own)) if own else (x0, x1)
+            # A part reaches a little beyond its outer characters' centres, and stops short of their neighbours'.
+            left, right = x0, x1
+            if before := bisect_left(ascending, first):
+                left = max(x0, round(first - min(step * 0.6, (first - ascending[before - 1]) * 0.8)))
+            if (after := bisect_right(ascending, last)) < len(ascending):
+                right = min(x1, round(last + min(step * 0.6, (ascending[after] - last) * 0.8)))
+            box = left, top, max(right, left + 1), bottom
+            confidence = sum(confidences) / len(confidences) if confidences else self.confidence
+            style = self.pitch, self.block, self.font_size, self.bold
+            parts.append(Line(self.text[start:end], box, confidence, own, confidences, *style))
+        return parts
 
     def moved(self, dx: int, dy: int) -> "Line":
         block = self.block and replace(self.block, box=shift(self.block.box, dx, dy), baseline=self.block.baseline + dy)

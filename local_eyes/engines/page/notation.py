@@ -1,6 +1,7 @@
 """How plain text shows what type does: raised, lowered and struck words."""
 
 import re
+from functools import lru_cache
 
 # A longer word is hard to read in raised letters.
 MAX_SHIFTED_LETTERS = 3
@@ -12,11 +13,13 @@ _LOWERED = dict(zip("0123456789+-−–=()aehijklmnopstx", "₀₁₂₃₄₅�
 _LEVEL = re.compile(r"st|nd|rd|th|[®™©°º*∗†‡′″'’]+")
 
 
+@lru_cache(maxsize=1024)
 def raised(text: str) -> str:
     """`⁻⁴`, or `^(1/2)` where Unicode lacks a raised character."""
     return text if _LEVEL.fullmatch(text.strip()) else _shifted(text, _RAISED, "^")
 
 
+@lru_cache(maxsize=1024)
 def lowered(text: str) -> str:
     return _shifted(text, _LOWERED, "_")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from local_eyes.engines.imaging.geometry import Box, centre, height, union, widt
 from local_eyes.engines.page.code import first_cell, on_grid
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Paragraph
+from local_eyes.engines.page.rows import row_box
 from local_eyes.engines.page.type_size import font_size
 
 Row = list[Line]
@@ -19,11 +20,15 @@ Row = list[Line]
 PARAGRAPH_GAP = 1.6
 # Characters. Proportional text that starts further in than this is placed, not indented.
 DEEPEST_INDENT = 12
+# In line heights. A wider gap within a row parts two items.
+ITEM_GAP = 0.8
 # Times the body's size, for headings of rank 1, 2 and 3. A size that is guessed from ink needs the second.
 HEADING_SIZES = (1.6, 1.3, 1.12)
-MOST_HEADING_CHARS = 120
+MOST_HEADING_CHARS, MOST_HEADING_ROWS = 120, 3
 # A line that wrapped has this many characters, and the next word would not have fitted in the column.
 FEWEST_WRAPPED_CHARS = 20
+# In ems. A list item that starts further in than the one before is nested.
+LIST_STEP = 0.7
 # In ems from one baseline to the next.
 LOOSEST_LEADING = 2.1
 
@@ -39,16 +44,20 @@ class Setting:
     leftwards: bool = False
 
 
-class _Printed(NamedTuple):
+class _TextRow(NamedTuple):
+    """A row of lines, as it is written."""
+
     text: str
-    row: Row
+    lines: Row
     box: Box
     size: float
-    rank: int
+    heading_rank: int  # 0 for body text
+    is_code: bool
+    marker: re.Match[str] | None  # a list item's bullet or number
 
 
 def paragraphs_of(rows: list[Row], setting: Setting) -> Iterator[Paragraph]:
-    boxes = [union(line.box for line in row) for row in rows]
+    boxes = [row_box(row) for row in rows]
     code_left = min((first_cell(row[0], row[0].pitch) for row in rows if row[0].pitch), default=0)
     for start, end in pairwise(_breaks(boxes)):
         lines = [line for row in rows[start:end] for line in row]
@@ -56,13 +65,13 @@ def paragraphs_of(rows: list[Row], setting: Setting) -> Iterator[Paragraph]:
             text = "\n".join(on_grid(row, code_left, pitch) for row in rows[start:end])
             yield Paragraph(text, union(boxes[start:end]), "code", spaced=True, lines=tuple(lines))
             continue
-        printed = [
-            _printed(row[::-1] if setting.leftwards else row, box, indent, setting)
+        block = [
+            _text_row(row[::-1] if setting.leftwards else row, box, indent, setting)
             for row, box, indent in zip(
                 rows[start:end], boxes[start:end], _indents(rows[start:end], setting), strict=True
             )
         ]
-        yield from _with_roles(printed)
+        yield from _with_roles(block)
 
 
 def _breaks(boxes: list[Box]) -> list[int]:
@@ -89,15 +98,17 @@ def _indents(rows: list[Row], setting: Setting) -> list[int]:
     return [indent if indent > 1 else 0 for indent in indents]
 
 
-def _printed(row: Row, box: Box, indent: int, setting: Setting) -> _Printed:
+def _text_row(row: Row, box: Box, indent: int, setting: Setting) -> _TextRow:
     """Separate items stand two spaces apart, so that they do not read as one phrase."""
-    text = row[0].text
+    longest, text, is_code = row[0], row[0].text, bool(row[0].pitch)
     for before, line in pairwise(row):
         gap = max(line.box[0] - before.box[2], before.box[0] - line.box[2])
-        text += ("  " if gap > 0.8 * max(height(before.box), height(line.box)) else " ") + line.text
-    longest = max(row, key=lambda line: len(line.text))
+        text += ("  " if gap > ITEM_GAP * max(height(before.box), height(line.box)) else " ") + line.text
+        longest = line if len(line.text) > len(longest.text) else longest
+        is_code = is_code and bool(line.pitch)
     size = font_size(longest)
-    return _Printed(" " * indent + text, row, box, size, _rank(row, text, size, setting))
+    rank = _rank(row, text, size, setting)
+    return _TextRow(" " * indent + text, row, box, size, rank, is_code, _MARKER.match(text.lstrip()))
 
 
 def _rank(row: Row, text: str, size: float, setting: Setting) -> int:
@@ -112,45 +123,49 @@ def _rank(row: Row, text: str, size: float, setting: Setting) -> int:
     return next((rank for rank, times in enumerate(sizes, 1) if size >= times * setting.body_size), 4 if bold else 0)
 
 
-def _with_roles(rows: list[_Printed]) -> Iterator[Paragraph]:
+def _with_roles(block: list[_TextRow]) -> Iterator[Paragraph]:
     """One block of rows, parted wherever a line ends because its author ended it."""
-    left, _, right, _ = union(row.box for row in rows)
-    item_edges = sorted({row.box[0] for row in rows if _MARKER.match(row.text.lstrip())})
-    starts = [index for index, pair in enumerate(pairwise(rows), 1) if not _wraps(*pair, right - left)]
-    for start, end in pairwise([0, *starts, len(rows)]):
-        first, text = rows[start], "\n".join(row.text for row in rows[start:end])
-        paragraph = Paragraph(
-            text,
-            union(row.box for row in rows[start:end]),
-            wrapped=end - start > 1,
-            spaced=start == 0,
-            lines=tuple(line for row in rows[start:end] for line in row.row),
-        )
-        if all(line.pitch for line in paragraph.lines):
-            yield replace(paragraph, role="code", wrapped=False)
-        elif first.rank and end - start <= 3 and all(row.rank for row in rows[start:end]):
-            yield replace(paragraph, role="heading", level=first.rank)
-        elif marker := _MARKER.match(bare := text.lstrip()):
-            depth = sum(b - a > 0.7 * first.size for a, b in pairwise(item_edges) if b <= first.box[0])
-            indent = len(text) - len(bare)
-            yield replace(
-                paragraph, role="item", level=depth, indent=indent, marker=marker[0].strip(), text=bare[marker.end() :]
-            )
+    column = width(union([row.box for row in block]))
+    item_edges = sorted({row.box[0] for row in block if row.marker})
+    rows, is_first = block[:1], True
+    for above, below in pairwise(block):
+        if _wraps(above, below, column):
+            rows.append(below)
         else:
-            yield paragraph
+            yield _paragraph(rows, is_first, item_edges)
+            rows, is_first = [below], False
+    yield _paragraph(rows, is_first, item_edges)
 
 
-def _wraps(above: _Printed, below: _Printed, column: int) -> bool:
+def _paragraph(rows: list[_TextRow], spaced: bool, item_edges: list[int]) -> Paragraph:
+    """`item_edges` are the left edges of the list items around it."""
+    first, wrapped = rows[0], len(rows) > 1
+    text, box, lines = first.text, first.box, tuple(first.lines)
+    if wrapped:
+        text, box = "\n".join([row.text for row in rows]), union([row.box for row in rows])
+        lines = tuple(line for row in rows for line in row.lines)
+    if first.is_code:  # code wraps only into code
+        return Paragraph(text, box, "code", spaced=spaced, lines=lines)
+    if first.heading_rank and len(rows) <= MOST_HEADING_ROWS and all(row.heading_rank for row in rows):
+        return Paragraph(text, box, "heading", first.heading_rank, wrapped=wrapped, spaced=spaced, lines=lines)
+    if first.marker:
+        depth = sum(b - a > LIST_STEP * first.size for a, b in pairwise(item_edges) if b <= first.box[0])
+        indent = len(text) - len(text.lstrip())
+        marker, words = first.marker[0].strip(), text[indent + first.marker.end() :]
+        return Paragraph(words, box, "item", depth, marker, indent, wrapped, spaced, lines)
+    return Paragraph(text, box, wrapped=wrapped, spaced=spaced, lines=lines)
+
+
+def _wraps(above: _TextRow, below: _TextRow, column: int) -> bool:
+    if above.is_code or below.is_code:
+        return above.is_code and below.is_code
     text, following = above.text.strip(), below.text.strip()
-    is_code = [all(line.pitch for line in printed.row) for printed in (above, below)]
-    if any(is_code):
-        return all(is_code)
-    if len(text) < FEWEST_WRAPPED_CHARS or _MARKER.match(following) or "  " in text[6:] + following:
+    if len(text) < FEWEST_WRAPPED_CHARS or below.marker or "  " in text[6:] + following:
         return False
-    if bool(above.rank) != bool(below.rank) and not following[0].islower():
+    if bool(above.heading_rank) != bool(below.heading_rank) and not following[0].islower():
         return False
     if centre(below.box)[1] - centre(above.box)[1] > LOOSEST_LEADING * above.size:
         return False
     letter = width(above.box) / len(text)
     # A hanging indent and a ragged edge each leave a few letters of room.
-    return width(above.box) + (len(following.split()[0]) + 7) * letter > column
+    return width(above.box) + (len(following.split(maxsplit=1)[0]) + 7) * letter > column

@@ -1,6 +1,6 @@
 """Which of a page's panels group its content, and what each one is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, iou, share_inside, width
@@ -24,7 +24,9 @@ SAME_REGION_IOU = 0.8
 
 def find_regions(drawing: Drawing, lines: Sequence[Line], rules: Rules, size: float) -> list[Region]:
     """In no order, and not yet nested. `size` is the height of the page's text."""
-    near = Neighbours(lines if drawing.panels else ())
+    if not drawing.panels:
+        return []
+    near = Neighbours(lines)
     held = {
         panel: inside
         for panel in _whole_panels(drawing, size)
@@ -45,7 +47,7 @@ def find_regions(drawing: Drawing, lines: Sequence[Line], rules: Rules, size: fl
                 regions.append(Region("menu", panel.box))
             elif not _is_main(panel.box, drawing.size):
                 regions.append(Region("other" if _sides_on_edge(panel.box, drawing.size) > 1 else "card", panel.box))
-    if drawing.panels and not any(region.kind == "sidebar" for region in regions):
+    if not any(region.kind == "sidebar" for region in regions):
         regions[:0] = _ruled_off_sidebars(rules, near, regions, drawing.size, size)
     return _without_doubles(regions)
 
@@ -69,27 +71,38 @@ def _whole_panels(drawing: Drawing, size: float) -> list[Panel]:
         for p in drawing.panels
         if not any(same_extent(p.box, m.box, 0) and share_inside(p.box, m.box) > 0.9 for m in modal)
     ]
-    panels = [*joined([p for p in panels if is_cell(p)], 0), *(p for p in panels if not is_cell(p))]
-    rows = Neighbours(panel for panel in panels if is_cell(panel) and width(panel.box) > WIDEST_MENU * size)
+    cells, others = _partition(panels, is_cell)
+    panels = [*joined(cells, 0), *others]
+    rows = Neighbours(panel for panel in panels if width(panel.box) > WIDEST_MENU * size and is_cell(panel))
 
     def is_table_body(stack: Panel) -> bool:
         """Its header may lie outside it, so it must not fence its rows off."""
         own = [row.box for row in rows.touching(stack.box) if same_extent(row.box, stack.box, 0)]
         return len(own) > 2 and sum(map(height, own)) > 0.9 * height(stack.box) and stack not in drawing.panels
 
-    stacks = [stack for stack in joined([p for p in panels if is_section(p)], 1) if not is_table_body(stack)]
-    panels = [*stacks, *(p for p in panels if not is_section(p))]
+    sections, bars = _partition(panels, is_section)
+    panels = [*(stack for stack in joined(sections, 1) if not is_table_body(stack)), *bars]
     return modal + sorted(panels, key=lambda panel: -area(panel.box))
+
+
+def _partition(panels: list[Panel], test: Callable[[Panel], bool]) -> tuple[list[Panel], list[Panel]]:
+    """Those that pass, and those that fail."""
+    passed: list[Panel] = []
+    failed: list[Panel] = []
+    for panel in panels:
+        (passed if test(panel) else failed).append(panel)
+    return passed, failed
 
 
 def _is_in_grid(box: Box, panels: Neighbours[Panel]) -> bool:
     """Whether it shares a whole side with a panel beside it, and another with one above or below."""
-    others = [other.box for other in panels.touching(grow(box, SHARED_BORDER_PX)) if iou(other.box, box) < 0.1]
-    return all(any(same_extent(other, box, axis) for other in others) for axis in (0, 1))
+    others = [other.box for other in panels.touching(grow(box, SHARED_BORDER_PX))]
+    return all(any(same_extent(other, box, axis) and iou(other, box) < 0.1 for other in others) for axis in (0, 1))
 
 
 def _sides_on_edge(box: Box, page: tuple[int, int]) -> int:
-    return sum(distance <= SHARED_BORDER_PX for distance in (box[0], box[1], page[0] - box[2], page[1] - box[3]))
+    near = SHARED_BORDER_PX
+    return (box[0] <= near) + (box[1] <= near) + (page[0] - box[2] <= near) + (page[1] - box[3] <= near)
 
 
 def _pane_kind(box: Box, page: tuple[int, int], size: float) -> RegionKind | None:

@@ -1,21 +1,25 @@
 """Things that stand level with one another, and how their texts join."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import TypeVar
 
-from local_eyes.engines.imaging.geometry import height
+from local_eyes.engines.imaging.geometry import Box, height, union
 from local_eyes.engines.imaging.neighbours import Boxed
+from local_eyes.engines.page.direction import RIGHT_TO_LEFT, has_right_to_left
 
 Item = TypeVar("Item", bound=Boxed)
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+def row_box(row: Sequence[Boxed]) -> Box:
+    return row[0].box if len(row) == 1 else union([item.box for item in row])
 
 
 def text_height(items: Iterable[Boxed]) -> float:
-    return max(1, median(height(item.box) for item in items))
+    return max(1, median([height(item.box) for item in items]))
 
 
 def in_rows(items: Iterable[Item]) -> list[list[Item]]:
@@ -26,7 +30,7 @@ def in_rows(items: Iterable[Item]) -> list[list[Item]]:
             rows[-1].append(item)
         else:
             rows.append([item])
-    return [sorted(row, key=lambda item: item.box[0]) for row in rows]
+    return [sorted(row, key=lambda item: item.box[0]) if len(row) > 1 else row for row in rows]
 
 
 def _belongs(item: Boxed, row: list[Item]) -> bool:
@@ -52,5 +56,5 @@ def unwrapped(lines: Iterable[str]) -> str:
 
 def runs_leftwards(texts: Iterable[str]) -> bool:
     """Whether most letters are of a script that is written from right to left."""
-    text = "".join(text for text in texts)
-    return not text.isascii() and 2 * len(_RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
+    text = "".join(texts)
+    return has_right_to_left(text) and 2 * len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))

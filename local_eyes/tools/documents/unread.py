@@ -64,7 +64,8 @@ class UnreadReader:
 
     def complete(self, sheet: Sheet) -> Completed:
         unreadable = sheet.unreadable
-        if not (unreadable or any(map(_is_guess, sheet.lines))) or not sheet.picture or not self._call.model():
+        has_doubts = unreadable or (sheet.used_ocr and any(map(_is_guess, sheet.lines)))
+        if not has_doubts or not sheet.picture or not self._call.model():
             return Completed(sheet)
         parts = [part for line in sheet.lines for part in _parts(line, unreadable, sheet.turn)]
         unread = [part.box for part in parts if part.text == UNREAD or _is_guess(part)]

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from local_eyes.engines.imaging.geometry import Box, centre, height, union, width
+from local_eyes.engines.imaging.geometry import Box, centre, height, width
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Table
-from local_eyes.engines.page.rows import text_height
+from local_eyes.engines.page.rows import row_box, text_height
 from local_eyes.engines.page.tables.grid import build_table
 from local_eyes.engines.page.tables.likeness import looks_like_a_table
 from local_eyes.engines.page.tables.rules import Rules
@@ -56,7 +56,7 @@ def aligned_tables(rows: Sequence[Row], rules: Rules) -> Iterator[tuple[range, T
     fewest = 2 if rules.across.rules else 3
     if sum(is_full) < fewest:
         return
-    boxes = [union(line.box for line in row) for row in rows]
+    boxes = [row_box(row) for row in rows]
     free, tried = [True] * len(rows), set[int]()
     for seed in sorted(range(len(rows)), key=lambda index: -len(rows[index])):
         if not is_full[seed] or seed in tried:

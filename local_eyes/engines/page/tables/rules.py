@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from local_eyes.engines.imaging.geometry import Box, height, union, width
+from local_eyes.engines.imaging.geometry import Box, union
 
 # In text heights. Rules closer than this are one rule, or the two edges of one.
 SAME_RULE = 0.3
@@ -43,35 +43,34 @@ class Rules:
     @staticmethod
     def of(boxes: Iterable[Box], text_height: float) -> "Rules":
         across, down, slack = [], [], max(2, SAME_RULE * text_height)
-        for box in boxes:
-            x0, y0, x1, y1 = box
-            if width(box) >= height(box):
+        for x0, y0, x1, y1 in boxes:
+            if x1 - x0 >= y1 - y0:
                 across.append(Rule((y0 + y1) / 2, x0, x1))
             else:
                 down.append(Rule((x0 + x1) / 2, y0, y1))
         return Rules(Parallels(across, slack), Parallels(down, slack), slack)
 
-    def lattices(self) -> Iterator[Box]:
+    def lattices(self) -> list[Box]:
         """The box of each set of rules that cross one another, with at least one running down."""
-        slack = self.slack
-        leader: dict[tuple[bool, Rule], tuple[bool, Rule]] = {}
+        rules = [*self.across.rules, *self.down.rules]
+        numbers = {rule: number for number, rule in enumerate(self.across.rules)}
+        parents: dict[int, int] = {}  # union-find over indexes into `rules`
 
-        def find(member: tuple[bool, Rule]) -> tuple[bool, Rule]:
-            while (above := leader.setdefault(member, member)) != member:
-                leader[member] = leader[above]
-                member = above
+        def root(member: int) -> int:
+            while (parent := parents.setdefault(member, member)) != member:
+                parents[member], member = parents[parent], parent
             return member
 
-        for down in self.down.rules:
-            for across in self.across.between(down.start - slack, down.end + slack):
-                if across.start - slack <= down.place <= across.end + slack:
-                    leader[find((False, across))] = find((True, down))
-        groups: dict[tuple[bool, Rule], list[Box]] = {}
-        for member in list(leader):
-            is_down, (place, start, end) = member
-            box = (round(place), start, round(place), end) if is_down else (start, round(place), end, round(place))
-            groups.setdefault(find(member), []).append(box)
-        yield from map(union, groups.values())
+        for number, (x, top, bottom) in enumerate(self.down.rules, len(self.across.rules)):
+            for across in self.across.between(top - self.slack, bottom + self.slack):
+                if across.start - self.slack <= x <= across.end + self.slack:
+                    parents[root(numbers[across])] = root(number)
+        groups: dict[int, list[Box]] = {}
+        for member in list(parents):
+            place, start, end = round(rules[member].place), rules[member].start, rules[member].end
+            box = (start, place, end, place) if member < len(self.across.rules) else (place, start, place, end)
+            groups.setdefault(root(member), []).append(box)
+        return list(map(union, groups.values()))
 
 
 def _levels(pieces: list[Rule], slack: float) -> Iterator[list[Rule]]:

@@ -47,10 +47,13 @@ def read_each(
 def plain(function: Any) -> Callable[..., Any]:
     """The same function, with addresses in place of pointers."""
 
-    def bare(kind: Any) -> Any:
-        return ctypes.c_size_t if hasattr(kind, "contents") else kind
-
     if id(function) not in _PLAIN:  # a foreign function has no hash
-        prototype = ctypes.PYFUNCTYPE(bare(function.restype), *map(bare, function.argtypes))
-        _PLAIN[id(function)] = prototype(handle_of(function))
+        # ctypes converts an int to c_void_p faster than to any other type, but would return a null one as None.
+        result = ctypes.c_size_t if _is_pointer(function.restype) else function.restype
+        arguments = (ctypes.c_void_p if _is_pointer(kind) else kind for kind in function.argtypes)
+        _PLAIN[id(function)] = ctypes.PYFUNCTYPE(result, *arguments)(handle_of(function))
     return _PLAIN[id(function)]
+
+
+def _is_pointer(kind: Any) -> bool:
+    return hasattr(kind, "contents")

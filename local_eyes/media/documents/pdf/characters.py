@@ -20,6 +20,8 @@ from local_eyes.media.documents.pdf.objects import Indexes, Mask, Rects, finite
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|-medi|(?:cm|sf|ec)(?:ss)?[bs]x", re.IGNORECASE)
 _FIXED_NAME = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|(?:cm|sf|ec)tt", re.IGNORECASE)
 
+_FONT_NAME_BYTES = 128
+_DOUBLE_BYTES = ctypes.sizeof(ctypes.c_double)
 _GET_MATRIX, _GET_SIZE, _GET_ORIGIN, _GET_FONT, _IS_UNMAPPED = map(
     plain,
     (
@@ -30,11 +32,6 @@ _GET_MATRIX, _GET_SIZE, _GET_ORIGIN, _GET_FONT, _IS_UNMAPPED = map(
         raw.FPDFText_HasUnicodeMapError,
     ),
 )
-
-
-class Setting(NamedTuple):
-    angle: float  # the direction of writing, in degrees anticlockwise
-    size: float  # of the font, in points on the page
 
 
 class Edit(NamedTuple):
@@ -56,14 +53,16 @@ class Characters:
             self.text = "".join([chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes])
         self._places = np.arange(count)  # pdfium's index of each
         self.is_space = _spaces(self.text)
+        self.inked = np.flatnonzero(~self.is_space)
+        """The indexes of all but the spaces."""
         self.rects: Rects = np.zeros((count, 4), np.float32)
         """As wide as each character's step and as tall as its font. A space has none."""
-        inked = np.flatnonzero(~self.is_space)
-        boxes = finite(read_each(raw.FPDFText_GetLooseCharBox, inked.tolist(), 4, parent=self._handle))
+        boxes = finite(read_each(raw.FPDFText_GetLooseCharBox, self.inked.tolist(), 4, parent=self._handle))
         for side, column in enumerate((0, 3, 2, 1)):  # column by column is several times faster
-            self.rects[:, side][inked] = boxes[:, column]
+            self.rects[:, side][self.inked] = boxes[:, column]
         self._matrix, self._point = (ctypes.c_float * 6)(), (ctypes.c_double * 2)()
-        self._font_name = ctypes.create_string_buffer(128)
+        self._matrix_address, self._point_address = ctypes.addressof(self._matrix), ctypes.addressof(self._point)
+        self._font_name = ctypes.create_string_buffer(_FONT_NAME_BYTES)
 
     def edited(self, edits: Iterable[Edit]) -> "Characters":
         """Of two edits that overlap, the first counts."""
@@ -80,8 +79,12 @@ class Characters:
         result = copy.copy(self)
         result.text = "".join(texts) + self.text[done:]
         result.is_space, result.rects = _spaces(result.text), self.rects.take(kept, axis=0)
-        result._places = self._places[kept]
+        result.inked, result._places = np.flatnonzero(~result.is_space), self._places[kept]
         return result
+
+    @property
+    def inked_rects(self) -> Rects:
+        return self.rects.take(self.inked, axis=0)  # several times faster than indexing
 
     def ink(self, indexes: Indexes) -> Rects:
         """The tight box around each one's shape."""
@@ -93,22 +96,22 @@ class Characters:
         """The text object that draws each."""
         return ask_each(raw.FPDFText_GetTextObject, repeat(self._handle), self._places.tolist())
 
-    def setting(self, index: int) -> Setting:
+    def angle_and_size(self, index: int) -> tuple[float, float]:
+        """The direction of writing in degrees anticlockwise, and the font's size in points on the page."""
         place = self._places.item(index)
-        _GET_MATRIX(self._handle, place, ctypes.addressof(self._matrix))
+        _GET_MATRIX(self._handle, place, self._matrix_address)
         a, b, c, d = self._matrix[:4]
         size = _GET_SIZE(self._handle, place) * math.hypot(c, d)
-        return Setting(math.degrees(math.atan2(b, a)) + 180 * (size < 0), abs(size))
+        return math.degrees(math.atan2(b, a)) + 180 * (size < 0), abs(size)
 
     def origin(self, index: int) -> complex:
         """Where it stands on its baseline."""
-        x = ctypes.addressof(self._point)
-        _GET_ORIGIN(self._handle, self._places.item(index), x, x + ctypes.sizeof(ctypes.c_double))
-        return complex(*self._point[:])
+        _GET_ORIGIN(self._handle, self._places.item(index), self._point_address, self._point_address + _DOUBLE_BYTES)
+        return complex(self._point[0], self._point[1])
 
     def em(self, index: int) -> complex:
         """One em along its baseline."""
-        angle, size = self.setting(index)
+        angle, size = self.angle_and_size(index)
         return cmath.rect(size or 1, math.radians(angle))
 
     def step(self, start: int, end: int) -> complex:
@@ -120,7 +123,7 @@ class Characters:
 
     def font_name(self, index: int) -> str:
         self._font_name.value = b""
-        _GET_FONT(self._handle, self._places.item(index), self._font_name, len(self._font_name), 0)
+        _GET_FONT(self._handle, self._places.item(index), ctypes.addressof(self._font_name), _FONT_NAME_BYTES, 0)
         return self._font_name.value.decode("latin-1")
 
     def font(self, index: int) -> tuple[bool, bool]:

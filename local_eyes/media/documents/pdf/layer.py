@@ -2,20 +2,21 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, union, width
-from local_eyes.media.documents.pdf.canvas import Bounds, Canvas
-from local_eyes.media.documents.pdf.characters import Characters, Setting
+from local_eyes.engines.page.direction import RIGHT_TO_LEFT, has_right_to_left
+from local_eyes.media.documents.pdf.canvas import Canvas
+from local_eyes.media.documents.pdf.characters import Characters
 from local_eyes.media.documents.pdf.spelling import (
     LINE_END_HYPHENS,
-    RIGHT_TO_LEFT,
     STRIKE,
     as_typed,
-    in_reading_order,
+    in_logical_order,
 )
 from local_eyes.media.documents.turns import lean, quarter_turns
 
@@ -36,8 +37,7 @@ _LINE_END = re.compile(f"[{LINE_END_HYPHENS}]{STRIKE}?")
 _IDEOGRAPHS = re.compile("[\u3000-\u9fff\ufe10-\ufe4f\uff00-\uffef]+")
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     text: str
     box: Box
     quarters: int | None = 0
@@ -55,11 +55,11 @@ class Run:
 
 def read_layer(characters: Characters, canvas: Canvas) -> list[Run]:
     """In the order in which the page draws them."""
-    runs = [] if characters.is_space.all() else _Reader(characters, canvas).runs()
+    runs = _RunBuilder(characters, canvas).runs() if len(characters.inked) else []
     return _join_vertical(runs) if _IDEOGRAPHS.search(characters.text) else runs
 
 
-class _Frame:
+class _WordExtents:
     """Where a page's words start and end along one direction of writing, and how low and high they reach across it."""
 
     def __init__(self, start: Edges, end: Edges, low: Edges, high: Edges) -> None:
@@ -76,111 +76,124 @@ class _Frame:
         return word + 1
 
 
-class _Reader:
-    """Calls into pdfium cost most, so it asks about fonts only once a run."""
+class _RunBuilder:
+    """Calls into pdfium cost most, so it asks about fonts only once a run. Words are known by their index."""
 
     def __init__(self, characters: Characters, canvas: Canvas) -> None:
         self._characters = characters
         self._canvas = canvas
         self._text = characters.text
-        is_space = characters.is_space
+        is_space, inked = characters.is_space, characters.inked
         ends_word = np.append(is_space[1:], True)
         ends_word[[match.end() - 1 for match in _LINE_END.finditer(self._text)]] = True
-        starts = np.flatnonzero(~is_space & np.append(True, (is_space | ends_word)[:-1]))
-        self._ends = np.column_stack([starts, np.flatnonzero(~is_space & ends_word)])
-        self._spans = list(zip(starts.tolist(), (self._ends[:, 1] + 1).tolist(), strict=True))
-        self._lengths: list[int] = (self._ends[:, 1] - starts + 1).tolist()
-        inked = np.flatnonzero(~is_space)
-        centres = np.interp(np.arange(len(is_space)), inked, canvas.centres_x(characters.rects)[inked])
+        lasts = inked[ends_word[inked]]
+        firsts = inked[np.append(True, ends_word[inked[:-1]])]
+        self._starts: list[int] = firsts.tolist()
+        self._ends: list[int] = (lasts + 1).tolist()
+        self._lengths: list[int] = (lasts + 1 - firsts).tolist()
+        first_rects, last_rects = characters.rects.take(firsts, axis=0), characters.rects.take(lasts, axis=0)
+        self._left, self._bottom = np.minimum(first_rects, last_rects).T[:2]
+        self._right, self._top = np.maximum(first_rects, last_rects).T[2:]
+        centres = np.interp(np.arange(len(is_space)), inked, canvas.centres_x(characters.inked_rects))
         self._char_x: list[float] = centres.tolist()
 
+    @cached_property
+    def _horizontal(self) -> _WordExtents:
+        return _WordExtents(self._left, self._right, self._bottom, self._top)
+
+    @cached_property
+    def _vertical(self) -> _WordExtents:
+        return _WordExtents(self._bottom, self._top, self._left, self._right)
+
     def runs(self) -> list[Run]:
-        firsts, lasts = (self._characters.rects.take(ends, axis=0) for ends in self._ends.T)
-        (left, bottom, _, _), (_, _, right, top) = np.minimum(firsts, lasts).T, np.maximum(firsts, lasts).T
-        frames = _Frame(left, right, bottom, top), _Frame(bottom, top, left, right)
-        runs, first, count = [], 0, len(self._spans)
-        while first < count:
-            setting = self._setting(first)
-            frame = frames[quarter_turns(setting.angle) % 2]
-            if _is_slanted(setting.angle):  # its box covers other lines, so only the angle tells what belongs to it
-                after = next((n for n in range(first, count) if self._setting(n).angle != setting.angle), count)
-            else:
-                after = frame.end_of_run(first, setting.size)
-            runs.append(self._run(first, after, frame, setting))
-            first = after
+        runs, first = [], 0
+        while first < len(self._starts):
+            run, first = self._run_from(first)
+            runs.append(run)
         return runs
 
-    def _setting(self, word: int) -> Setting:
-        return self._characters.setting(self._spans[word][0])
+    def _run_from(self, first: int) -> tuple[Run, int]:
+        """The run that begins with a word, and the word after it."""
+        characters, starts = self._characters, self._starts
+        angle, first_size = characters.angle_and_size(starts[first])
+        quarters, slanted = (quarter_turns(angle), lean(angle) > MAX_LEAN) if angle else (0, False)
+        words = self._vertical if quarters % 2 else self._horizontal
+        if slanted:  # its box covers other lines, so only the angle tells what belongs to it
+            turned = (n for n in range(first, len(starts)) if characters.angle_and_size(starts[n])[0] != angle)
+            after = next(turned, len(starts))
+        else:
+            after = words.end_of_run(first, first_size)
 
-    def _run(self, first: int, after: int, frame: _Frame, setting: Setting) -> Run:
         # The longest word is the least likely to be a bullet, a superscript or a symbol.
-        typical = max(range(first, after), key=self._lengths.__getitem__)
-        span = self._spans[typical]
-        size = setting.size if typical == first else self._setting(typical).size
-        quarters, slanted = quarter_turns(setting.angle), _is_slanted(setting.angle)
-        start, end = min(frame.start[first:after]), max(frame.end[first:after])
-        low, high = frame.low[typical], frame.high[typical]
+        longest = self._lengths.index(max(self._lengths[first:after]), first)
+        size = first_size if longest == first else characters.angle_and_size(starts[longest])[1]
+        start, end = min(words.start[first:after]), max(words.end[first:after])
+        low, high = words.low[longest], words.high[longest]
         # A font for vertical writing stands upright and steps downwards.
-        downwards = high - low > 1.5 * max(size, end - start) and bool(_IDEOGRAPHS.fullmatch(self._text, *span))
+        is_tall = high - low > 1.5 * max(size, end - start)
+        downwards = is_tall and bool(_IDEOGRAPHS.fullmatch(self._text, starts[longest], self._ends[longest]))
         if slanted or downwards:
-            low, high = min(frame.low[first:after]), max(frame.high[first:after])
+            low, high = min(words.low[first:after]), max(words.high[first:after])
         elif not size / MAX_FONT_HEIGHT < high - low < size * MAX_FONT_HEIGHT:
             size = high - low  # a font of drawn shapes has a scale of its own
         else:
             # Fonts claim any height, so it is taken from the baseline and the size.
-            origin = self._characters.origin(span[0])
+            origin = characters.origin(starts[longest])
             baseline = origin.real if quarters % 2 else origin.imag
             below, above = (DESCENT, ASCENT) if quarters in (0, 3) else (ASCENT, DESCENT)
             low, high = baseline - below * size, baseline + above * size
-        bounds: Bounds = (low, start, high, end) if quarters % 2 else (start, low, end, high)
-        is_bold, is_fixed = self._characters.font(self._spans[first][0])
-        if is_bold or is_fixed:
-            ends_bold, ends_fixed = self._characters.font(self._spans[after - 1][0])
-            is_bold, is_fixed = is_bold and ends_bold, is_fixed and ends_fixed
-        drawn = slice(self._spans[first][0], self._spans[after - 1][1])
-        text = as_typed(self._spell(first, after, frame, setting))
+
+        is_bold, is_fixed = self._font(first, after - 1)
+        text = as_typed(self._spell(first, after, words, quarters, first_size))
         turn = None if slanted else (quarters - downwards - self._canvas.quarters) % 4
+        scale = self._canvas.scale
         return Run(
             text,
-            self._canvas.box(bounds),
+            self._canvas.box((low, start, high, end) if quarters % 2 else (start, low, end, high)),
             turn,
-            round(size, 1) * self._canvas.scale,
+            round(size, 1) * scale,
             is_bold,
-            self._characters.is_mapped(span[0]),
-            (frame.end[typical] - frame.start[typical]) / self._lengths[typical] * self._canvas.scale
-            if is_fixed
-            else None,
-            self._places(text, drawn) if turn == 0 else (),
-        )
+            characters.is_mapped(starts[longest]),
+            (words.end[longest] - words.start[longest]) / self._lengths[longest] * scale if is_fixed else None,
+            self._centres(text, starts[first], self._ends[after - 1]) if turn == 0 else (),
+        ), after
 
-    def _places(self, text: str, drawn: slice) -> tuple[float, ...]:
+    def _font(self, first: int, last: int) -> tuple[bool, bool]:
+        """Whether both words are bold, and whether both are monospaced."""
+        is_bold, is_fixed = self._characters.font(self._starts[first])
+        if last == first or not (is_bold or is_fixed):
+            return is_bold, is_fixed
+        ends_bold, ends_fixed = self._characters.font(self._starts[last])
+        return is_bold and ends_bold, is_fixed and ends_fixed
+
+    def _centres(self, text: str, start: int, end: int) -> tuple[float, ...]:
         """The x of each character of a run's spelling, or none when they cannot be matched."""
-        if not text.isascii() and RIGHT_TO_LEFT.search(text):
+        if has_right_to_left(text):
             return ()
-        if len(text) == drawn.stop - drawn.start and "~~" not in text:
-            return tuple(self._char_x[drawn])
-        pairs = zip(self._text[drawn], self._char_x[drawn], strict=True)
-        places = [x for shape, x in pairs if shape not in (STRIKE, "\r", "\n") for _ in as_typed(shape)]
-        if len(places) != len(text.replace("~~", "")):
+        if len(text) == end - start and "~~" not in text:
+            return tuple(self._char_x[start:end])
+        centres = []
+        for x, count in zip(self._char_x[start:end], map(_typed_length, self._text[start:end]), strict=True):
+            centres += [x] * count
+        if len(centres) != len(text.replace("~~", "")):
             return ()
         for count, mark in enumerate(re.finditer("~~", text)):  # each stands with the letter that it adjoins
-            places[mark.start() : mark.start()] = [places[min(mark.start() - count % 2, len(places) - 1)]] * 2
-        return tuple(places)
+            centres[mark.start() : mark.start()] = [centres[min(mark.start() - count % 2, len(centres) - 1)]] * 2
+        return tuple(centres)
 
-    def _spell(self, first: int, after: int, frame: _Frame, setting: Setting) -> str:
-        drawn = self._text[self._spans[first][0] : self._spans[after - 1][1]]
-        if not drawn.isascii() and RIGHT_TO_LEFT.search(drawn):
-            words = sorted(range(first, after), key=frame.start.__getitem__, reverse=quarter_turns(setting.angle) >= 2)
-            return in_reading_order([self._leftwards(*self._spans[word]) for word in words])
+    def _spell(self, first: int, after: int, words: _WordExtents, quarters: int, size: float) -> str:
+        starts, ends = self._starts, self._ends
+        drawn = self._text[starts[first] : ends[after - 1]]
+        if has_right_to_left(drawn):
+            order = sorted(range(first, after), key=words.start.__getitem__, reverse=quarters >= 2)
+            return in_logical_order([self._leftwards(starts[word], ends[word]) for word in order])
         if drawn.isprintable():
             return drawn
         # pdfium begins a new line at every superscript.
-        text = self._text[slice(*self._spans[first])]
+        text = self._text[starts[first] : ends[first]]
         for word in range(first + 1, after):
-            start, end = self._spans[word]
-            is_spaced = self._text[start - 1] == " " or frame.gap_after[word - 1] > MAX_JOINED_GAP * setting.size
-            text += " " * is_spaced + self._text[start:end]
+            is_spaced = self._text[starts[word] - 1] == " " or words.gap_after[word - 1] > MAX_JOINED_GAP * size
+            text += " " * is_spaced + self._text[starts[word] : ends[word]]
         return text
 
     def _leftwards(self, start: int, end: int) -> str:
@@ -191,8 +204,10 @@ class _Reader:
         return "".join(re.findall(rf"(?:[A-Za-z\d]{STRIKE}?)+|.{STRIKE}?", word)[::-1]) if is_as_drawn else word
 
 
-def _is_slanted(angle: float) -> bool:
-    return lean(angle) > MAX_LEAN
+@lru_cache(maxsize=1024)
+def _typed_length(glyph: str) -> int:
+    """How many characters of the text it becomes. A ligature is several."""
+    return 0 if glyph in (STRIKE, "\r", "\n") else len(as_typed(glyph))
 
 
 def _join_vertical(runs: list[Run]) -> list[Run]:
@@ -204,8 +219,8 @@ def _join_vertical(runs: list[Run]) -> list[Run]:
             offset = max(abs(run.box[0] - above.box[0]), abs(run.box[1] - above.box[3]))
             # Once a column has begun, its punctuation may stand off to one side.
             if offset < width(run.box) * (1 if above.quarters == 3 else 0.1):
-                joined[-1] = replace(
-                    above, text=above.text + run.text, box=union([above.box, run.box]), quarters=3, char_x=()
+                joined[-1] = above._replace(
+                    text=above.text + run.text, box=union([above.box, run.box]), quarters=3, char_x=()
                 )
                 continue
         joined.append(run)

@@ -99,7 +99,7 @@ def _read_shown(
 ) -> tuple[list[Run], list[Box], bool]:
     """The text that shows, the ruled lines, and whether there was text that does not show."""
     with shown_characters(page, canvas, objects, rects_of(added.covers)) as (characters, hides_text):
-        rules = find_rules(objects, characters.rects[~characters.is_space])
+        rules = find_rules(objects, characters.inked_rects)
         characters, is_strike = strike(as_typeset(characters), rules, rects_of(added.struck))
         return read_layer(characters, canvas), [grow(box, 1) for box in canvas.boxes(rules[~is_strike])], hides_text
 
@@ -127,6 +127,8 @@ def _window(canvas: Canvas, region: Box | None) -> Box:
 
 def _visible(runs: list[Run], window: Box) -> list[Run]:
     """The runs in the window, cut to the words that are."""
+    if runs and share_inside(union(run.box for run in runs), window) == 1:
+        return runs
     kept = []
     for run in runs:
         shared = intersection(run.box, window)
@@ -143,7 +145,7 @@ def _visible(runs: list[Run], window: Box) -> list[Run]:
             if words:
                 text = " ".join(word.text for word in words)
                 box = intersection(union(word.box for word in words), window)
-                kept.append(replace(run, text=text, box=box, char_x=()))
+                kept.append(run._replace(text=text, box=box, char_x=()))
     return kept
 
 

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 
+from local_eyes.engines.page.direction import has_right_to_left
 from local_eyes.engines.page.notation import struck
+from local_eyes.engines.page.rows import runs_leftwards
 
 # pdfium marks a hyphen at the end of a line, and joins the two lines.
 LINE_END_HYPHENS = "\x02\ufffe"
-RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 # Follows each struck character until the run is spelled.
 STRIKE = "\u0336"
 _STRUCK = re.compile(f".{STRIKE}(?: *.{STRIKE})*")
@@ -27,16 +28,15 @@ def as_typed(text: str) -> str:
     return _GLYPH_FORMS.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
 
 
-def in_reading_order(words: list[str]) -> str:
+def in_logical_order(words: list[str]) -> str:
     """From words as they stand left to right, some of them Hebrew or Arabic."""
     stretches: list[tuple[bool, list[str]]] = []
     for word in words:
-        leftward = bool(RIGHT_TO_LEFT.search(word))
+        leftward = has_right_to_left(word)
         if stretches and stretches[-1][0] == leftward:
             stretches[-1][1].insert(0 if leftward else len(stretches[-1][1]), word)
         else:
             stretches.append((leftward, [word]))
-    text = "".join(words)
-    if 2 * len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text)):
+    if runs_leftwards(words):
         stretches.reverse()
     return " ".join(word for _, stretch in stretches for word in stretch)

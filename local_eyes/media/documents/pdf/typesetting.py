@@ -68,8 +68,7 @@ def _accents(characters: Characters) -> Iterator[Edit]:
 
 def _scripts(characters: Characters) -> Iterator[Edit]:
     """A footnote's mark or an exponent would otherwise become one more digit of the number before it."""
-    text, inked = characters.text, np.flatnonzero(~characters.is_space)
-    rects = characters.rects.take(inked, axis=0)
+    text, inked, rects = characters.text, characters.inked, characters.inked_rects
     is_same = np.abs(np.diff(rects, axis=0)) < SAME_EDGE
     in_row, in_column = is_same[:, 1] & is_same[:, 3], is_same[:, 0] & is_same[:, 2]
     across = int(in_row.sum() >= in_column.sum())  # the axis across most of the writing
@@ -92,7 +91,7 @@ def _scripts(characters: Characters) -> Iterator[Edit]:
         while done < len(places) and text[places[done - 1] + 1 : places[done]] in ("", "\r\n"):
             start, rise = done, ((characters.origin(places[done]) - origin) / em).imag
             if not (MIN_RISE < rise < MAX_SHIFT or MIN_DROP < -rise < MAX_SHIFT) or not (
-                MIN_SCRIPT_SIZE < characters.setting(places[done]).size / abs(em) < MAX_SCRIPT_SIZE
+                MIN_SCRIPT_SIZE < characters.angle_and_size(places[done])[1] / abs(em) < MAX_SCRIPT_SIZE
             ):
                 break
             done += 1
@@ -118,8 +117,7 @@ def strike(characters: Characters, rules: Rects, marked: Rects) -> tuple[Charact
     is_strike = np.zeros(len(rules), bool)
     if not len(rules) and not len(marked):
         return characters, is_strike
-    inked = np.flatnonzero(~characters.is_space)
-    rects = characters.rects.take(inked, axis=0)
+    inked, rects = characters.inked, characters.inked_rects
     centres = np.tile((rects[:, :2] + rects[:, 2:]) / 2, 2)
     struck: set[int] = set()
     for start in range(0, len(marked), RULES_AT_ONCE):

@@ -51,7 +51,7 @@ def shown_characters(
             return Characters(stack.enter_context(closing(page.get_textpage())))
 
         characters = load()
-        suspects = find_suspects(objects, characters.rects[~characters.is_space], canvas.bounds, annotations)
+        suspects = find_suspects(objects, characters.inked_rects, canvas.bounds, annotations)
         if not len(suspects.drawn) and not len(suspects.undrawn):
             yield characters, False
             return
@@ -143,7 +143,7 @@ class _Judge:
 
 
 def _by_owner(characters: Characters) -> dict[Handle, Indexes]:
-    inked = np.flatnonzero(~characters.is_space)
+    inked = characters.inked
     owners = np.array(characters.owners(), np.uint64)[inked]
     order = np.argsort(owners, kind="stable")
     handles, starts = np.unique(owners[order], return_index=True)
@@ -197,7 +197,7 @@ def _nudged(handles: list[Handle]) -> Iterator[None]:
 
 def _without(characters: Characters, is_hidden: Mask) -> Characters:
     """A hidden stretch gives its place in the line to whatever was written over it."""
-    inked, rects = np.flatnonzero(~characters.is_space), characters.rects
+    inked, rects = characters.inked, characters.rects
     members = list(_by_owner(characters).values()) if is_hidden.any() else []
     members = [own for own in members if not is_hidden[own].any()]
     firsts = rects[[own[0] for own in members]]
