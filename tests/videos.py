@@ -43,8 +43,8 @@ def write(image, at, text, ink="black", size=18, **options):
     return image
 
 
-def page(name, paper="white", ink="black"):
-    image = Image.new("RGB", SIZE, paper)
+def page(name, background="white", ink="black"):
+    image = Image.new("RGB", SIZE, background)
     for row, line in enumerate(PAGES[name]):
         write(image, (30 + 40 * row * (name == "billing"), 20 + 46 * row), line, ink, 24)
     return image

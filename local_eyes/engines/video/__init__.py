@@ -1,1 +1,1 @@
-"""A video's timeline from its frames: where scenes change (`cuts`), and what text comes and goes (`text`)."""
+"""A video's timeline from its frames: scene changes (`shots`), timed text (`text`) and user input (`steps`)."""

@@ -1,4 +1,4 @@
-"""How far a pane has scrolled between two samples."""
+"""Vertical motion estimation: how far a pane has scrolled between two samples."""
 
 from dataclasses import dataclass
 
@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, width
 from local_eyes.engines.imaging.pixels import crop
-from local_eyes.engines.video.strokes import MIN_CONTRAST, Flags, Grey
+from local_eyes.engines.video.edge_points import MIN_CONTRAST
+from local_eyes.engines.video.model import Grey, Mask
 
-# A row of pixels is compared by its mean levels in this many bins.
+# A row of pixels is described by its mean level in each of this many bins.
 BINS = 64
 # A bin belongs to the pane when it changes in this share of the rows in which the busiest one does.
 MOVING_BIN_SHARE = 0.25
@@ -20,7 +21,7 @@ MIN_ROWS, MIN_ROW_SHARE = 16, 0.5
 MATCH_SHARE = 0.15
 # Pixels by which a pane's edge is misjudged at most.
 MAX_EDGE_ERROR = 12
-# What stays in front of a pane, such as a toast, is told over this many pixels and by this many grey levels.
+# A fixed overlay, such as a toast, fits this many grey levels better in place than shifted, over a window of this size.
 OVERLAY_SIZE, OVERLAY_LEVELS = (49, 17), 3
 
 
@@ -44,16 +45,16 @@ class Scroll:
         slack = min(abs(self.distance), MAX_EDGE_ERROR) + 2
         return box[1] - slack <= edge <= box[3] + slack
 
-    def overlay(self, before: Grey, after: Grey) -> Flags:
+    def overlay(self, before: Grey, after: Grey) -> Mask:
         """The pane's pixels that stayed where they were, outside the exposed strip."""
         old, new = crop(before, self.pane), crop(after, self.pane)
         in_place, moved = (cv2.blur(cv2.absdiff(new, other), OVERLAY_SIZE) for other in (old, self._shifted(old)))
-        stayed: Flags = cv2.subtract(moved, in_place) >= OVERLAY_LEVELS
+        stayed: Mask = cv2.subtract(moved, in_place) >= OVERLAY_LEVELS
         stayed[slice(self.distance, None) if self.distance < 0 else slice(self.distance)] = False
         return stayed
 
-    def applied(self, grey: Grey, overlay: Flags, background: int) -> Grey:
-        """An earlier picture, as it would be had it scrolled too. Its exposed strip is blank."""
+    def compensated(self, grey: Grey, overlay: Mask, background: int) -> Grey:
+        """Motion compensation: an earlier frame, as it would be had it scrolled too. Its exposed strip is blank."""
         moved = grey.copy()
         crop(moved, self.pane)[:] = self._shifted(crop(grey, self.pane))
         crop(moved, self.exposed)[:] = background
@@ -65,7 +66,7 @@ class Scroll:
 
 
 def find_scroll(before: Grey, after: Grey, changed: Box) -> Scroll | None:
-    """Each changed row votes for the distance to the row that it was."""
+    """Block matching by rows: each changed row votes for its distance from the earlier rows that it matches."""
     old, new = (crop(grey, changed) for grey in (before, after))
     if len(old) < 2 * MIN_ROWS or width(changed) < BINS:
         return None
@@ -74,13 +75,13 @@ def find_scroll(before: Grey, after: Grey, changed: Box) -> Scroll | None:
     bins = np.flatnonzero(counts >= max(MIN_ROWS, MOVING_BIN_SHARE * counts.max()))
     if len(bins) < 3:
         return None
-    was, now = (np.diff(_binned(pixels)[:, bins].astype(np.float32)) for pixels in (old, new))
-    rows = np.flatnonzero(differs[:, bins].any(axis=1) & (np.abs(now).max(axis=1) >= MIN_CONTRAST / 4))
+    old_rows, new_rows = (np.diff(_binned(pixels)[:, bins].astype(np.float32)) for pixels in (old, new))
+    rows = np.flatnonzero(differs[:, bins].any(axis=1) & (np.abs(new_rows).max(axis=1) >= MIN_CONTRAST / 4))
     if len(rows) < MIN_ROWS:
         return None
     # Not by `@`: BLAS's threads would go on spinning, on the cores that the decoder needs.
-    errors = np.square(was).sum(axis=1) - 2 * np.einsum("ik,jk", now[rows], was)
-    errors += np.square(now[rows]).sum(axis=1, keepdims=True)
+    errors = np.square(old_rows).sum(axis=1) - 2 * np.einsum("ik,jk", new_rows[rows], old_rows)
+    errors += np.square(new_rows[rows]).sum(axis=1, keepdims=True)
     in_place = errors[np.arange(len(rows)), rows]
     voters, sources = np.nonzero(errors < MATCH_SHARE * in_place[:, None])
     if not len(voters):
@@ -93,7 +94,7 @@ def find_scroll(before: Grey, after: Grey, changed: Box) -> Scroll | None:
     in_view = np.count_nonzero((rows >= distance) & (rows < len(old) + distance))
     if not distance or len(moved) < max(MIN_ROWS, MIN_ROW_SHARE * in_view):
         return None
-    # Beyond the rows that moved lie those that came or went, which may follow a blank.
+    # The pane also holds the rows that entered or left, which may lie beyond a blank.
     top, bottom = min(moved[0], moved[0] - distance), max(moved[-1], moved[-1] - distance) + 1
     near = np.flatnonzero(differs[:, bins].mean(axis=1) >= MOVING_BIN_SHARE)
     near = near[(near >= top - abs(distance) - MIN_ROWS) & (near < bottom + abs(distance) + MIN_ROWS)]

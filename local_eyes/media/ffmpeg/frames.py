@@ -5,12 +5,12 @@ from collections import deque
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
+from local_eyes.engines.video.model import GreyFrame, Thumbnail
 from local_eyes.media.ffmpeg.colour import to_srgb
 from local_eyes.media.ffmpeg.headers import Probe, VideoTrack
 from local_eyes.media.ffmpeg.idle import IdlePlan
@@ -33,22 +33,6 @@ BATCH_BYTES, BATCHES_AHEAD = 8 * 2**20, 12
 # On grey, both black and white ink stay readable.
 _FILL_TRANSPARENCY = "format=rgba,split[a][b];[a]drawbox=c=gray:t=fill:replace=1[grey];[grey][b]overlay=format=rgb"
 _LUMA = "format=yuv420p|yuvj420p|yuv422p|yuvj422p|yuv444p|yuvj444p,extractplanes=y"
-
-
-@dataclass(frozen=True)
-class Thumbnail:
-    """Any frame, small. `planes` holds Y, and below it U and V side by side at half size."""
-
-    time: float
-    planes: NDArray[np.uint8]
-
-
-@dataclass(frozen=True)
-class GreyFrame:
-    """What is on screen at one of a series of even times, at full size, in grey."""
-
-    time: float
-    grey: NDArray[np.uint8]
 
 
 def decode_frames(

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from local_eyes.engines.imaging.geometry import Box
+from local_eyes.engines.video.steps.model import ActionKind
 from local_eyes.results import Part, when_set
 
 Mode = Literal["scenes", "uniform", "contact", "text", "steps"]
@@ -33,7 +34,7 @@ class TextEvent(Part):
 
 class Step(Part):
     time: float
-    kind: Literal["click", "type", "toggle", "select", "scroll"]
+    kind: ActionKind
     target: str | None = Field(description="The label of the control; null where it has none.")
     value: str | None = when_set("What a field then holds, the option, checked or unchecked, or up or down.")
     box: Box

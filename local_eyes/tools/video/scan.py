@@ -6,12 +6,13 @@ from dataclasses import asdict
 
 from local_eyes.call import Call
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.video.cuts import CutFinder
-from local_eyes.engines.video.steps.activity import Activity
-from local_eyes.engines.video.text import TextFinder
-from local_eyes.engines.video.transitions import Transition
+from local_eyes.engines.video.model import GreyFrame
+from local_eyes.engines.video.shots.detector import ShotDetector
+from local_eyes.engines.video.shots.transitions import Transition
+from local_eyes.engines.video.steps.activity import ActivityLog
+from local_eyes.engines.video.text.spotter import TextSpotter
 from local_eyes.media.ffmpeg import Probe, Window
-from local_eyes.media.ffmpeg.frames import GreyFrame, decode_frames, frame_at, read_ahead
+from local_eyes.media.ffmpeg.frames import decode_frames, frame_at, read_ahead
 from local_eyes.media.ffmpeg.idle import IdlePlan, plan_idle
 from local_eyes.media.ffmpeg.window import END_SLACK_SECONDS
 from local_eyes.tools.video.parts import Coverage, Heard, Mode, Step, TextEvent
@@ -25,12 +26,12 @@ PROGRESS_SECONDS = 1.0
 class Scan:
     def __init__(self, call: Call, recording: Probe, window: Window, fps: float, *, steps: bool = False) -> None:
         self.end = window.start
-        self._activity = Activity() if steps else None
+        self._activity = ActivityLog() if steps else None
         self._call, self._recording, self._window, self._fps = call, recording, window, fps
         self._frames = self._samples = 0
         self._idle = IdlePlan()
-        self._cuts = CutFinder(window.start)
-        self._text = TextFinder(recording.picture.width, recording.picture.height, 1 / fps)
+        self._cuts = ShotDetector(window.start)
+        self._text = TextSpotter(recording.picture.width, recording.picture.height, 1 / fps)
 
     def findings(self) -> Iterator[tuple[list[Transition], list[TextEvent]]]:
         """Scene changes and text events, as they become certain."""

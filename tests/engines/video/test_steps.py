@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from local_eyes import analyze_video
-from local_eyes.engines.video.steps.activity import Activity
-from local_eyes.engines.video.steps.reactions import find_reactions
+from local_eyes.engines.video.steps.activity import ActivityLog
+from local_eyes.engines.video.steps.click_evidence import find_click_evidence
 from tests.asking import failure
 from tests.videos import SIZE, film, page, pointer, toast, write
 
@@ -28,13 +28,13 @@ def test_real_use_of_a_form():
 
 def clicks(effect):
     """The pointer rests on a button from 1 s to 3 s."""
-    activity = Activity()
+    activity = ActivityLog()
     for time in np.arange(60) / 15:
         x = np.interp(time, [0.3, 1, 3, 3.5], [440, 120, 120, 440])
         image = toast(Image.new("RGB", SIZE, "white"), "Save", (20, 100), "#1e3a8a" if x < 250 else "#3b82f6")
         effect(image, time)
         activity.add(time, np.asarray(pointer(image, round(x), 125).convert("L")))
-    return [round(reaction.time) for reaction in find_reactions(activity, lambda *_: False) if reaction.is_click]
+    return [round(evidence.time) for evidence in find_click_evidence(activity, lambda *_: False) if evidence.is_click]
 
 
 @pytest.mark.parametrize(

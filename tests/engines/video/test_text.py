@@ -3,18 +3,18 @@ import pytest
 from PIL import Image, ImageDraw
 
 from local_eyes.engines import ocr
-from local_eyes.engines.video.text import TextFinder
+from local_eyes.engines.video.text.spotter import TextSpotter
 from tests.videos import PAGES, SIZE, page, pointer, scenery, toast, write
 
 
 def events(draw, seconds):
-    finder = TextFinder(*SIZE, 0.1)
+    spotter = TextSpotter(*SIZE, 0.1)
     for index in range(round(seconds * 10)):
-        finder.add(index / 10, np.asarray(draw(index / 10).convert("L")))
-    return finder.finish(seconds)
+        spotter.add(index / 10, np.asarray(draw(index / 10).convert("L")))
+    return spotter.finish(seconds)
 
 
-def told(draw, seconds):
+def reported(draw, seconds):
     return [(event.text, event.start, event.end) for event in events(draw, seconds)]
 
 
@@ -25,20 +25,20 @@ def blank():
 SETTINGS = "\n".join(PAGES["settings"])
 
 
-@pytest.mark.parametrize(("paper", "ink"), [("white", "black"), ("#111827", "#e5e7eb")])
-def test_a_page_is_one_event_and_a_toast_over_it_another(paper, ink):
+@pytest.mark.parametrize(("background", "ink"), [("white", "black"), ("#111827", "#e5e7eb")])
+def test_a_page_is_one_event_and_a_toast_over_it_another(background, ink):
     def draw(time):
-        image = page("settings", paper, ink)
+        image = page("settings", background, ink)
         return toast(image, "Save failed: 503", at=(20, 105)) if 1 <= time < 1.3 else image
 
-    assert told(draw, 3) == [(SETTINGS, 0, 3), ("Save failed: 503", 1, 1.3)]
+    assert reported(draw, 3) == [(SETTINGS, 0, 3), ("Save failed: 503", 1, 1.3)]
 
 
-def test_text_under_a_lasting_toast_is_not_told_again():
+def test_text_under_a_lasting_toast_is_not_reported_again():
     def draw(time):
         return toast(page("settings"), "Saved", at=(20, 105)) if 1 <= time < 3 else page("settings")
 
-    assert told(draw, 4) == [(SETTINGS, 0, 4), ("Saved", 1, 3)]
+    assert reported(draw, 4) == [(SETTINGS, 0, 4), ("Saved", 1, 3)]
 
 
 def test_the_same_toast_twice_is_two_events_and_one_changed_digit_a_third():
@@ -46,14 +46,14 @@ def test_the_same_toast_twice_is_two_events_and_one_changed_digit_a_third():
         text = "Row 118 is locked" if time < 1 or 2 <= time < 3 else "Row 113 is locked" if time >= 3 else None
         return toast(blank(), text) if text else blank()
 
-    assert told(draw, 4) == [("Row 118 is locked", 0, 1), ("Row 118 is locked", 2, 3), ("Row 113 is locked", 3, 4)]
+    assert reported(draw, 4) == [("Row 118 is locked", 0, 1), ("Row 118 is locked", 2, 3), ("Row 113 is locked", 3, 4)]
 
 
 def test_a_toast_that_slides_in_is_timed_from_its_first_sight():
     def draw(time):
         return toast(blank(), "Upload stopped", (20 + max(0, round((1.3 - time) * 600)), 220)) if time >= 1 else blank()
 
-    assert told(draw, 2) == [("Upload stopped", 1, 2)]
+    assert reported(draw, 2) == [("Upload stopped", 1, 2)]
 
 
 def test_a_clock_is_one_event():
@@ -69,7 +69,7 @@ def test_a_progress_figure_is_one_event_that_says_where_it_stopped():
     assert (progress.text, progress.last_text, progress.end) == ("Uploading 10%", "Uploading 73%", 3)
 
 
-def test_typing_with_a_blinking_caret_is_told_once():
+def test_typing_with_a_blinking_caret_is_reported_once():
     def draw(time):
         typed = "hello world"[: 2 + int(time * 5)]
         image = write(blank(), (40, 100), typed, size=22)
@@ -78,23 +78,23 @@ def test_typing_with_a_blinking_caret_is_told_once():
             ImageDraw.Draw(image).line((x, 102, x, 124), "black")
         return image
 
-    assert [text for text, _, _ in told(draw, 4)] == ["hello world"]
+    assert [text for text, _, _ in reported(draw, 4)] == ["hello world"]
 
 
 def test_a_pointer_that_crosses_and_rests_on_text_changes_nothing():
     def draw(time):
         return pointer(page("settings"), round(300 - 200 * min(time, 1)), 76)
 
-    assert told(draw, 2.5) == [(SETTINGS, 0, 2.5)]
+    assert reported(draw, 2.5) == [(SETTINGS, 0, 2.5)]
 
 
-def test_scrolled_text_is_not_told_again():
+def test_scrolled_text_is_not_reported_again():
     def draw(time):
         image = blank()
         image.paste(page("settings"), (0, round(np.interp(time, [1, 1.9], [70, 0]))))
         return image
 
-    assert told(draw, 3) == [(SETTINGS, 0, 3)]
+    assert reported(draw, 3) == [(SETTINGS, 0, 3)]
 
 
 LOG = [f"[{n:03}] INFO built module_{n * 37 % 101}.ts in {n * 53 % 97} ms" for n in range(20)]
@@ -118,7 +118,7 @@ def log(offset):
     ],
     ids=["line by line", "smoothly", "and back"],
 )
-def test_each_line_of_a_scrolling_log_is_told_once_and_in_order(offset):
+def test_each_line_of_a_scrolling_log_is_reported_once_and_in_order(offset):
     lines = [line for event in events(lambda time: log(offset(time)), 2.4) for line in event.text.splitlines()]
     assert [line[:5] for line in lines] == ["Build", *(line[:5] for line in LOG[:14])]
 
@@ -129,24 +129,24 @@ def test_a_caption_before_blinds_has_its_own_times():
     def draw(time):
         return write(blinds.convert("RGB"), (60, 230), "Under the blue mat" * (1 <= time < 2), "white", 22)
 
-    assert told(draw, 3) == [("Under the blue mat", 1, 2)]
+    assert reported(draw, 3) == [("Under the blue mat", 1, 2)]
 
 
-def test_subtitles_over_moving_footage_are_told_once_each():
+def test_subtitles_over_moving_footage_are_reported_once_each():
     cues = [("Where is the key?", 0.5, 1.5), ("Under the blue mat", 1.5, 2.5)]
 
     def draw(time):
         text = next((text for text, start, end in cues if start <= time < end), "")
         return write(scenery(0, time), (240, 240), text, "white", 22, anchor="mm", stroke_width=2, stroke_fill="black")
 
-    assert told(draw, 3) == cues
+    assert reported(draw, 3) == cues
 
 
-def test_text_that_never_rests_is_read_too():
+def test_text_that_keeps_moving_is_read_too():
     def draw(time):
         return write(blank(), (60, round(240 - 70 * time)), "Directed by the whole team", size=26)
 
-    assert [text for text, _, _ in told(draw, 3)] == ["Directed by the whole team"]
+    assert [text for text, _, _ in reported(draw, 3)] == ["Directed by the whole team"]
 
 
 def test_a_still_screen_is_read_only_once(monkeypatch):

@@ -3,10 +3,11 @@ import pytest
 from PIL import Image
 
 from local_eyes.engines.speech.model import RATE
+from local_eyes.engines.video.model import GreyFrame, Thumbnail
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.ffmpeg import Cue, Window, choose_window, probe, subtitle_cues, subtitle_file_cues
 from local_eyes.media.ffmpeg.audio import read_sound
-from local_eyes.media.ffmpeg.frames import GreyFrame, Thumbnail, decode_frames, frame_at
+from local_eyes.media.ffmpeg.frames import decode_frames, frame_at
 from local_eyes.media.ffmpeg.process import Decoder
 from tests.videos import ffmpeg, film, number_of, numbered
 

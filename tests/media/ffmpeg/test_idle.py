@@ -3,8 +3,9 @@ import pytest
 from PIL import Image
 
 from local_eyes import analyze_video
+from local_eyes.engines.video.model import GreyFrame, Thumbnail
 from local_eyes.media.ffmpeg import Window, idle, probe
-from local_eyes.media.ffmpeg.frames import GreyFrame, Thumbnail, decode_frames
+from local_eyes.media.ffmpeg.frames import decode_frames
 from local_eyes.media.ffmpeg.idle import IdlePlan, plan_idle
 from tests.videos import ffmpeg, film, page, pointer, scenery, toast
 

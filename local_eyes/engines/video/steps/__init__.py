@@ -1,5 +1,6 @@
 """Steps to reproduce: what the person did in a screen recording.
 
-`activity` follows the pointer and notes what changes. `keystrokes` and `reactions` find the moments that matter there,
-and only those frames are read, to name what was typed into or clicked.
+`activity` logs the pointer (`pointer`) and the changes in every sample. `text_entry` and `click_evidence` find the
+candidate actions in that log. Only the frames around those are parsed (`parsing`), so that `clicks` can name the
+control that was hit (`hit_testing`). `actions` puts it all in order.
 """

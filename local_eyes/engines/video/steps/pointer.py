@@ -1,4 +1,4 @@
-"""The mouse pointer, followed from frame to frame. Its shapes are learned from the recording, by their moving."""
+"""The mouse pointer, tracked by template matching. Its templates are learned from the recording, as it moves."""
 
 import math
 from collections import deque
@@ -10,28 +10,30 @@ import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, centre, grow, height, join_overlapping, width
 from local_eyes.engines.imaging.pixels import crop
+from local_eyes.engines.video.model import Grey, Mask
 from local_eyes.engines.video.steps.points import Point
-from local_eyes.engines.video.strokes import Flags, Grey
 
 # A pointer is black and white, so that it shows on anything: it changes pixels by more than a hover effect does.
-CONTRAST, DARK, LIGHT = 60, 90, 170
+CONTRAST = 60
+# Grey levels that count as its black and its white, and the pixels that it has of each.
+DARK, LIGHT, MIN_TONE_PIXELS = 90, 170, 10
 # Its height in pixels, from the smallest theme to an enlarged one on a dense screen. A small spinner is less.
 MIN_HEIGHT, MAX_SIDE = 15, 72
-MIN_TONE_PIXELS = 10
 # The root mean square, in grey levels, by which a compressed pointer differs from itself.
 MAX_ERROR = 62
 # An I-beam is the same upside down and mirrored, and points with its middle.
 SYMMETRY = 0.75
 # A caret goes from one place to another too, by this many pixels at most.
 MAX_KEYSTROKE = 20
-MAX_SHAPES, MAX_CANDIDATES = 6, 8
+# Arrow, hand, I-beam and a few resize arrows; and the blobs that are tried as a new one in each sample.
+MAX_TEMPLATES, MAX_CANDIDATES = 6, 8
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class PointerTemplate:
     pixels: Grey
-    mask: Flags
-    body: Flags  # the part that stood out where it was first seen
+    mask: Mask  # the pixels that are matched
+    body: Mask  # the part that stood out where it was first seen
 
     @cached_property
     def hotspot(self) -> Point:
@@ -43,68 +45,62 @@ class Shape:
 
 @dataclass(frozen=True)
 class Pointer:
-    shape: Shape
+    template: PointerTemplate
     box: Box
 
     @property
     def point(self) -> Point:
-        return self.box[0] + self.shape.hotspot[0], self.box[1] + self.shape.hotspot[1]
+        return self.box[0] + self.template.hotspot[0], self.box[1] + self.template.hotspot[1]
 
     def is_in(self, grey: Grey) -> bool:
-        errors = cv2.absdiff(crop(grey, self.box), self.shape.pixels)[self.shape.mask]
+        errors = cv2.absdiff(crop(grey, self.box), self.template.pixels)[self.template.mask]
         return bool(np.square(errors, dtype=np.float32).mean() <= MAX_ERROR**2)
 
 
 class PointerTracker:
     def __init__(self) -> None:
         self.pointer: Pointer | None = None
-        self._shapes: deque[Shape] = deque(maxlen=MAX_SHAPES)
+        self._templates: deque[PointerTemplate] = deque(maxlen=MAX_TEMPLATES)
 
-    def update(self, before: Grey, after: Grey, changed: Flags) -> Pointer | None:
+    def update(self, before: Grey, after: Grey, changed: Mask) -> Pointer | None:
         """`changed` are the pixels that differ by `CONTRAST`. When a lost pointer moves, returns where it had been."""
         old = self.pointer
-        stays = old is not None and old.is_in(after)
         blobs = find_blobs(changed)
-        if old and stays:
+        if old and old.is_in(after):
             # A caret or a letter can pass for an I-beam, and stay while the real one moves on.
             small = [blob for blob in blobs if max(width(blob), height(blob)) <= 2 * MAX_SIDE]
-            return self._find_moving(small, changed, before, after) if len(small) <= MAX_CANDIDATES else None
-        unproven = [old.shape] if old and old.shape not in self._shapes else []
-        if found := _search([*self._shapes, *unproven], blobs, after, before):
-            # Typing hides the pointer, and the caret that was taken for its new shape then creeps along the line.
-            if (
-                old
-                and found.shape in unproven
-                and found.box[1] == old.box[1]
-                and 0 < found.box[0] - old.box[0] <= MAX_KEYSTROKE
-            ):
+            return self._acquire(small, changed, before, after) if len(small) <= MAX_CANDIDATES else None
+        tentative = [old.template] if old and old.template not in self._templates else []
+        if found := _best_match([*self._templates, *tentative], blobs, after, before):
+            # Typing hides the pointer, and the caret that was taken for its new shape then advances along the line.
+            if old and found.template in tentative and _is_keystroke_apart(old.box, found.box):
                 self.pointer = None
                 return None
-            self._learn(found)
-            return None if old else _nearest(_appeared(blobs, changed, before, after), found)
+            self._confirm(found)
+            return None if old else _nearest(_new_candidates(blobs, changed, before, after), found)
         if old:
-            self.pointer = _nearest(_appeared(blobs, changed, after, before), old)
+            self.pointer = _nearest(_new_candidates(blobs, changed, after, before), old)
             return None
-        return self._find_moving(blobs, changed, before, after)
+        return self._acquire(blobs, changed, before, after)
 
-    def _find_moving(self, blobs: list[Box], changed: Flags, before: Grey, after: Grey) -> Pointer | None:
-        """Takes up whatever pointer-like thing has gone from one place to another, and returns where it was."""
-        known = _search(list(self._shapes), blobs, after, before)
-        for candidate in [known] if known else _appeared(blobs, changed, after, before):
-            origin = _search([candidate.shape], blobs, before, after)
+    def _acquire(self, blobs: list[Box], changed: Mask, before: Grey, after: Grey) -> Pointer | None:
+        """Starts to track whatever pointer-like thing has gone from one place to another, and returns where it was."""
+        known = _best_match(list(self._templates), blobs, after, before)
+        for candidate in [known] if known else _new_candidates(blobs, changed, after, before):
+            origin = _best_match([candidate.template], blobs, before, after)
             if origin and math.dist(origin.point, candidate.point) > MAX_KEYSTROKE:
-                self._learn(candidate)
+                self._confirm(candidate)
                 return origin
         return None
 
-    def _learn(self, pointer: Pointer) -> None:
+    def _confirm(self, pointer: Pointer) -> None:
         self.pointer = pointer
-        if pointer.shape in self._shapes:
-            self._shapes.remove(pointer.shape)
-        self._shapes.appendleft(pointer.shape)
+        if pointer.template in self._templates:
+            self._templates.remove(pointer.template)
+        self._templates.appendleft(pointer.template)
 
 
-def find_blobs(flags: Flags, min_pixels: int = 1) -> list[Box]:
+def find_blobs(flags: Mask, min_pixels: int = 1) -> list[Box]:
     """Around each group of true pixels that lie within a few pixels of each other."""
     left, top, across, down = cv2.boundingRect(flags.view(np.uint8))
     if not across:
@@ -118,27 +114,27 @@ def find_blobs(flags: Flags, min_pixels: int = 1) -> list[Box]:
     ]
 
 
-def _search(shapes: list[Shape], blobs: list[Box], grey: Grey, other: Grey) -> Pointer | None:
-    """The best match of a shape that is in `grey` and not in `other`."""
+def _best_match(templates: list[PointerTemplate], blobs: list[Box], grey: Grey, other: Grey) -> Pointer | None:
+    """The best match of a template that is in `grey` and not in `other`."""
     best, found = float(MAX_ERROR**2), None
-    for shape in shapes:
-        rows, columns = shape.pixels.shape
+    for template in templates:
+        rows, columns = template.pixels.shape
         for box in join_overlapping(grow(blob, max(rows, columns)) for blob in blobs):
             if crop(grey, box).shape[0] < rows or crop(grey, box).shape[1] < columns:
                 continue
             here, there = (
-                cv2.matchTemplate(crop(frame, box), shape.pixels, cv2.TM_SQDIFF, mask=shape.mask.view(np.uint8))
-                / shape.mask.sum()
+                cv2.matchTemplate(crop(frame, box), template.pixels, cv2.TM_SQDIFF, mask=template.mask.view(np.uint8))
+                / template.mask.sum()
                 for frame in (grey, other)
             )
             error, _, (x, y), _ = cv2.minMaxLoc(np.where(there > here + MAX_ERROR**2 / 2, here, np.inf))
             if error < best and x >= 0:
                 left, top = max(0, box[0]) + x, max(0, box[1]) + y
-                best, found = error, Pointer(shape, (left, top, left + columns, top + rows))
+                best, found = error, Pointer(template, (left, top, left + columns, top + rows))
     return found
 
 
-def _appeared(blobs: list[Box], changed: Flags, grey: Grey, other: Grey) -> list[Pointer]:
+def _new_candidates(blobs: list[Box], changed: Mask, grey: Grey, other: Grey) -> list[Pointer]:
     """What may be a pointer of a new shape, in `grey` and not in `other`."""
     found = []
     small = [box for box in blobs if MIN_HEIGHT <= height(box) <= 2 * MAX_SIDE and width(box) <= 2 * MAX_SIDE]
@@ -152,10 +148,17 @@ def _appeared(blobs: list[Box], changed: Flags, grey: Grey, other: Grey) -> list
         is_pointer_sized = MIN_HEIGHT + 2 <= down <= MAX_SIDE and 6 <= across <= 1.3 * down
         if is_pointer_sized and min(dark.sum(), light.sum()) >= MIN_TONE_PIXELS:
             tight = x, y, x + across, y + down
-            shape = Shape(crop(pixels, tight).copy(), crop(dark | light, tight).copy(), crop(body, tight).copy())
-            pointer = Pointer(shape, (box[0] + x, box[1] + y, box[0] + x + across, box[1] + y + down))
-            found += [] if pointer.is_in(other) else [pointer]
+            template = PointerTemplate(
+                crop(pixels, tight).copy(), crop(dark | light, tight).copy(), crop(body, tight).copy()
+            )
+            pointer = Pointer(template, (box[0] + x, box[1] + y, box[0] + x + across, box[1] + y + down))
+            if not pointer.is_in(other):
+                found.append(pointer)
     return found[:MAX_CANDIDATES]
+
+
+def _is_keystroke_apart(old: Box, new: Box) -> bool:
+    return new[1] == old[1] and 0 < new[0] - old[0] <= MAX_KEYSTROKE
 
 
 def _nearest(candidates: list[Pointer], to: Pointer) -> Pointer | None:

@@ -7,14 +7,15 @@ from local_eyes.engines import ocr
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, join_overlapping, shift, union
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Line
-from local_eyes.engines.video.strokes import Grey, background_level
-from local_eyes.engines.video.wording import CARETS
+from local_eyes.engines.video.edge_points import background_level
+from local_eyes.engines.video.model import Grey
+from local_eyes.engines.video.text.strings import CARETS
 
 # Pixels of surroundings that the detector needs to find a line's ends.
 MARGIN = 12
 # Beyond this many separate regions, one read of all of them together is quicker.
 MAX_REGIONS = 5
-# Scenery read as text scores lower than this; so does a lone character unless it is this tall and this sure.
+# Texture read as text scores lower than this; so does a lone character unless it is this tall and this sure.
 MIN_CONFIDENCE = 0.8
 LONE_CHARACTER_HEIGHT, LONE_CHARACTER_CONFIDENCE = 40, 0.98
 
@@ -30,18 +31,18 @@ def crops_for(regions: list[Box], known: list[Box], frame: Box) -> list[Box]:
 
 
 def read_crop(grey: Grey, window: Box, regions: list[Box], known: list[Box]) -> list[Line]:
-    """The believable lines in `crop` that touch one of `regions`. `known` lines in other rows are not read again."""
+    """The plausible lines in `window` that touch one of `regions`. `known` lines in other rows are not read again."""
     skipped = [box for box in known if not any(box[1] < region[3] and region[1] < box[3] for region in regions)]
     frame = (0, 0, grey.shape[1], grey.shape[0])
     lines = _lines(grey, window, regions, skipped)
-    # Large type and faint line endings reach further than their strokes did.
-    needed = intersection(union([window, *(_with_room(line.box, window) for line in lines)]), frame)
+    # Large type and faint line endings reach further than their edge points did.
+    needed = intersection(union([window, *(_extended_where_cut(line.box, window) for line in lines)]), frame)
     if needed != window:
         lines = _lines(grey, needed, regions, skipped)
-    return [_without_caret(line) for line in lines if _is_believable(line)]
+    return [_without_caret(line) for line in lines if _is_plausible(line)]
 
 
-def read_known_place(grey: Grey, box: Box) -> Line:
+def read_line_at(grey: Grey, box: Box) -> Line:
     """One line whose place is known, which spares the detector."""
     window = intersection(grow(box, height(box)), (0, 0, grey.shape[1], grey.shape[0]))
     left, top = window[:2]
@@ -66,8 +67,8 @@ def _overlaps(line: Box, region: Box) -> bool:
     return area(shared) > 0 and 3 * height(shared) >= min(height(line), height(region))
 
 
-def _with_room(line: Box, window: Box) -> Box:
-    """`line` with room to grow on each side where the crop cuts it."""
+def _extended_where_cut(line: Box, window: Box) -> Box:
+    """`line`, extended on each side where the window cuts it off."""
     room = (-8 * height(line), -height(line), 8 * height(line), height(line))
     left, top, right, bottom = (
         side + step if abs(side - edge) <= 2 else side for side, edge, step in zip(line, window, room, strict=True)
@@ -81,7 +82,7 @@ def _without_caret(line: Line) -> Line:
     return line.part(0, len(line.text) - 1) if has_caret else line
 
 
-def _is_believable(line: Line) -> bool:
+def _is_plausible(line: Line) -> bool:
     characters = sum(character.isalnum() for character in line.text)
     if characters == 1:
         return height(line.box) >= LONE_CHARACTER_HEIGHT and line.confidence >= LONE_CHARACTER_CONFIDENCE

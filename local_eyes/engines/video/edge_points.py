@@ -1,4 +1,4 @@
-"""The upright edges that letters are made of. They tell whether text is still there, whatever moves behind it."""
+"""The vertical edges of letters' strokes: a feature by which text is matched, whatever moves behind it."""
 
 from dataclasses import dataclass
 
@@ -7,26 +7,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, intersection
-
-Grey = NDArray[np.uint8]
-Flags = NDArray[np.bool_]
+from local_eyes.engines.video.model import Grey, Mask
 
 # Grey levels across an edge. Small grey text has twice this; compression noise has half.
 MIN_CONTRAST = 32
-# An edge is still there while it keeps this share of its contrast, as it does behind a dialog's veil.
+# An edge is kept while it has this share of its contrast, as it does behind a dialog's dimmed backdrop.
 KEPT_SHARE = 0.4
 
 
 @dataclass(frozen=True)
-class Strokes:
-    """Edge points, on every second row."""
+class EdgePoints:
+    """Pixels with a strong horizontal gradient, on every second row."""
 
     x: NDArray[np.intp]
     y: NDArray[np.intp]
     contrast: NDArray[np.float32]  # from left to right, signed
 
     @classmethod
-    def find(cls, grey: Grey, box: Box) -> "Strokes":
+    def find(cls, grey: Grey, box: Box) -> "EdgePoints":
         left, top, right, bottom = intersection(box, (1, 0, grey.shape[1] - 1, grey.shape[0]))
         top += top % 2
         x = y = np.empty(0, np.intp)
@@ -38,33 +36,35 @@ class Strokes:
         return cls(x, y, _contrast(grey, x, y))
 
     @classmethod
-    def join(cls, parts: "list[Strokes]") -> "Strokes":
+    def join(cls, parts: "list[EdgePoints]") -> "EdgePoints":
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("x", "y", "contrast")))
 
     def __len__(self) -> int:
         return len(self.x)
 
-    def only(self, flags: Flags) -> "Strokes":
-        return Strokes(self.x[flags], self.y[flags], self.contrast[flags])
+    def only(self, mask: Mask) -> "EdgePoints":
+        return EdgePoints(self.x[mask], self.y[mask], self.contrast[mask])
 
-    def shifted(self, distance: int) -> "Strokes":
+    def shifted(self, distance: int) -> "EdgePoints":
         """Downwards."""
-        return Strokes(self.x, self.y + distance, self.contrast)
+        return EdgePoints(self.x, self.y + distance, self.contrast)
 
-    def inside(self, box: Box) -> "Strokes":
+    def inside(self, box: Box) -> "EdgePoints":
         return self.only((self.x >= box[0]) & (self.y >= box[1]) & (self.x < box[2]) & (self.y < box[3]))
 
-    def kept_in(self, grey: Grey) -> Flags:
+    def kept_in(self, grey: Grey) -> Mask:
+        """Which of the points are edges of the same sign in another frame."""
         return _contrast(grey, self.x, self.y) / self.contrast >= KEPT_SHARE
 
-    def steady_in(self, grey: Grey, tolerance: float) -> Flags:
+    def stable_in(self, grey: Grey, tolerance: float) -> Mask:
+        """Which of the points have the same contrast in another frame, to within a share."""
         return np.abs(_contrast(grey, self.x, self.y) / self.contrast - 1) <= tolerance
 
     def share_kept(self, grey: Grey) -> float:
         return float(np.count_nonzero(self.kept_in(grey)) / max(1, len(self)))
 
-    def weakest_share_kept(self, grey: Grey, slice_width: int) -> float:
-        """The least that any slice, about a letter wide, keeps."""
+    def min_share_kept(self, grey: Grey, slice_width: int) -> float:
+        """The lowest `share_kept` of any vertical slice, about a letter wide, that is not nearly empty."""
         slices = self.x // max(1, slice_width)
         counts, kept = np.bincount(slices), np.bincount(slices, self.kept_in(grey))
         is_filled = counts >= len(self) / max(1, int(np.count_nonzero(counts))) / 2
@@ -72,6 +72,7 @@ class Strokes:
 
 
 def background_level(pixels: Grey) -> int:
+    """The commonest grey level, in bins of 8."""
     return int(np.bincount(pixels.ravel() // 8).argmax() * 8 + 4)
 
 

@@ -1,4 +1,4 @@
-"""How two thumbnails differ, and how much of that is only movement."""
+"""How two thumbnails differ, and how much of that motion explains."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,28 +8,28 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Planes = NDArray[np.uint8]  # Y, and below it U and V side by side at half size
+from local_eyes.engines.video.model import Mask, Planes
+
 Levels = NDArray[Any]
-Cells = NDArray[np.bool_]
 
 CELL = 8  # pixels a side
-# Mean grey levels by which a cell stands out from its blurred self when it holds text, an edge or texture.
+# A cell's amplitude is the mean size of its detail, in grey levels. Text, an edge or texture gives at least this.
 MIN_DETAIL = 1.5
 # Mean grey levels by which a cell's detail may change through compression alone.
-NOISE = 1.2
-# A cell's detail is altered when it changes by this share of its strength; other words on the same line do.
+COMPRESSION_NOISE = 1.2
+# A cell is altered when its detail changes by this share of its amplitude, as other words on the same line make it.
 ALTERED_SHARE = 0.3
-# It is unrelated at this share: two random patterns differ by 1.4, and a pattern from a blank by 2.
-UNRELATED_SHARE = 0.9
+# It is unmatched at this share: two random patterns differ by 1.4, and a pattern from a blank by 2.
+UNMATCHED_SHARE = 0.9
 # Levels of Y, U and V together by which a cell's mean must move to be another colour.
-OTHER_COLOUR = 24
+MIN_COLOUR_CHANGE = 24
 # A pointer, a caret or a clock's digit covers this many cells at most, even as it moves.
-SPECK_CELLS = 6
-# Below this strength a cell is perfectly even, as drawn backgrounds are and filmed ones are not.
-FLAT = 0.4
+MAX_SPECK_CELLS = 6
+# Below this amplitude a cell is flat, as rendered backgrounds are and filmed ones are not.
+MAX_FLAT_DETAIL = 0.4
 # A scroll keeps at least this share of the moving detail in view, and there the two pictures correlate this well.
 MIN_SCROLL_OVERLAP = 0.2
-SCROLL_MATCH = 0.55
+MIN_SCROLL_CORRELATION = 0.55
 # Edges count up to this many levels, so that one dark bar does not outweigh a page of text.
 MAX_EDGE = 6
 
@@ -38,17 +38,17 @@ def luma(planes: Planes) -> Planes:
     return planes[: len(planes) * 2 // 3]
 
 
-def distance(a: Levels, b: Levels) -> float:
-    """The mean difference in levels: the cheap measure that every frame gets."""
+def mean_difference(a: Levels, b: Levels) -> float:
+    """The mean absolute difference, in levels: the cheap measure that every frame gets."""
     return float(cv2.norm(a, b, cv2.NORM_L1) / a.size)
 
 
-def _cells(levels: Levels, side: int = CELL) -> Levels:
+def _cell_means(levels: Levels, side: int = CELL) -> Levels:
     return cv2.resize(levels, None, fx=1 / side, fy=1 / side, interpolation=cv2.INTER_AREA)
 
 
-def _detail(grey: Planes) -> Levels:
-    """What is left without the lighting. The slight blur hides how thin lines fall on the thumbnail's grid."""
+def _high_pass(grey: Planes) -> Levels:
+    """The detail, without the lighting. The slight blur hides the aliasing of thin lines."""
     levels = grey.astype(np.float32)
     return cv2.GaussianBlur(levels, (0, 0), 0.7) - cv2.blur(levels, (9, 9))
 
@@ -59,38 +59,40 @@ def sharpness(planes: Planes) -> float:
 
 
 @dataclass(frozen=True)
-class Difference:
+class FrameDifference:
+    """Measured cell by cell, on the detail: the high-pass part of the luma. Each measure is computed on demand."""
+
     before: Planes
     after: Planes
 
     @cached_property
     def _details(self) -> tuple[Levels, Levels]:
-        return _detail(luma(self.before)), _detail(luma(self.after))
+        return _high_pass(luma(self.before)), _high_pass(luma(self.after))
 
     @cached_property
-    def _strengths(self) -> tuple[Levels, Levels]:
-        return _cells(np.abs(self._details[0])), _cells(np.abs(self._details[1]))
+    def _amplitudes(self) -> tuple[Levels, Levels]:
+        return _cell_means(np.abs(self._details[0])), _cell_means(np.abs(self._details[1]))
 
     @cached_property
-    def _strength(self) -> Levels:
-        mean: Levels = (self._strengths[0] + self._strengths[1]) / 2
+    def _amplitude(self) -> Levels:
+        mean: Levels = (self._amplitudes[0] + self._amplitudes[1]) / 2
         return mean
 
     @cached_property
     def _error(self) -> Levels:
-        return _cells(cv2.absdiff(*self._details))
+        return _cell_means(cv2.absdiff(*self._details))
 
     @cached_property
-    def detailed(self) -> Cells:
-        return np.maximum(*self._strengths) > MIN_DETAIL
+    def detailed(self) -> Mask:
+        return np.maximum(*self._amplitudes) > MIN_DETAIL
 
     @cached_property
-    def altered(self) -> Cells:
+    def altered(self) -> Mask:
         """Cells whose detail changed, without specks."""
-        changed = self.detailed & (self._error > NOISE) & (self._error > ALTERED_SHARE * self._strength)
+        changed = self.detailed & (self._error > COMPRESSION_NOISE) & (self._error > ALTERED_SHARE * self._amplitude)
         _, patches = cv2.connectedComponents(cv2.dilate(changed.astype(np.uint8), np.ones((1, 3), np.uint8)))
         sizes = np.bincount(patches[changed], minlength=patches.max() + 1)
-        return changed & (sizes.take(patches.astype(np.intp)) > SPECK_CELLS)
+        return changed & (sizes.take(patches.astype(np.intp)) > MAX_SPECK_CELLS)
 
     @property
     def altered_share(self) -> float:
@@ -105,41 +107,43 @@ class Difference:
 
     @property
     def flat_share(self) -> float:
-        return min(float((strength < FLAT).mean()) for strength in self._strengths)
+        """The share of cells without any detail, in whichever frame has fewer."""
+        return min(float((amplitude < MAX_FLAT_DETAIL).mean()) for amplitude in self._amplitudes)
 
     @property
-    def is_swap(self) -> bool:
+    def is_replacement(self) -> bool:
         """Whether both pictures have detail where it changed, rather than one only adding to the other."""
-        held = [int((strength[self.altered] > MIN_DETAIL).sum()) for strength in self._strengths]
+        held = [int((amplitude[self.altered] > MIN_DETAIL).sum()) for amplitude in self._amplitudes]
         return min(held) > 0.25 * max(held)
 
     @cached_property
     def recoloured_share(self) -> float:
+        """The share of cells whose mean colour changed."""
         change = self.after.astype(np.float32) - self.before
-        u, v = np.hsplit(np.abs(_cells(change[len(luma(self.before)) :], CELL // 2)), 2)
-        return float((np.abs(_cells(change[: len(luma(self.before))])) + u + v > OTHER_COLOUR).mean())
+        u, v = np.hsplit(np.abs(_cell_means(change[len(luma(self.before)) :], CELL // 2)), 2)
+        return float((np.abs(_cell_means(change[: len(luma(self.before))])) + u + v > MIN_COLOUR_CHANGE).mean())
 
     @property
-    def layout_match(self) -> float:
-        """How alike the large light and dark areas lie, from -1 to 1."""
-        before, after = (_cells(luma(planes).astype(np.float32), 2 * CELL) for planes in (self.before, self.after))
+    def layout_correlation(self) -> float:
+        """The correlation of the two frames at a very low resolution, from -1 to 1."""
+        before, after = (_cell_means(luma(planes).astype(np.float32), 2 * CELL) for planes in (self.before, self.after))
         return float(cv2.matchTemplate(before, after, cv2.TM_CCOEFF_NORMED)[0, 0])
 
     @cached_property
-    def unrelated_share(self) -> float:
-        """How much of the detail cannot be found again nearby, as it can when the camera or the subject moves."""
-        # Detail is levelled first, so that a flash or a fade neither misleads the flow nor counts as new.
+    def unmatched_share(self) -> float:
+        """The share of the detail that optical flow cannot match, as it can when the camera or the subject moves."""
+        # Contrast is normalised first, so that a flash or a fade does not count as new detail.
         before, after = (detail / (cv2.blur(np.abs(detail), (25, 25)) + MIN_DETAIL) for detail in self._details)
         flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         flow.setFinestScale(1)
         motion = flow.calc(luma(self.before), luma(self.after), None)  # type: ignore[call-overload]
         rows, columns = np.indices(before.shape, np.float32)
         moved = cv2.remap(after, columns + motion[..., 0], rows + motion[..., 1], cv2.INTER_LINEAR)
-        error = np.minimum(_cells(cv2.absdiff(before, moved)), _cells(cv2.absdiff(before, after)))
-        unrelated = error > UNRELATED_SHARE * _cells(np.abs(before) + np.abs(after)) / 2
-        # Strong detail counts for more: a key frame redraws faint texture all over a starved video.
-        weight = np.square(self._strength) * self.detailed
-        return float((weight * unrelated).sum() / max(1.0, weight.sum()))
+        error = np.minimum(_cell_means(cv2.absdiff(before, moved)), _cell_means(cv2.absdiff(before, after)))
+        unmatched = error > UNMATCHED_SHARE * _cell_means(np.abs(before) + np.abs(after)) / 2
+        # Strong detail counts for more: at a low bit rate, each key frame redraws all faint texture.
+        weight = np.square(self._amplitude) * self.detailed
+        return float((weight * unmatched).sum() / max(1.0, weight.sum()))
 
     @cached_property
     def is_scroll(self) -> bool:
@@ -147,13 +151,13 @@ class Difference:
         if not self.altered.any():
             return False
         left, top, width, height = (CELL * side for side in cv2.boundingRect(self.altered.astype(np.uint8)))
-        # Rules and the lines of a paragraph fit at many shifts; only what varies along a row tells.
+        # Rules and the lines of a paragraph match at many shifts, so only the horizontal gradient is compared.
         before, after = (
             np.diff(detail, axis=1, prepend=detail[:, :1])[top : top + height, left : left + width]
             for detail in self._details
         )
-        change, strength = (cv2.blur(x, (9, 5)) for x in (np.abs(before - after), np.abs(before) + np.abs(after)))
-        moving = (change > ALTERED_SHARE * strength).astype(np.float32)
+        change, amplitude = (cv2.blur(x, (9, 5)) for x in (np.abs(before - after), np.abs(before) + np.abs(after)))
+        moving = (change > ALTERED_SHARE * amplitude).astype(np.float32)
         before, after = (np.clip(detail, -MAX_EDGE, MAX_EDGE) * moving for detail in (before, after))
         energy = min(float(np.square(detail).sum()) for detail in (before, after))
         # Every row against every row; each diagonal is one shift.
@@ -163,6 +167,6 @@ class Difference:
         for shift in range(1 - height, height):
             first, second = (float(np.trace(power, shift)) for power in powers)
             overlaps = shift != 0 and min(first, second) > MIN_SCROLL_OVERLAP * energy
-            if overlaps and 2 * np.trace(products, shift) > SCROLL_MATCH * (first + second):
+            if overlaps and 2 * np.trace(products, shift) > MIN_SCROLL_CORRELATION * (first + second):
                 return True
         return False

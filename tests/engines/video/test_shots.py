@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from local_eyes.engines.video.cuts import CutFinder
+from local_eyes.engines.video.shots.detector import ShotDetector
 from tests.videos import SIZE, page, pointer, scenery, toast, write
 
 FPS = 20
@@ -15,10 +15,10 @@ def planes(image):
 
 
 def transitions(draw, seconds=4):
-    finder, found = CutFinder(0), []
+    detector, found = ShotDetector(0), []
     for index in range(seconds * FPS):
-        found += finder.add(index / FPS, planes(draw(index / FPS)))
-    return [(transition.kind, transition.time) for transition in found + finder.finish()]
+        found += detector.add(index / FPS, planes(draw(index / FPS)))
+    return [(transition.kind, transition.time) for transition in found + detector.finish()]
 
 
 def plain(colour):
@@ -86,8 +86,8 @@ def test_what_is_no_scene_change(draw):
 
 def test_no_cut_is_lost_or_doubled_where_blocks_of_frames_meet():
     pages = [planes(page(name)) for name in ("settings", "billing")]
-    finder, found = CutFinder(0), []
+    detector, found = ShotDetector(0), []
     for index in range(1000):
-        found += finder.add(index / 10, pages[index // 50 % 2])
+        found += detector.add(index / 10, pages[index // 50 % 2])
     assert len(found) > 10, "cuts must come as the video goes"
-    assert [cut.time for cut in found + finder.finish()] == list(range(5, 100, 5))
+    assert [cut.time for cut in found + detector.finish()] == list(range(5, 100, 5))
