@@ -51,7 +51,7 @@ def analyze_video(
     from local_eyes.media.ffmpeg import choose_window, probe
     from local_eyes.tools.video.keyframes import plan_keyframes
     from local_eyes.tools.video.narration import Narrator
-    from local_eyes.tools.video.scan import Scan
+    from local_eyes.tools.video.scan import VideoScan
     from local_eyes.tools.video.speech import SceneSpeech
 
     media = call.media(path)
@@ -60,37 +60,37 @@ def analyze_video(
     fps = fps or MODE_FPS.get(mode, TEXT_FPS)
     if mode == "steps" and fps < MIN_STEPS_FPS:
         raise LocalEyesError("bad_argument", f"Clicks cannot be seen at fps={fps:g}.", "Leave out `fps`.")
-    scan = Scan(call, recording, window, fps, steps=mode == "steps")
+    scan = VideoScan(call, recording, window, fps, steps=mode == "steps")
     has_model = call.expects_model(required=bool(question))
     speech = SceneSpeech(call, media, recording, window, wanted=mode != "text")
     yield Video(duration=recording.duration)
 
-    # A scene is told once and for all, so with a model it waits for its description.
-    waiting: list[Scene] = []
+    # A scene is yielded once and for all, so with a model it waits for its description.
+    pending: list[Scene] = []
     events: list[TextEvent] = []
     current = Scene(start=window.start, end=window.end, opening="start")
     for cuts, ended in scan.findings():
         events += ended if has_model else []
         yield Video(text_events=ended)
         for cut in cuts:
-            waiting.append(current.model_copy(update={"end": cut.time}))
+            pending.append(current.model_copy(update={"end": cut.time}))
             current = Scene(start=cut.time, end=window.end, opening=cut.kind or "cut")
-        while waiting and not has_model:
-            yield from (Video(scenes=[piece]) for piece in speech.with_speech(waiting.pop(0)))
-    waiting.append(current.model_copy(update={"end": max(scan.end, current.start)}))
+        while pending and not has_model:
+            yield from (Video(scenes=[piece]) for piece in speech.with_speech(pending.pop(0)))
+    pending.append(current.model_copy(update={"end": max(scan.end, current.start)}))
     steps = scan.steps()
     yield Video(steps=steps)
 
     has_model = has_model and (call.require_model() if question else call.model()) is not None
-    keyframes = plan_keyframes(waiting, mode, fps) if has_model else []
-    yield Video(coverage=scan.coverage(mode, speech.heard(), [time for times in keyframes for time in times]))
+    keyframes = plan_keyframes(pending, mode, fps) if has_model else []
+    yield Video(coverage=scan.coverage(mode, speech.status(), [time for times in keyframes for time in times]))
     narrator = Narrator(call, recording, mode, question, events, keyframes)
-    told: list[Scene] = []
-    for scene in waiting:
+    finished: list[Scene] = []
+    for scene in pending:
         for piece in speech.with_speech(narrator.described(scene)):
-            told.append(piece)
+            finished.append(piece)
             yield Video(scenes=[piece])
     if has_model:
         with call.judging(unasked=not question):
-            summary, answer = narrator.conclusion(told, steps)
+            summary, answer = narrator.conclusion(finished, steps)
             yield Video(summary=summary, answer=answer)

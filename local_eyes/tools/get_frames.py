@@ -21,21 +21,21 @@ MAX_GRID_SIDE = 8
 DEFAULT_GRID = (4, 3)
 
 
-class Frame(Part):
+class SavedFrame(Part):
     path: str
     time: float = Field(description="The frame is the one on screen at this time.")
     width: int
     height: int
 
 
-class Sheet(Part):
+class SavedSheet(Part):
     path: str
     times: list[float] = Field(description="Of its tiles, row by row.")
 
 
 class Frames(Result):
-    frames: list[Frame] = []
-    sheets: list[Sheet] = []
+    frames: list[SavedFrame] = []
+    sheets: list[SavedSheet] = []
 
 
 def _columns_and_rows(value: Any) -> tuple[int, int]:
@@ -84,12 +84,12 @@ def get_frames(
     if times and not grid:
         for time, picture in pictures:
             saved = _save(call, picture, f"frame-{time:.3f}s.png", output)
-            yield Frames(frames=[Frame(path=saved, time=time, width=picture.width, height=picture.height)])
+            yield Frames(frames=[SavedFrame(path=saved, time=time, width=picture.width, height=picture.height)])
         return
     all_tiles = shrunk(pictures, tile_size(recording, columns, rows))
     while tiles := list(islice(all_tiles, columns * rows)):
         saved = _save(call, contact_sheet(tiles, columns), f"sheet-{tiles[0][0]:.3f}s.png", output)
-        yield Frames(sheets=[Sheet(path=saved, times=[time for time, _ in tiles])])
+        yield Frames(sheets=[SavedSheet(path=saved, times=[time for time, _ in tiles])])
 
 
 def _save(call: Call, picture: "Image", name: str, output: str | None) -> str:

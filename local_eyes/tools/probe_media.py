@@ -3,11 +3,11 @@
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
@@ -43,7 +43,7 @@ _ORIENTATION = 0x0112
 _SIDEWAYS = (5, 6, 7, 8)
 
 
-class Track(Part):
+class TrackInfo(Part):
     type: TrackType
     codec: str
     language: str | None = when_set()
@@ -53,13 +53,13 @@ class Track(Part):
     forced: bool | None = when_set()
 
 
-class Failure(Part):
+class FileError(Part):
     code: str
     message: str
     fix: str
 
 
-class File(Part):
+class FileInfo(Part):
     path: str
     kind: Literal["image", "animation", "video", "audio", "pdf", "docx", "pptx", "xlsx"] | None = when_set()
     format: str | None = when_set("By content, whatever the name says.")
@@ -69,13 +69,13 @@ class File(Part):
     fps: float | None = when_set()
     rotation: int | None = when_set("Degrees clockwise by which a video is turned to be upright.")
     codecs: list[str] | None = when_set()
-    tracks: list[Track] | None = when_set()
+    tracks: list[TrackInfo] | None = when_set()
     pages: int | None = when_set()
-    error: Failure | None = when_set()
+    error: FileError | None = when_set()
 
 
 class Files(Result):
-    files: list[File] = []
+    files: list[FileInfo] = []
 
 
 @tool(lane="brief")
@@ -84,25 +84,27 @@ def probe_media(
 ) -> Iterator[Files]:
     """Kind, size, duration, dimensions, tracks and pages of up to 200 files, from headers alone. Instant:
     use it before reading unknown or long files."""
-    found = [item for spelling in paths for item in _listed(spelling, call.settings.root)]
+    found = [item for spelling in paths for item in _expanded(spelling, call.settings.root)]
     if len(found) > MAX_FILES:
         call.warn(f"{len(found)} files match; only the first {MAX_FILES} were probed. Pass a narrower pattern.")
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="local-eyes-"))
         pool = ThreadPoolExecutor(min(MAX_DECODERS, os.cpu_count() or 1))
         stack.callback(pool.shutdown, cancel_futures=True)
-        begun = [item if isinstance(item, File) else _begin(call, item, scratch, pool) for item in found[:MAX_FILES]]
+        begun = [
+            item if isinstance(item, FileInfo) else _begin(call, item, scratch, pool) for item in found[:MAX_FILES]
+        ]
         for done, file in enumerate(begun):
             call.progress(done, len(begun), "probing")
             yield Files(files=[file.result() if isinstance(file, Future) else file])
 
 
-def _listed(spelling: str, root: Path | None) -> Sequence[str | File]:
+def _expanded(spelling: str, root: Path | None) -> Sequence[str | FileInfo]:
     """The sources that a spelling stands for, or its error."""
     try:
         return expand(spelling, root) if is_path(spelling) else [spelling]
     except LocalEyesError as error:
-        return [File(path=_printable(spelling), error=_failure(error))]
+        return [FileInfo(path=_printable(spelling), error=_as_file_error(error))]
 
 
 def _printable(source: str) -> str:
@@ -111,40 +113,34 @@ def _printable(source: str) -> str:
     return shown.encode(errors="replace").decode()[:MAX_PATH_CHARS]
 
 
-def _begin(call: Call, source: str, scratch: str, pool: ThreadPoolExecutor) -> File | Future[File]:
+def _begin(call: Call, source: str, scratch: str, pool: ThreadPoolExecutor) -> FileInfo | Future[FileInfo]:
     """Pictures and documents are read on this thread: their libraries keep global state."""
-    file = File(path=_printable(source))
-    media = _attempt(file, lambda: _open(call, source, scratch, file))
-    if media is None or not _attempt(file, lambda: _needs_decoder(file, media)):
-        return file
-
-    def finish() -> File:
-        _attempt(file, lambda: _read_recording(file, media))
-        return file
-
-    return pool.submit(finish)
+    file = FileInfo(path=_printable(source))
+    with _keeping_errors_in(file):
+        media = _open(call, source, scratch, file)
+        _read_document_or_picture(file, media)
+        if file.kind in (None, "animation"):
+            return pool.submit(_with_recording, file, media)
+    return file
 
 
-def _attempt(file: File, step: Callable[[], Any]) -> Any:
+@contextmanager
+def _keeping_errors_in(file: FileInfo) -> Iterator[None]:
     """A failure becomes this file's own error."""
     try:
-        return step()
+        yield
     except LocalEyesError as error:
-        file.error = _failure(error)
+        file.error = _as_file_error(error)
     except OSError as error:
-        file.error = Failure(
-            code="not_allowed",
-            message=f"It cannot be read: {error.strerror}.",
-            fix="Pass a file that this user may read.",
-        )
-    return None
+        message = f"It cannot be read: {error.strerror}."
+        file.error = FileError(code="not_allowed", message=message, fix="Pass a file that this user may read.")
 
 
-def _failure(error: LocalEyesError) -> Failure:
-    return Failure(code=error.code, message=error.message, fix=error.fix)
+def _as_file_error(error: LocalEyesError) -> FileError:
+    return FileError(code=error.code, message=error.message, fix=error.fix)
 
 
-def _open(call: Call, source: str, scratch: str, file: File) -> Media:
+def _open(call: Call, source: str, scratch: str, file: FileInfo) -> Media:
     if is_path(source):
         path = find_file(source, call.settings.root)
         media = Media(path, _printable(path.name), digest="", version=file_version(path), data=None)
@@ -157,15 +153,15 @@ def _open(call: Call, source: str, scratch: str, file: File) -> Media:
     return media
 
 
-def _needs_decoder(file: File, media: Media) -> bool:
-    """Fills in a document or a still picture; anything else is left to ffmpeg."""
+def _read_document_or_picture(file: FileInfo, media: Media) -> None:
+    """Anything else is left without a `kind`."""
     from local_eyes.media.image import open_image
 
     if kind := document_format(media):
         file.kind = file.format = kind
         with open_document(media) as document:
             file.pages = stated_page_count(document)
-        return False
+        return
     try:
         with open_image(media) as image:
             file.kind, file.format, file.dimensions = "image", (image.format or "").lower(), _upright_size(image)
@@ -176,7 +172,6 @@ def _needs_decoder(file: File, media: Media) -> bool:
     except LocalEyesError as error:
         if error.code != "unsupported_media":
             raise
-    return file.kind != "image"
 
 
 def _upright_size(image: "Image") -> tuple[int, int]:
@@ -185,7 +180,13 @@ def _upright_size(image: "Image") -> tuple[int, int]:
     return (image.height, image.width) if is_sideways else image.size
 
 
-def _read_recording(file: File, media: Media) -> None:
+def _with_recording(file: FileInfo, media: Media) -> FileInfo:
+    with _keeping_errors_in(file):
+        _read_recording(file, media)
+    return file
+
+
+def _read_recording(file: FileInfo, media: Media) -> None:
     from local_eyes.media.ffmpeg import probe
 
     try:
@@ -203,17 +204,14 @@ def _read_recording(file: File, media: Media) -> None:
     file.codecs, file.tracks = list(dict.fromkeys(track.codec for track in tracks)), tracks[:MAX_LISTED_TRACKS]
     if recording.video:
         picture = recording.picture
-        file.dimensions, file.fps, file.rotation = (
-            (picture.width, picture.height),
-            picture.fps,
-            picture.rotation or None,
-        )
+        file.dimensions = picture.width, picture.height
+        file.fps, file.rotation = picture.fps, picture.rotation or None
 
 
-def _tracks(recording: "Probe") -> list[Track]:
+def _tracks(recording: "Probe") -> list[TrackInfo]:
     kinds: tuple[TrackType, ...] = ("video", "audio", "subtitle")
     return [
-        Track(
+        TrackInfo(
             type=kind,
             codec=track.codec,
             language=track.language and track.language[:MAX_TITLE_CHARS],

@@ -93,17 +93,17 @@ def transcribe_audio(
     """Who says what in an audio or video file, with times. Cheaper than analyze_video; on long files pass
     start and end, or find."""
     from local_eyes.media.ffmpeg import choose_window
-    from local_eyes.tools.transcript.hearing import hear
+    from local_eyes.tools.transcript.source import open_speech
 
     media = call.media(path)
     recording = _probe(media.path, media.digest)
     window = choose_window(recording, start, end)
-    _fail_early(call, language, asr_model, question)
+    _check_arguments(call, language, asr_model, question)
     if vocabulary and asr_model and not MODELS[asr_model].is_whisper:
         call.warn(f"{asr_model} takes no vocabulary, so it was not used. The Whisper models do.")
         vocabulary = None
 
-    speech = hear(
+    speech = open_speech(
         call,
         media,
         recording,
@@ -114,22 +114,22 @@ def transcribe_audio(
         vocabulary=tuple(vocabulary or ()),
     )
     yield Transcript(language=speech.language, source=speech.source, text=HEADERS.get(format))
-    if speech.speakers.may_hide_a_voice:
+    if speech.diarisation.may_be_undercounted:
         call.warn("Two alike voices may count as one speaker. If you know how many people speak, pass `speakers`.")
     lines: list[SpokenLine] = []
 
-    def heard() -> Iterator[SpokenLine]:
+    def all_lines() -> Iterator[SpokenLine]:
         for segment in speech.segments:
-            lines.append(_line(segment, speech.language, has_tracks=len(recording.audio) > 1))
+            lines.append(_as_line(segment, speech.language, has_tracks=len(recording.audio) > 1))
             yield lines[-1]
 
     shown: list[SpokenLine] = []
-    for line in matching_lines(list(heard()), find) if find else heard():
+    for line in matching_lines(list(all_lines()), find) if find else all_lines():
         shown.append(line)
         if format == "json":
             yield Transcript(segments=[line])
         else:
-            yield Transcript(text=written(line, len(shown), format, names_speaker=speech.speakers.count > 1))
+            yield Transcript(text=written(line, len(shown), format, names_speaker=speech.diarisation.count > 1))
 
     if not lines:
         call.warn(reason := _why_empty(recording, window, speech.source))
@@ -137,8 +137,8 @@ def transcribe_audio(
         return
     if find and not shown:
         call.warn(_why_not_found(lines, find, speech.source))
-    if format != "json" and (doubted := sum(bool(line.uncertain) for line in shown)):
-        call.warn(f"{doubted} of the {len(shown)} lines are uncertain; format=json marks them.")
+    if format != "json" and (uncertain := sum(bool(line.uncertain) for line in shown)):
+        call.warn(f"{uncertain} of the {len(shown)} lines are uncertain; format=json marks them.")
     if question:
         from local_eyes.tools.transcript.question import answer_question
 
@@ -149,14 +149,14 @@ def transcribe_audio(
 
 @lru_cache(maxsize=16)
 def _probe(path: Path, _digest: str) -> "Probe":
-    """A window that was already heard then needs no decoder at all."""
+    """A window that was already transcribed then needs no decoder at all."""
     from local_eyes.media.ffmpeg import probe
 
     return probe(path)
 
 
-def _fail_early(call: Call, language: str | None, asr_model: str | None, question: str | None) -> None:
-    """Before a download or an hour of listening, rather than after."""
+def _check_arguments(call: Call, language: str | None, asr_model: str | None, question: str | None) -> None:
+    """Before a download or an hour of transcribing, rather than after."""
     if asr_model and (known := MODELS[asr_model].languages):
         if language and language_code(language) not in known:
             raise LocalEyesError(
@@ -169,7 +169,7 @@ def _fail_early(call: Call, language: str | None, asr_model: str | None, questio
         call.expects_model(required=True)
 
 
-def _line(segment: "Segment", main_language: str | None, *, has_tracks: bool) -> SpokenLine:
+def _as_line(segment: "Segment", main_language: str | None, *, has_tracks: bool) -> SpokenLine:
     return SpokenLine(
         start=round(segment.start, 3),
         end=round(segment.end, 3),

@@ -53,14 +53,14 @@ print(json.dumps([time.perf_counter() - started, text]))
 """
 
 
-class Said(NamedTuple):
+class ReferenceWord(NamedTuple):
     text: str
     clip: Path
     sentence: str
     position: int  # among the sentence's words
 
 
-def make_recording(target: Path, minutes: float, folder: Path) -> list[Said]:
+def make_recording(target: Path, minutes: float, folder: Path) -> list[ReferenceWord]:
     """Writes the recording and returns its words."""
     rows = [row for row in clips.truth(folder) if row["language"] == "en"]
     chance, said = random.Random(0), []
@@ -77,7 +77,7 @@ def make_recording(target: Path, minutes: float, folder: Path) -> list[Said]:
             if seconds >= minutes * 60:
                 break
             clip, sentence = folder / row["file"], row["text"]
-            said.extend(Said(word, clip, sentence, place) for place, word in enumerate(clips.words(sentence)))
+            said.extend(ReferenceWord(word, clip, sentence, place) for place, word in enumerate(clips.words(sentence)))
             for piece in (clips.sound(row["file"], folder), clips.silence(chance.uniform(0, MAX_PAUSE_SECONDS))):
                 seconds += len(piece) / clips.RATE
                 yield piece
@@ -102,14 +102,14 @@ async def transcribe(path: Path, minutes: float) -> tuple[float, list[dict], flo
     return seconds, segments, median(again)
 
 
-def join_figures(path: Path, said: list[Said], segments: list[dict]) -> dict[str, int]:
-    """Counts the words missing or added right beside a cut between two passages.
+def join_figures(path: Path, said: list[ReferenceWord], segments: list[dict]) -> dict[str, int]:
+    """Counts the words missing or added right beside a cut between two chunks.
 
-    One that is missing or added in its clip alone too is an ordinary mishearing, and no fault of the cut.
+    One that is missing or added in its clip alone too is an ordinary recognition error, and no fault of the cut.
     """
     recording = probe(path)
     track = Soundtrack(str(path), recording.audio[0], recording)
-    cuts = [passage.end for index in range(len(track)) for passage in track.block(index).passages.get("mix", [])][:-1]
+    cuts = [chunk.end for index in range(len(track)) for chunk in track.block(index).chunks.get("mix", [])][:-1]
     timed_words = [(s["start"] + s["end"]) / 2 for s in segments for _ in clips.words(s["text"])]
     joins = {sum(middle < cut for middle in timed_words) for cut in cuts}
     counts = dict.fromkeys(["lost_at_joins", "added_at_joins", "misheard_at_joins"], 0)
@@ -130,7 +130,7 @@ def edits_alone(clip: Path, sentence: str) -> Editops:
     return Levenshtein.editops(clips.words(sentence), clips.words(heard))
 
 
-def error_rate(said: list[Said], text: str) -> float:
+def error_rate(said: list[ReferenceWord], text: str) -> float:
     return round(Levenshtein.distance([word.text for word in said], clips.words(text)) / len(said), 4)
 
 
@@ -140,7 +140,7 @@ def main() -> None:
     parser.add_argument("--clips", type=Path, default=clips.FOLDER, help="with truth.jsonl: file, language, text")
     parser.add_argument("--peer", metavar="PYTHON", help="run beside the first length")
     parser.add_argument("--peer-chunks", type=int, nargs="+", default=[15, 30], metavar="SECONDS")
-    parser.add_argument("--joins", action="store_true", help="count the words lost or added between passages")
+    parser.add_argument("--joins", action="store_true", help="count the words lost or added between chunks")
     options = parser.parse_args()
     weights = fetch_model(DEFAULT_MODEL, load_settings().model_dir, lambda *_: None)
     first_pace = None

@@ -85,7 +85,7 @@ def test_a_failure_to_hear_leaves_the_picture_and_is_not_remembered(video, tmp_p
     def offline(*_):
         raise LocalEyesError("download_failed", "The model cannot be fetched.", "Go online.")
 
-    monkeypatch.setattr("local_eyes.tools.transcript.hearing.hear", offline)
+    monkeypatch.setattr("local_eyes.tools.transcript.source.open_speech", offline)
     sounding = ffmpeg("-i", video, "-f", "lavfi", "-i", "sine=d=4", "-c:v", "copy", tmp_path / "sounding.mkv")
     result = analyze_video(sounding)
     assert (len(toasts(result)), result.coverage.speech, result.scenes[0].speech) == (1, "not heard", None)

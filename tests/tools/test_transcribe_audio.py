@@ -5,8 +5,9 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from local_eyes import transcribe_audio
-from local_eyes.engines.speech import memory
-from local_eyes.engines.speech.whisper import Whisper
+from local_eyes.engines.speech import cache
+from local_eyes.engines.speech.whisper.inference import WhisperModel
+from local_eyes.engines.speech.whisper.recogniser import WhisperRecogniser
 from local_eyes.tools.transcript import soundtrack
 from tests.asking import failure
 from tests.speech.clips import FOLDER, RATE, ffmpeg, music, noise, save, silence, sound, truth, words
@@ -27,8 +28,8 @@ def mistakes(said, *results):
     return Levenshtein.distance(said, heard(*results))
 
 
-def go_deaf(monkeypatch):
-    monkeypatch.setattr(Whisper, "recognise", lambda *_: pytest.fail("transcribed again"))
+def forbid_recognition(monkeypatch):
+    monkeypatch.setattr(WhisperRecogniser, "recognise", lambda *_: pytest.fail("transcribed again"))
 
 
 def with_tracks(target, *clips, options=()):
@@ -42,7 +43,7 @@ def test_the_demo_in_sentences_and_then_from_memory(monkeypatch):
     assert (result.language, result.source, result.meta.warnings) == ("en", "asr", [])
     assert [line.start for line in result.segments] == pytest.approx([0.5, 3.6, 7.7, 12.1], abs=0.3)
     assert result.segments[3].text == "Please fix it before the release on Friday."
-    go_deaf(monkeypatch)
+    forbid_recognition(monkeypatch)
     window = transcribe_audio(DEMO / "speech.ogg", start="0:12", asr_model="whisper-base")
     assert window.segments == result.segments[3:]
     assert transcribe_audio(DEMO / "speech.ogg", end=3.4, format="text").text == f"{result.segments[0].text}\n"
@@ -61,7 +62,7 @@ def test_a_sentence_in_another_language_is_neither_skipped_nor_translated(tmp_pa
 
 
 def test_a_given_language_is_not_detected(monkeypatch):
-    monkeypatch.delattr(Whisper, "_likely_languages")
+    monkeypatch.delattr(WhisperModel, "detect_languages")
     assert mistakes(SAID[HIMSELF], transcribe_audio(FOLDER / HIMSELF, language="en-GB")) <= 1
     assert "such as en" in failure("bad_argument", transcribe_audio, FOLDER / HIMSELF, language="elvish").message
 
@@ -80,7 +81,7 @@ def test_speech_between_music_and_silence_has_its_own_times(tmp_path):
     assert times == pytest.approx([20.2, 22.8, 63.2, 66.0], abs=0.5)
 
 
-def test_no_word_is_lost_or_doubled_where_passages_join(tmp_path):
+def test_no_word_is_lost_or_doubled_where_chunks_join(tmp_path):
     names = [f"austen-{n}.ogg" for n in (1, 2, 3, 4, 5, 3, 1, 5, 2)]
     result = transcribe_audio(save(tmp_path / "long.wav", *map(sound, names)))
     said = [word for name in names for word in SAID[name]]
@@ -89,7 +90,7 @@ def test_no_word_is_lost_or_doubled_where_passages_join(tmp_path):
         assert heard(result).count(landmark) == said.count(landmark)
 
 
-def test_passages_that_are_read_together_keep_their_order_times_and_languages(tmp_path):
+def test_chunks_that_are_decoded_together_keep_their_order_times_and_languages(tmp_path):
     names = [YOUNG_MAN, HIMSELF, "austen-1.ogg", FRENCH, "austen-3.ogg", "austen-4.ogg", "austen-1.ogg", "austen-3.ogg"]
     pieces = [piece for name in names for piece in (sound(name), silence(2))]
     result = transcribe_audio(save(tmp_path / "turns.wav", *pieces))
@@ -109,7 +110,7 @@ def test_a_sentence_said_three_times_is_written_three_times(tmp_path):
 def test_windows_that_meet_inside_a_word_share_it_out(monkeypatch):
     clip = FOLDER / "austen-1.ogg"
     later, earlier = transcribe_audio(clip, start=3.1), transcribe_audio(clip, end=3.1)
-    go_deaf(monkeypatch)
+    forbid_recognition(monkeypatch)
     assert heard(earlier, later) == heard(transcribe_audio(clip))
     assert heard(earlier, later).count("consider") == 1
 
@@ -121,7 +122,7 @@ def test_windows_get_the_same_words_and_speakers_whatever_was_asked_before(tmp_p
     ffmpeg("-i", save(tmp_path / "talk.wav", sound(YOUNG_MAN), sound(DEMO / "speech.ogg")[: 7 * RATE]), path)
     fresh = transcribe_audio(path, start=3.2, end=6.2)
     assert [(line.speaker, line.text) for line in fresh.segments] == [(2, "The registration form is broken again.")]
-    memory.forget()
+    cache.clear()
     whole = transcribe_audio(path)
     assert whole.meta.warnings == []
     assert [line.speaker for line in whole.segments] == [1, 2, 2]

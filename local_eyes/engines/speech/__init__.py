@@ -1,5 +1,5 @@
-"""Speech: `voice` cuts sound into passages, a recogniser turns each into words, `segments` into lines, and `speakers`
-says who spoke.
+"""Speech: `vad` cuts audio into chunks, `recognition` turns each into timed words, `segments` groups those into
+sentences, and `diarisation` says who spoke.
 
 Nothing is imported here, so that `catalogue` and `store` can be read without loading numpy.
 """

@@ -14,7 +14,7 @@ class SpeechModel:
     revision: str
     weights_sha256: str | None
     megabytes: int  # of the download
-    # Passages handed over at once, to be decoded in batches. Larger models have no memory or time for that.
+    # Chunks handed over at once, to be decoded in batches. Larger models have no memory or time for that.
     batch: int = 1
     languages: tuple[str, ...] | None = None  # None: all of Whisper's
 

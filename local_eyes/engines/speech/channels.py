@@ -1,10 +1,10 @@
-"""Whether two channels are one sound, or a side of a call each."""
+"""Whether stereo is mixed down, or holds one side of a call in each channel."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.speech.model import Channel, Samples
-from local_eyes.engines.speech.voice import FRAME, moving_mean
+from local_eyes.engines.speech.vad import FRAME_SAMPLES, moving_mean
 
 # One channel has a frame to itself when it has this many times the other's power: 12 dB.
 DOMINANCE = 16.0
@@ -17,11 +17,11 @@ AUDIBLE_SHARE = 1e-3
 CROSSTALK_SIMILARITY, CROSSTALK_FRAMES = 0.65, 9
 
 
-def separate(sound: Samples) -> dict[Channel, Samples]:
-    """The signals to hear, from a row for each channel."""
-    if len(sound) == 1 or sound.shape[1] < FRAME:
-        return {"mix": sound[0]}
-    frames = sound[:, : sound.shape[1] // FRAME * FRAME].reshape(2, -1, FRAME)
+def separate(audio: Samples) -> dict[Channel, Samples]:
+    """The signals to transcribe, from a row for each channel."""
+    if len(audio) == 1 or audio.shape[1] < FRAME_SAMPLES:
+        return {"mix": audio[0]}
+    frames = audio[:, : audio.shape[1] // FRAME_SAMPLES * FRAME_SAMPLES].reshape(2, -1, FRAME_SAMPLES)
     power = frames.var(axis=2)
     louder, quieter = power.max(axis=0), power.min(axis=0)
     audible = louder >= AUDIBLE_SHARE * np.percentile(louder, 98)
@@ -29,8 +29,8 @@ def separate(sound: Samples) -> dict[Channel, Samples]:
         left, right = (frames * ~_crosstalk(frames, power)[..., None]).reshape(2, -1)
         return {"left": left, "right": right}
     # A cable that is wired the wrong way round inverts a channel, and the plain sum would be silence.
-    polarity = -1 if (sound[0] * sound[1]).sum() < 0 else 1
-    return {"mix": (sound[0] + polarity * sound[1]) / 2}
+    polarity = -1 if (audio[0] * audio[1]).sum() < 0 else 1
+    return {"mix": (audio[0] + polarity * audio[1]) / 2}
 
 
 def _crosstalk(frames: Samples, power: NDArray[np.float32]) -> NDArray[np.bool_]:

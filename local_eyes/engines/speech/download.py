@@ -6,6 +6,7 @@ name the agent that it runs under.
 
 import hashlib
 from collections.abc import Callable
+from http import HTTPStatus
 from pathlib import Path
 
 import httpx2
@@ -41,7 +42,7 @@ def download(repository: str, revision: str, target: Path, sha256: str | None, r
             raise DownloadError(f"{httpx2.URL(url).host} cannot be reached: {error}") from None
         except (ValueError, httpx2.InvalidURL):
             raise DownloadError("HF_ENDPOINT or a proxy variable holds no usable address") from None
-        if not sha256 or _digest(part) == sha256:
+        if not sha256 or _has_checksum(part, sha256):
             part.replace(target)
             return
         part.unlink()
@@ -54,16 +55,16 @@ def _append_rest(url: str, part: Path, report: Report) -> None:
     timeout = httpx2.Timeout(STALL_SECONDS, connect=CONNECT_SECONDS)
     headers = {"Range": f"bytes={have}-"} if have else {}
     with httpx2.stream("GET", url, headers=headers, timeout=timeout, follow_redirects=True) as response:
-        if have and response.status_code == httpx2.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
+        if have and response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
             return
         if not response.is_success:
             raise DownloadError(f"{response.url.host} answered {response.status_code} {response.reason_phrase}")
-        with part.open("ab" if response.status_code == httpx2.codes.PARTIAL_CONTENT else "wb") as file:
+        with part.open("ab" if response.status_code == HTTPStatus.PARTIAL_CONTENT else "wb") as file:
             for block in response.iter_bytes(REPORT_EVERY_BYTES):
                 file.write(block)
                 report(file.tell())
 
 
-def _digest(path: Path) -> str:
+def _has_checksum(path: Path, sha256: str) -> bool:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest() == sha256

@@ -1,4 +1,4 @@
-"""Speaker embeddings: short windows of speech become vectors that lie close together for one voice."""
+"""Speaker embeddings (d-vectors): short windows of speech become vectors that lie close together for one speaker."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from local_eyes.engines.imaging.network import Network
 from local_eyes.engines.speech.model import Samples
 from local_eyes.engines.speech.spectrogram import FRAMES_PER_SECOND, HOP, mel_power
-from local_eyes.engines.speech.voice import FRAME_SECONDS, Passage, runs
+from local_eyes.engines.speech.vad import FRAME_SECONDS, Chunk, runs
 
 # What the network was trained on: 1.6 s of 40 mel bands, at -30 dBFS.
 WINDOW_FRAMES, BANDS, POWER = 160, 40, 1e-3
 DIMENSIONS = 256
-# Another person may speak after a pause of this many of the voice detector's frames, so no window spans one.
+# Another person may speak after a pause of this many of the VAD's frames, so no window spans one.
 TURN_PAUSE_FRAMES = 8
 MIN_UTTERANCE_SECONDS = 0.25
 BATCH = 32
@@ -35,27 +35,28 @@ class Embeddings:
         return cls(np.concatenate([part.spans for part in parts]), np.concatenate([part.vectors for part in parts]))
 
 
-def embed(passages: Sequence[Passage], hop_seconds: float) -> Embeddings:
-    windows = [window for passage in passages for window in _windows(passage, hop_seconds)]
+def embed(chunks: Sequence[Chunk], hop_seconds: float) -> Embeddings:
+    windows = [window for chunk in chunks for window in _windows(chunk, hop_seconds)]
+    spans, mels = [(start, end) for start, end, _ in windows], [mel for _, _, mel in windows]
     vectors = np.zeros((len(windows), DIMENSIONS), np.float32)
     for first in range(0, len(windows), BATCH):
-        (vectors[first : first + BATCH],) = _encoder.run(np.stack([w[2] for w in windows[first : first + BATCH]], 1))
+        (vectors[first : first + BATCH],) = _encoder.run(np.stack(mels[first : first + BATCH], axis=1))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-    return Embeddings(np.array([w[:2] for w in windows]).reshape(-1, 2), vectors.astype(np.float16))
+    return Embeddings(np.array(spans).reshape(-1, 2), vectors.astype(np.float16))
 
 
-def _windows(passage: Passage, hop_seconds: float) -> Iterator[tuple[float, float, Samples]]:
+def _windows(chunk: Chunk, hop_seconds: float) -> Iterator[tuple[float, float, Samples]]:
     """The start, the end and the spectrogram of each. An utterance that is too short for one is repeated."""
-    for run in runs(np.flatnonzero(passage.voiced), TURN_PAUSE_FRAMES):
+    for run in runs(np.flatnonzero(chunk.voiced), TURN_PAUSE_FRAMES):
         if len(run) * FRAME_SECONDS < MIN_UTTERANCE_SECONDS:
             continue
-        samples = passage.frames[run[0] : run[-1] + 1].ravel()
+        samples = chunk.frames[run[0] : run[-1] + 1].ravel()
         mel = mel_power(samples, BANDS)
         spare = max(0, mel.shape[1] - WINDOW_FRAMES)
         count = round(spare / FRAMES_PER_SECOND / hop_seconds) + 1
         for first in np.linspace(0, spare, count).astype(int) if count > 1 else [spare // 2]:
             window = mel[:, first : first + WINDOW_FRAMES]
             power = samples[first * HOP : (first + WINDOW_FRAMES) * HOP].var() + 1e-12
-            start = float(passage.times[run[0]]) + first / FRAMES_PER_SECOND
+            start = float(chunk.times[run[0]]) + first / FRAMES_PER_SECOND
             repeated = window[:, np.arange(WINDOW_FRAMES) % window.shape[1]]
             yield start, start + window.shape[1] / FRAMES_PER_SECOND, repeated.T * np.float32(POWER / power)

@@ -7,25 +7,26 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-RATE = 16000
+SAMPLE_RATE = 16000
 Samples = NDArray[np.float32]
 Channel = Literal["mix", "left", "right"]
 
-# The wrong words that the recogniser expects in a line, over the root of their number: a short line's first word is
-# always a surprise, and a long line's one wrong word is lost in a mean. Above this, five lines in six have a mistake.
-MAX_DOUBT = 0.6
+# A segment's expected number of wrong words, over the root of its length: a short one's first word is always
+# improbable, and a long one's single error is lost in a mean. Above this, five segments in six have a mistake.
+MAX_ERROR_SCORE = 0.6
 
 
-def spelling_of(text: str) -> str:
+def normalise(text: str) -> str:
+    """Without case, spaces or punctuation."""
     return "".join(filter(str.isalnum, text.casefold()))
 
 
 @dataclass(frozen=True)
-class Hints:
-    """What a recogniser is told beside the sound."""
+class RecognitionOptions:
+    """What a recogniser is told beside the audio."""
 
-    language: str | None = None  # without it, each passage has its own detected
-    likely_language: str | None = None
+    language: str | None = None  # without it, each chunk has its own detected
+    likely_language: str | None = None  # a prior for that detection
     vocabulary: tuple[str, ...] = ()
 
 
@@ -43,13 +44,13 @@ class Word:
         return (self.start + self.end) / 2
 
     @property
-    def spelling(self) -> str:
-        return spelling_of(self.text)
+    def normalised(self) -> str:
+        return normalise(self.text)
 
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """Words that were said together."""
+    """Consecutive words: all of a chunk as a recogniser returns it, and later one sentence of the transcript."""
 
     words: tuple[Word, ...]
     language: str | None = None
@@ -77,4 +78,4 @@ class Segment:
 
     @property
     def is_uncertain(self) -> bool:
-        return (1 - self.confidence) * math.sqrt(len(self.words)) > MAX_DOUBT
+        return (1 - self.confidence) * math.sqrt(len(self.words)) > MAX_ERROR_SCORE

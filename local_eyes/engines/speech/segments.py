@@ -1,4 +1,4 @@
-"""From words to the lines of a transcript."""
+"""From words to the segments of a transcript."""
 
 import re
 from collections import Counter
@@ -8,31 +8,31 @@ from itertools import pairwise
 
 from local_eyes.engines.speech.model import Segment, Word
 
-# A silence this long ends a line even in mid-sentence.
+# A silence this long ends a segment even in mid-sentence.
 PAUSE_SECONDS = 1.0
 # About what a two-line subtitle can show.
-MAX_LINE_CHARS = 100
-MAX_LINE_SECONDS = 8.0
+MAX_SEGMENT_CHARS = 100
+MAX_SEGMENT_SECONDS = 8.0
 # In choosing where to break a long sentence, a comma is worth this long a pause.
 COMMA_SECONDS = 0.4
 
-# Words on two tracks this close in time are one utterance, recorded twice.
-ECHO_SECONDS = 0.7
-ECHO_SHARE = 0.5
+# A segment was recorded on two tracks when this share of its words is on the other too, this close in time.
+DUPLICATE_SECONDS = 0.7
+DUPLICATE_SHARE = 0.5
 
 _SENTENCE_END = re.compile(r"[.!?。！？؟।][\"'”»)」]*$")
 _ABBREVIATION = re.compile(r"(?:Mrs?|Ms|Dr|Prof|St|Sra?|vs|[A-Z]|(?:\w\.)+\w)\.")
 _CLAUSE_END = re.compile(r"[,;:，、；：،]$")
 
 
-def into_lines(spoken: Segment) -> list[Segment]:
+def split_segment(segment: Segment) -> list[Segment]:
     """Sentences, with long ones broken at a comma or a pause."""
-    sentences = [[spoken.words[0]]]
-    for word, following in pairwise(spoken.words):
+    sentences = [[segment.words[0]]]
+    for word, following in pairwise(segment.words):
         if _ends_sentence(word) or following.start - word.end >= PAUSE_SECONDS:
             sentences.append([])
         sentences[-1].append(following)
-    return [replace(spoken, words=tuple(line)) for sentence in sentences for line in _short_lines(sentence)]
+    return [replace(segment, words=tuple(part)) for sentence in sentences for part in _split_long(sentence)]
 
 
 def main_language(segments: Iterable[Segment]) -> str | None:
@@ -46,15 +46,15 @@ def within(segments: Iterable[Segment], start: float, end: float) -> list[Segmen
     return [replace(segment, words=words) for segment, words in cut if words]
 
 
-def without_echoes(segments: Iterable[Segment], other_track: Iterator[Segment]) -> Iterator[Segment]:
+def without_duplicates(segments: Iterable[Segment], other_track: Iterator[Segment]) -> Iterator[Segment]:
     """The segments that the other track does not hold too. Both are in order of time."""
     nearby: list[Word] = []
     for segment in segments:
         while (not nearby or nearby[-1].start < segment.end) and (other := next(other_track, None)):
             nearby += other.words
-        nearby = [word for word in nearby if word.end > segment.start - ECHO_SECONDS]
-        echoes = sum(any(_is_echo(word, other) for other in nearby) for word in segment.words)
-        if echoes < ECHO_SHARE * len(segment.words):
+        nearby = [word for word in nearby if word.end > segment.start - DUPLICATE_SECONDS]
+        duplicates = sum(any(_is_duplicate(word, other) for other in nearby) for word in segment.words)
+        if duplicates < DUPLICATE_SHARE * len(segment.words):
             yield segment
 
 
@@ -62,22 +62,22 @@ def ends_clause(word: Word) -> bool:
     return bool(_CLAUSE_END.search(word.text)) or _ends_sentence(word)
 
 
-def _is_echo(word: Word, other: Word) -> bool:
-    return abs(word.middle - other.middle) <= ECHO_SECONDS and word.spelling == other.spelling
+def _is_duplicate(word: Word, other: Word) -> bool:
+    return abs(word.middle - other.middle) <= DUPLICATE_SECONDS and word.normalised == other.normalised
 
 
 def _ends_sentence(word: Word) -> bool:
     return bool(_SENTENCE_END.search(word.text)) and not _ABBREVIATION.fullmatch(word.text.strip())
 
 
-def _short_lines(words: list[Word]) -> list[list[Word]]:
-    is_short = sum(len(word.text) for word in words) <= MAX_LINE_CHARS
-    if len(words) < 2 or (is_short and words[-1].end - words[0].start <= MAX_LINE_SECONDS):
+def _split_long(words: list[Word]) -> list[list[Word]]:
+    is_short = sum(len(word.text) for word in words) <= MAX_SEGMENT_CHARS
+    if len(words) < 2 or (is_short and words[-1].end - words[0].start <= MAX_SEGMENT_SECONDS):
         return [words]
 
-    def ease(cut: int) -> float:
+    def cut_score(cut: int) -> float:
         comma = COMMA_SECONDS if ends_clause(words[cut - 1]) else 0
         return comma + words[cut].start - words[cut - 1].end - abs(cut / len(words) - 0.5)
 
-    cut = max(range(1, len(words)), key=ease)
-    return _short_lines(words[:cut]) + _short_lines(words[cut:])
+    cut = max(range(1, len(words)), key=cut_score)
+    return _split_long(words[:cut]) + _split_long(words[cut:])

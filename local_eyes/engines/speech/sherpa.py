@@ -8,8 +8,8 @@ from typing import Any
 from local_eyes.engines.imaging.network import WORKERS
 from local_eyes.engines.speech.catalogue import SpeechModel
 from local_eyes.engines.speech.languages import language_code
-from local_eyes.engines.speech.model import RATE, Hints, Segment, Word
-from local_eyes.engines.speech.voice import Passage
+from local_eyes.engines.speech.model import SAMPLE_RATE, RecognitionOptions, Segment, Word
+from local_eyes.engines.speech.vad import Chunk
 
 # These models give only the start of a token. Before a pause, this stands in for its length.
 MAX_TOKEN_SECONDS = 0.5
@@ -17,25 +17,25 @@ MAX_TOKEN_SECONDS = 0.5
 _EMPTY_TAGS = ("", "emo_unknown", "event_unk", "speech")
 
 
-class Sherpa:
+class SherpaRecogniser:
     def __init__(self, sherpa_onnx: ModuleType, model: SpeechModel, folder: Path) -> None:
         self._factory = sherpa_onnx.OfflineRecognizer
         self._is_sensevoice = model.name == "sensevoice"
         self._files = str(folder / model.weights), str(folder / "tokens.txt")
         self._loaded: tuple[str, Any] | None = None
 
-    def recognise(self, passages: Sequence[Passage], hints: Hints) -> list[list[Segment]]:
-        recogniser = self._recogniser(language_code(hints.language) or "auto")
+    def recognise(self, chunks: Sequence[Chunk], options: RecognitionOptions) -> list[list[Segment]]:
+        recogniser = self._recogniser(language_code(options.language) or "auto")
         segments = []
-        for passage in passages:
+        for chunk in chunks:
             stream = recogniser.create_stream()
-            stream.accept_waveform(RATE, passage.samples)
+            stream.accept_waveform(SAMPLE_RATE, chunk.samples)
             recogniser.decode_stream(stream)
             result = stream.result
-            words = tuple(map(passage.placed, timed_words(result.text, result.tokens, result.timestamps)))
-            spoken = language_code(_tag(result.lang)) or ("en" if result.text.isascii() else "zh")
-            segment = Segment(words, spoken, _tag(result.emotion), _tag(result.event))
-            segments.append([segment] if any(word.spelling for word in words) else [])
+            words = tuple(map(chunk.on_recording_clock, timed_words(result.text, result.tokens, result.timestamps)))
+            language = language_code(_tag(result.lang)) or ("en" if result.text.isascii() else "zh")
+            segment = Segment(words, language, _tag(result.emotion), _tag(result.event))
+            segments.append([segment] if any(word.normalised for word in words) else [])
         return segments
 
     def _recogniser(self, language: str) -> Any:

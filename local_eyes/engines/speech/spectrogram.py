@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.speech.model import RATE, Samples
+from local_eyes.engines.speech.model import SAMPLE_RATE, Samples
 
 FRAMES_PER_SECOND = 100
-HOP = RATE // FRAMES_PER_SECOND
+HOP = SAMPLE_RATE // FRAMES_PER_SECOND
 FFT_SIZE = 400
 
 
@@ -32,9 +32,9 @@ def log_mel(samples: Samples, bands: int, frames: int) -> NDArray[np.float32]:
 def _filters(bands: int) -> list[tuple[NDArray[np.intp], NDArray[np.float32]]]:
     """Equal-area triangles on Slaney's mel scale, which is linear up to 1 kHz (15 mel) and logarithmic above."""
     mel_per_log = 27 / np.log(6.4)
-    mels = np.linspace(0, 15 + mel_per_log * np.log(RATE / 2 / 1000), bands + 2)
+    mels = np.linspace(0, 15 + mel_per_log * np.log(SAMPLE_RATE / 2 / 1000), bands + 2)
     edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp((mels - 15) / mel_per_log))
-    hertz = np.fft.rfftfreq(FFT_SIZE, 1 / RATE)
+    hertz = np.fft.rfftfreq(FFT_SIZE, 1 / SAMPLE_RATE)
     filters = []
     for low, peak, high in zip(edges, edges[1:], edges[2:], strict=False):
         weights = np.interp(hertz, [low, peak, high], [0, 2 / (high - low), 0]).astype(np.float32)

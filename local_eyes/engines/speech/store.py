@@ -17,7 +17,7 @@ Progress = Callable[[float, float | None, str], None]
 
 
 def stored_models(model_dir: Path) -> list[str]:
-    return [name for name, model in MODELS.items() if _is_whole(_folder(model, model_dir))]
+    return [name for name, model in MODELS.items() if _is_complete(_folder(model, model_dir))]
 
 
 def pull_command(name: str) -> str:
@@ -28,12 +28,12 @@ def fetch_model(name: str, model_dir: Path, progress: Progress) -> Path:
     """The model's folder, after downloading and converting it if need be. `progress` counts megabytes."""
     model = MODELS[name]
     folder = _folder(model, model_dir)
-    if _is_whole(folder):
+    if _is_complete(folder):
         return folder
     try:
         model_dir.mkdir(parents=True, exist_ok=True)
-        with _alone(folder, lambda: progress(0, None, f"waiting for another download of the {name} speech model")):
-            if not _is_whole(folder):
+        with _locked(folder, lambda: progress(0, None, f"waiting for another download of the {name} speech model")):
+            if not _is_complete(folder):
                 _install(model, folder, progress)
     except OSError as error:
         raise LocalEyesError(
@@ -48,7 +48,7 @@ def _folder(model: SpeechModel, model_dir: Path) -> Path:
     return model_dir / f"{model.repository.partition('/')[2]}-{model.revision[:7]}"
 
 
-def _is_whole(folder: Path) -> bool:
+def _is_complete(folder: Path) -> bool:
     try:
         sizes = json.loads((folder / MANIFEST).read_bytes())
         return all((folder / name).stat().st_size == size for name, size in sizes.items())
@@ -57,7 +57,7 @@ def _is_whole(folder: Path) -> bool:
 
 
 @contextmanager
-def _alone(folder: Path, report_wait: Callable[[], None]) -> Iterator[None]:
+def _locked(folder: Path, report_wait: Callable[[], None]) -> Iterator[None]:
     """The system frees this lock when its holder dies, so a killed download blocks nobody."""
     from filelock import FileLock, Timeout
 
@@ -79,7 +79,7 @@ def _install(model: SpeechModel, folder: Path, progress: Progress) -> None:
     _download_files(model, downloads, progress)
     shutil.rmtree(folder, ignore_errors=True)
     if model.is_whisper:
-        from local_eyes.engines.speech.convert import convert_whisper
+        from local_eyes.engines.speech.whisper.convert import convert_whisper
 
         progress(model.megabytes, model.megabytes, f"converting the {model.name} speech model")
         folder.mkdir()
@@ -89,7 +89,7 @@ def _install(model: SpeechModel, folder: Path, progress: Progress) -> None:
             # A proxy's error page in place of a small file must not be kept for the next try.
             for name in model.small_files:
                 (downloads / name).unlink()
-            raise _not_fetched(model, f"its description arrived damaged: {error}") from None
+            raise _download_error(model, f"its description arrived damaged: {error}") from None
         shutil.rmtree(downloads)
     else:
         downloads.replace(folder)
@@ -109,10 +109,10 @@ def _download_files(model: SpeechModel, downloads: Path, progress: Progress) -> 
         if not (downloads / model.weights).exists():
             download(model.repository, model.revision, downloads / model.weights, model.weights_sha256, report)
     except DownloadError as error:
-        raise _not_fetched(model, str(error)) from None
+        raise _download_error(model, str(error)) from None
 
 
-def _not_fetched(model: SpeechModel, cause: str) -> LocalEyesError:
+def _download_error(model: SpeechModel, cause: str) -> LocalEyesError:
     return LocalEyesError(
         "download_failed",
         f"The {model.name} speech model ({model.repository}, {model.megabytes} MB) is not on this machine "

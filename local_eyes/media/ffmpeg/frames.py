@@ -63,7 +63,7 @@ def decode_frames(
             if pixels.shape == (track.height, track.width):
                 sampled = window.start + next(ticks) / samples_per_second
                 yield GreyFrame(round(sampled, 3), pixels)
-            elif (offset := decoder.stamp()) is not None:
+            elif (offset := decoder.next_timestamp()) is not None:
                 reached = round(window.start + offset, 3)
                 yield Thumbnail(reached, pixels)
         if reached is not None:

@@ -18,8 +18,8 @@ _TITLE = re.compile(r"\[info\] {7}(?:title|name) +: (.*)", re.I)
 _ROTATION = re.compile(r"\[info\] {7}display ?matrix: rotation of (-?\d+\.\d+) degrees", re.I)
 _COLOURS = re.compile(r"[( ][\w-]+/([\w-]+)/([\w-]+)[,)]")
 _NAMED_LAYOUTS = {"mono": 1, "stereo": 2, "downmix": 2, "quad": 4, "hexagonal": 6, "octagonal": 8}
-# Bare sound has no index, so a seek past its end walks to the last packet: 20 times as fast as listing them all.
-_BARE_SOUND = ("mp3", "aac", "ac3", "eac3")
+# Raw audio has no index, so a seek past its end walks to the last packet: 20 times as fast as listing them all.
+_RAW_AUDIO_FORMATS = ("mp3", "aac", "ac3", "eac3")
 _TO_THE_LAST_PACKET = ("-ss", "1000000000", "-copyts", "-start_at_zero")
 
 
@@ -88,7 +88,7 @@ def probe(path: Path, *, measure: bool = True) -> Probe:
         found, is_stated = _read_headers(path, [])
     if not measure or is_stated:
         return found
-    span = _packet_span(found, _TO_THE_LAST_PACKET) if found.format in _BARE_SOUND else 0
+    span = _packet_span(found, _TO_THE_LAST_PACKET) if found.format in _RAW_AUDIO_FORMATS else 0
     return replace(found, duration=span or _packet_span(found))
 
 
@@ -98,7 +98,7 @@ def _read_headers(path: Path, options: list[str]) -> tuple[Probe, bool]:
     lines = list(decoder.log)
     container = next((match[1] for line in lines if (match := _INPUT.match(line))), None)
     if container is None:
-        raise _refusal(decoder.complaints)
+        raise _open_error(decoder.errors)
     stated = next((match for line in lines if (match := _DURATION.match(line))), None)
     duration = int(stated[1]) * 3600 + int(stated[2]) * 60 + float(stated[3]) if stated else 0.0
     starts = [i for i, line in enumerate(lines) if _STREAM.match(line)]
@@ -117,8 +117,8 @@ def _read_headers(path: Path, options: list[str]) -> tuple[Probe, bool]:
     return found, duration > 0 and not is_guessed
 
 
-def _refusal(complaints: list[str]) -> LocalEyesError:
-    said = "; ".join(complaints)
+def _open_error(errors: list[str]) -> LocalEyesError:
+    said = "; ".join(errors)
     if "moov atom not found" in said:
         return LocalEyesError(
             "damaged_media",
@@ -139,35 +139,36 @@ def _track(lines: list[str]) -> Track | None:
     index, language, kind, codec, details = int(match[1]), match[2], match[3], match[4], match[5]
     language = None if language in ("", "und") else language
     title = next((found[1] for line in lines if (found := _TITLE.match(line))), None)
-    common = Track(index=index, codec=codec, language=language, title=title, default="(default)" in details).__dict__
+    common = Track(index=index, codec=codec, language=language, title=title, default="(default)" in details)
     if kind == "Video" and "(attached pic)" not in details and "(timed thumbnails)" not in details:
-        turn = next((float(found[1]) for line in lines if (found := _ROTATION.match(line))), 0.0)
-        rotation = round(-turn) % 360
-        size = re.search(r", (\d+)x(\d+)", details)
-        width, height = (int(size[1]), int(size[2])) if size else (0, 0)
-        if rotation % 180 == 90:
-            width, height = height, width
-        rate = re.search(r"([\d.]+) fps", details) or re.search(r"([\d.]+) tbr", details)
-        fps = float(rate[1]) if rate else None
-        is_interlaced = bool(re.search(r"(top|bottom) (coded )?first", details))
-        colours = _COLOURS.search(details)
-        return VideoTrack(
-            **common,
-            width=width,
-            height=height,
-            fps=fps,
-            rotation=rotation,
-            is_interlaced=is_interlaced,
-            primaries=colours[1] if colours else None,
-            transfer=colours[2] if colours else None,
-        )
+        return _video_track(common, details, lines)
     if kind == "Audio":
         sound = re.search(r"(\d+) Hz(?:, ([^,]+))?", details)
         channels = _channels(sound[2]) if sound and sound[2] else None
-        return AudioTrack(**common, sample_rate=int(sound[1]) if sound else None, channels=channels)
+        return AudioTrack(**vars(common), sample_rate=int(sound[1]) if sound else None, channels=channels)
     if kind == "Subtitle":
-        return SubtitleTrack(**common, forced="(forced)" in details)
+        return SubtitleTrack(**vars(common), forced="(forced)" in details)
     return None
+
+
+def _video_track(common: Track, details: str, lines: list[str]) -> VideoTrack:
+    rotation = round(-next((float(found[1]) for line in lines if (found := _ROTATION.match(line))), 0.0)) % 360
+    size = re.search(r", (\d+)x(\d+)", details)
+    width, height = (int(size[1]), int(size[2])) if size else (0, 0)
+    if rotation % 180 == 90:
+        width, height = height, width
+    rate = re.search(r"([\d.]+) fps", details) or re.search(r"([\d.]+) tbr", details)
+    colours = _COLOURS.search(details)
+    return VideoTrack(
+        **vars(common),
+        width=width,
+        height=height,
+        fps=float(rate[1]) if rate else None,
+        rotation=rotation,
+        is_interlaced=bool(re.search(r"(top|bottom) (coded )?first", details)),
+        primaries=colours[1] if colours else None,
+        transfer=colours[2] if colours else None,
+    )
 
 
 def _channels(layout: str) -> int | None:
@@ -180,5 +181,5 @@ def _channels(layout: str) -> int | None:
 def _packet_span(found: Probe, seek: Sequence[str] = ()) -> float:
     """Seconds up to the end of the last packet. Nothing is decoded."""
     maps = [word for track in (*found.video, *found.audio) for word in ("-map", f"0:{track.index}")]
-    ends = ((packet.start + packet.duration) * packet.tick_seconds for packet in list_packets(found.path, maps, seek))
+    ends = ((packet.start + packet.duration) * packet.time_base for packet in list_packets(found.path, maps, seek))
     return round(max(0.0, max(ends, default=0.0)), 2)

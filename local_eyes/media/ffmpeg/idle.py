@@ -32,13 +32,13 @@ SAMPLE_GAP_SECONDS, THUMBNAIL_GAP_SECONDS = 0.21, 0.19
 SETTLING_SECONDS = 1.0
 # The plan must fit on a command line, of 32,767 characters on Windows. After these, nothing is left out.
 MAX_FRAMES, MAX_TICKS = 24_000, 8_000
-# ffmpeg reckons in doubles, which hold this many bits exactly.
+# ffmpeg computes in doubles, which hold this many bits exactly.
 MASK_BITS = 52
-# Notes, delimiters and the filler that keeps a bit rate constant are no part of the picture.
+# SEI messages, delimiters and the filler that keeps a bit rate constant are no part of the picture.
 _PICTURE_ONLY = "filter_units=remove_types=6|9|12"
 
 
-class _Frame(NamedTuple):
+class _CodedFrame(NamedTuple):
     time: float
     number: int  # in the order of decoding
     is_idle: bool
@@ -61,28 +61,28 @@ class IdlePlan:
     def input_options(self, recording: Probe) -> list[str]:
         if not self.dropped:
             return []
-        return [f"-bsf:{recording.picture.index}", f"noise=amount=0:drop='{_is_among(self.dropped, 'n')}'"]
+        return [f"-bsf:{recording.picture.index}", f"noise=amount=0:drop='{_membership_test(self.dropped, 'n')}'"]
 
     def sample_filter(self) -> str:
         if not self.idle_ticks:
             return "null"
-        return f"select='not({_is_among(self.idle_ticks, 'n')}*mod(n,{self.stride}))'"
+        return f"select='not({_membership_test(self.idle_ticks, 'n')}*mod(n,{self.stride}))'"
 
     def thumbnail_filter(self, samples_per_second: float) -> str:
         if not self.idle_ticks:
             return "null"
         tick = f"max(0,ceil((t-{TIME_SLACK_SECONDS})*{samples_per_second:.9f}))"
-        return f"select='not({_is_among(self.idle_ticks, tick)}*lt(t-prev_selected_t,{THUMBNAIL_GAP_SECONDS}))'"
+        return f"select='not({_membership_test(self.idle_ticks, tick)}*lt(t-prev_selected_t,{THUMBNAIL_GAP_SECONDS}))'"
 
 
 def plan_idle(recording: Probe, window: Window, samples_per_second: float) -> IdlePlan:
-    if not _may_have_some(recording):
+    if not _supports_idle_plan(recording):
         return IdlePlan()
-    frames = sorted(frame for frame in _frames(recording, window) if window.start <= frame.time < window.end)
+    frames = sorted(frame for frame in _coded_frames(recording, window) if window.start <= frame.time < window.end)
     if not frames:
         return IdlePlan()
 
-    def tick_of(frame: _Frame, rounding: float) -> int:
+    def tick_of(frame: _CodedFrame, rounding: float) -> int:
         """The first at which it could be on screen."""
         return math.ceil((frame.time - window.start - TIME_SLACK_SECONDS + rounding) * samples_per_second)
 
@@ -105,31 +105,31 @@ def plan_idle(recording: Probe, window: Window, samples_per_second: float) -> Id
     return IdlePlan(dropped, idle_ticks, stride, len(frames), frames[-1].time + TIME_SLACK_SECONDS)
 
 
-def _is_among(numbers: Collection[int], variable: str) -> str:
+def _membership_test(numbers: Collection[int], variable: str) -> str:
     """An ffmpeg expression that is 1 or 0."""
     masks = [0] * (max(numbers) // MASK_BITS + 1)
     for number in numbers:
         masks[number // MASK_BITS] |= 1 << number % MASK_BITS
-    return f"(st(0,{variable});mod(floor({_mask_of([*masks, 0], 0)}/2^mod(ld(0),{MASK_BITS})),2))"
+    return f"(st(0,{variable});mod(floor({_mask_lookup([*masks, 0], 0)}/2^mod(ld(0),{MASK_BITS})),2))"
 
 
-def _mask_of(masks: Sequence[int], first: int) -> str:
+def _mask_lookup(masks: Sequence[int], first: int) -> str:
     """An expression that finds the mask of the stored number by bisection. `first` is the index of `masks[0]`."""
     if len(masks) == 1:
         return f"{masks[0]:#x}"
     half = len(masks) // 2
-    lower, upper = _mask_of(masks[:half], first), _mask_of(masks[half:], first + half)
+    lower, upper = _mask_lookup(masks[:half], first), _mask_lookup(masks[half:], first + half)
     return f"if(lt(ld(0),{(first + half) * MASK_BITS}),{lower},{upper})"
 
 
-def _may_have_some(recording: Probe) -> bool:
+def _supports_idle_plan(recording: Probe) -> bool:
     track = recording.picture
     # The two fields of an interlaced frame can be two packets.
     is_suitable = track.codec == "h264" and not track.is_interlaced and track.width * track.height >= MIN_PIXELS
     return is_suitable and recording.format in TIMED_FORMATS
 
 
-def _frames(recording: Probe, window: Window) -> list[_Frame]:
+def _coded_frames(recording: Probe, window: Window) -> list[_CodedFrame]:
     track = recording.picture
     # The track is listed twice, the second time without its disposable frames. Either list may also lose a damaged
     # packet, so each packet is first given its number, from 1, in place of its duration.
@@ -138,7 +138,7 @@ def _frames(recording: Probe, window: Window) -> list[_Frame]:
     listed, needed = [], set()
     with closing(list_packets(recording.path, output, before)) as packets:
         for packet in packets:
-            time, number = packet.start * packet.tick_seconds, packet.duration - 1
+            time, number = packet.start * packet.time_base, packet.duration - 1
             if packet.stream == 0:
                 listed.append((time, number, packet.size))
                 continue
@@ -153,5 +153,5 @@ def _frames(recording: Probe, window: Window) -> list[_Frame]:
         latest, largest = (time, size) if time > latest else (latest, max(largest, size))
         is_disposable = number < last_needed and number not in needed
         is_empty = largest * PIXELS_PER_IDLE_BYTE <= track.width * track.height
-        frames.append(_Frame(time, number, is_empty, is_disposable))
+        frames.append(_CodedFrame(time, number, is_empty, is_disposable))
     return frames

@@ -8,8 +8,8 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
 from typing import IO, Self, cast
@@ -30,10 +30,10 @@ MAX_LOG_LINES = 2000
 MAX_LOG_LINE_BYTES = 2000
 
 CONVERT = "Convert it to MP4, WebM, MP3 or WAV, or fetch the file again."
-# Output options that make ffmpeg report the time of each frame of the first stream, for `Decoder.stamp`.
+# Output options that make ffmpeg report the time of each frame of the first stream, for `Decoder.next_timestamp`.
 REPORT_TIMES = ("-stats_enc_pre:0", "pipe:2", "-stats_enc_pre_fmt:0", "@frame {pts} {tb}")
-_STAMP = re.compile(r"@frame (-?\d+) (\d+)/([1-9]\d*)")
-_COMPLAINT = re.compile(r"\[(?:error|fatal|panic)\] (.*)|\[warning\] (.*(?:corrupt|truncat|premature).*)", re.I)
+_TIMESTAMP = re.compile(r"@frame (-?\d+) (\d+)/([1-9]\d*)")
+_ERROR_LINE = re.compile(r"\[(?:error|fatal|panic)\] (.*)|\[warning\] (.*(?:corrupt|truncat|premature).*)", re.I)
 
 
 def input_guard(protocol: str, formats: str = FORMATS) -> list[str]:
@@ -41,7 +41,7 @@ def input_guard(protocol: str, formats: str = FORMATS) -> list[str]:
     return ["-protocol_whitelist", protocol, "-format_whitelist", formats, "-max_pixels", str(MAX_FRAME_PIXELS)]
 
 
-def _widen(pipe: IO[bytes]) -> None:
+def _enlarge(pipe: IO[bytes]) -> None:
     """A frame takes dozens of context switches to cross a pipe of the usual size."""
     if sys.platform == "linux":
         import fcntl
@@ -84,15 +84,15 @@ class Decoder:
                     "missing_extra", f"ffmpeg cannot be started: {error}.", "Reinstall the imageio-ffmpeg package."
                 ) from None
         self._output = cast(IO[bytes], self._process.stdout)
-        _widen(self._output)
+        _enlarge(self._output)
         self.log: deque[str] = deque(maxlen=MAX_LOG_LINES)
-        self._stamps: queue.SimpleQueue[float | None] = queue.SimpleQueue()
+        self._timestamps: queue.SimpleQueue[float | None] = queue.SimpleQueue()
         self._waiting_since: float | None = None
         self._stalled = False
         self._closed = threading.Event()
         self._log_reader = threading.Thread(target=self._read_log, daemon=True)
         self._log_reader.start()
-        threading.Thread(target=self._watch, daemon=True).start()
+        threading.Thread(target=self._kill_when_stalled, daemon=True).start()
 
     def __enter__(self) -> Self:
         return self
@@ -105,57 +105,60 @@ class Decoder:
 
     def read(self, size: int) -> bytes:
         """`size` bytes of output; fewer only at its end."""
-        self._waiting_since = time.monotonic()
-        data = self._output.read(size)
-        self._waiting_since = None
-        return data
+        with self._waiting():
+            return self._output.read(size)
 
     def read_line(self) -> bytes:
-        self._waiting_since = time.monotonic()
-        line = self._output.readline(MAX_LOG_LINE_BYTES)
-        self._waiting_since = None
-        return line
+        with self._waiting():
+            return self._output.readline(MAX_LOG_LINE_BYTES)
 
-    def stamp(self) -> float | None:
+    def next_timestamp(self) -> float | None:
         """The time of the next frame, or None when ffmpeg ended without reporting one."""
-        self._waiting_since = time.monotonic()
-        seconds = self._stamps.get()
-        self._waiting_since = None
+        with self._waiting():
+            seconds = self._timestamps.get()
+        if seconds is None:
+            self._timestamps.put(None)  # the next call must not wait for ever
         return seconds
 
     def finish(self) -> bool:
         """Waits for the end, and says whether ffmpeg succeeded. A crash or a hang is raised."""
-        self._waiting_since = time.monotonic()
-        status = self._process.wait()
+        with self._waiting():
+            status = self._process.wait()
         self._log_reader.join(STALL_SECONDS)
         if self._stalled:
             raise LocalEyesError(
                 "crashed", f"The decoder gave nothing for {STALL_SECONDS:g} s and was stopped.", CONVERT
             )
         # ffmpeg explains every failure of its own. A signal is negative; a Windows exception is 0xC0000000 and up.
-        if status < 0 or status >> 28 == 0xC or (status and not self.complaints):
+        if status < 0 or status >> 28 == 0xC or (status and not self.errors):
             raise LocalEyesError("crashed", f"The decoder crashed on this file (status {status}).", CONVERT)
         return status == 0
 
     @property
-    def complaints(self) -> list[str]:
+    def errors(self) -> list[str]:
         """What ffmpeg found wrong with the file, in its own words."""
-        found = (_COMPLAINT.search(line) for line in list(self.log))
+        found = (_ERROR_LINE.search(line) for line in list(self.log))
         return [(match[1] or match[2]).rstrip(". ") for match in found if match]
 
     def _read_log(self) -> None:
-        with cast(IO[bytes], self._process.stderr) as errors:
-            while raw := errors.readline(MAX_LOG_LINE_BYTES):
+        with cast(IO[bytes], self._process.stderr) as stderr:
+            while raw := stderr.readline(MAX_LOG_LINE_BYTES):
                 line = raw.decode(errors="replace").rstrip()
-                if stamp := _STAMP.search(line):
-                    ticks, numerator, denominator = map(int, stamp.groups())
-                    self._stamps.put(ticks * numerator / denominator)
+                if found := _TIMESTAMP.search(line):
+                    ticks, numerator, denominator = map(int, found.groups())
+                    self._timestamps.put(ticks * numerator / denominator)
                 else:
                     self.log.append(line)
-        self._stamps.put(None)
+        self._timestamps.put(None)
 
-    def _watch(self) -> None:
-        # Only time spent waiting for ffmpeg counts: a slow reader is not a hung decoder.
+    @contextmanager
+    def _waiting(self) -> Iterator[None]:
+        """Only time spent waiting for ffmpeg counts as a stall: a slow reader is not a hung decoder."""
+        self._waiting_since = time.monotonic()
+        yield
+        self._waiting_since = None
+
+    def _kill_when_stalled(self) -> None:
         while not self._closed.wait(STALL_SECONDS / 10):
             since = self._waiting_since
             if since is not None and time.monotonic() - since > STALL_SECONDS:

@@ -80,22 +80,22 @@ def check_ending(decoder: Decoder, recording: Probe, window: Window, reached: fl
     """Warns of a file that is cut short or damaged, and raises when nothing could be read.
 
     `reached` is where the decoded part ends, None when there is none. A track that merely ends before the others
-    draws no complaint from ffmpeg, and so no warning.
+    draws no error from ffmpeg, and so no warning.
     """
-    succeeded, complaints = decoder.finish(), decoder.complaints
+    succeeded, errors = decoder.finish(), decoder.errors
     if reached is None:
-        if complaints or not succeeded:
-            raise undecodable(window, complaints[0] if complaints else "no data")
+        if errors or not succeeded:
+            raise undecodable(window, errors[0] if errors else "no data")
         return
     if warn is None:
         return
     is_short = reached < window.end - END_SLACK_SECONDS
     is_only_track = not recording.video and len(recording.audio) == 1 and not recording.subtitles
-    if is_short and (complaints or is_only_track):
+    if is_short and (errors or is_only_track):
         warn(
             f"The file is truncated or damaged: it ends at {reached:.1f} s of the {recording.duration:g} s that it "
             "states. Nothing after that could be read."
         )
-    elif complaints:
+    elif errors:
         ending = f" It ends at {reached:.1f} s." if window.end == recording.duration else ""
-        warn(f"The file is truncated or damaged ({complaints[0]}), so what was read may have gaps.{ending}")
+        warn(f"The file is truncated or damaged ({errors[0]}), so what was read may have gaps.{ending}")

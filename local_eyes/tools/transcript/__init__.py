@@ -1,1 +1,1 @@
-"""The parts of transcribe_audio. analyze_video shares `hearing`."""
+"""The parts of transcribe_audio. analyze_video shares `source`."""

@@ -24,14 +24,14 @@ COMBINE = (
 )
 
 
-class Reply(BaseModel):
+class CitedAnswer(BaseModel):
     found: bool
     lines: Annotated[list[int], Field(max_length=6)]
     answer: Annotated[str, Field(max_length=700)]
 
 
 @dataclass(frozen=True)
-class _Item:
+class _Excerpt:
     """Material for the model, and the numbers of the lines in it."""
 
     text: str
@@ -47,11 +47,11 @@ def answer_question(call: Call, question: str, lines: list[SpokenLine]) -> tuple
     budget = call.require_model().text_budget - text_size(question)
     has_several = len({line.speaker for line in lines}) > 1
     said = [attributed(line.text, line.speaker) if has_several else line.text for line in lines]
-    numbered = [_Item(f"[{n}] {clock(line.start)} {said[n - 1]}", [n]) for n, line in enumerate(lines, 1)]
+    numbered = [_Excerpt(f"[{n}] {clock(line.start)} {said[n - 1]}", [n]) for n, line in enumerate(lines, 1)]
     parts = _pack(numbered, budget, OVERLAP_LINES)
     replies = _ask_each(call, READ, question, "transcript", parts)
     while len(found := [reply for reply in replies if reply.found]) > 1:
-        notes = [_Item("\n".join([r.answer, *(numbered[n - 1].text for n in r.lines)]), r.lines) for r in found]
+        notes = [_Excerpt("\n".join([r.answer, *(numbered[n - 1].text for n in r.lines)]), r.lines) for r in found]
         replies = _ask_each(call, COMBINE, question, "notes", _pack(notes, budget, overlap=0))
     reply = (found or replies)[0]
     measured = Measured([*said, *(clock(line.start) for line in lines)], asked=question)
@@ -63,24 +63,26 @@ def answer_question(call: Call, question: str, lines: list[SpokenLine]) -> tuple
     return answer, [lines[n - 1] for n in reply.lines] if reply.found else []
 
 
-def _ask_each(call: Call, instruction: str, question: str, name: str, parts: list[list[_Item]]) -> list[Reply]:
+def _ask_each(call: Call, instruction: str, question: str, name: str, parts: list[list[_Excerpt]]) -> list[CitedAnswer]:
     replies = []
     for done, part in enumerate(parts):
         call.progress(done, len(parts), f"reading the {name}")
-        reply = call.ask(Reply, instruction, facts={"question": question, name: [item.text for item in part]})
-        shown = {number for item in part for number in item.lines}
+        reply = call.ask(
+            CitedAnswer, instruction, facts={"question": question, name: [excerpt.text for excerpt in part]}
+        )
+        shown = {number for excerpt in part for number in excerpt.lines}
         replies.append(reply.model_copy(update={"lines": sorted(shown & set(reply.lines))}))
     return replies
 
 
-def _pack(items: list[_Item], budget: int, overlap: int) -> list[list[_Item]]:
-    """Parts within the budget. Each takes two new items at least, so that combining notes comes to an end."""
-    parts: list[list[_Item]] = [[]]
+def _pack(excerpts: list[_Excerpt], budget: int, overlap: int) -> list[list[_Excerpt]]:
+    """Parts within the budget. Each takes two new excerpts at least, so that combining notes comes to an end."""
+    parts: list[list[_Excerpt]] = [[]]
     size = fresh = 0
-    for item in items:
-        if fresh >= 2 and size + item.size > budget:
+    for excerpt in excerpts:
+        if fresh >= 2 and size + excerpt.size > budget:
             parts.append(parts[-1][len(parts[-1]) - overlap :])
             size, fresh = sum(repeated.size for repeated in parts[-1]), 0
-        parts[-1].append(item)
-        size, fresh = size + item.size, fresh + 1
+        parts[-1].append(excerpt)
+        size, fresh = size + excerpt.size, fresh + 1
     return parts

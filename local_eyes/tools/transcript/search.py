@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 
 from local_eyes.tools.transcript.formats import SpokenLine
 
-# "refund" finds "refunds" and "refunded". A shorter word would find strangers: "car" and "cards".
+# "refund" finds "refunds" and "refunded". A shorter word would match unrelated ones: "car" and "cards".
 MIN_STEM_LETTERS, MAX_ENDING_LETTERS = 4, 3
-# A name that was misheard keeps this share of its letters.
-MIN_RESEMBLANCE = 0.7
+# A name that was misrecognised keeps this share of its letters.
+MIN_SIMILARITY = 0.7
 
 
 def terms(text: str) -> list[str]:
@@ -21,20 +21,20 @@ def matching_lines(lines: Sequence[SpokenLine], words: str) -> list[SpokenLine]:
     """Those that have all the words, or a part of them as a phrase, each between its neighbours."""
     wanted = terms(words)
     said = [terms(line.text) for line in lines]
-    found = {n for n, own in enumerate(said) if all(any(_is_form(term, word) for term in own) for word in wanted)}
-    flow = [(n, term) for n, own in enumerate(said) for term in own]
-    for first in range(len(flow) - len(wanted) + 1):
-        run = flow[first : first + len(wanted)]
-        if all(_is_form(term, word) for (_, term), word in zip(run, wanted, strict=True)):
+    found = {n for n, own in enumerate(said) if all(any(_is_inflection(term, word) for term in own) for word in wanted)}
+    all_terms = [(n, term) for n, own in enumerate(said) for term in own]
+    for first in range(len(all_terms) - len(wanted) + 1):
+        run = all_terms[first : first + len(wanted)]
+        if all(_is_inflection(term, word) for (_, term), word in zip(run, wanted, strict=True)):
             found.update(n for n, _ in run)
     return [line for n, line in enumerate(lines) if found & {n - 1, n, n + 1}]
 
 
 def nearest_line(lines: Sequence[SpokenLine], words: str) -> SpokenLine | None:
-    """The one in which the words may have been misheard."""
+    """The one in which the words may have been misrecognised."""
     wanted = terms(words)
     matcher = SequenceMatcher(None, b="".join(wanted))
-    best, nearest = MIN_RESEMBLANCE, None
+    best, nearest = MIN_SIMILARITY, None
     for line in lines:
         said = terms(line.text)
         for run in (said[n : n + len(wanted) + extra] for n in range(len(said)) for extra in (0, 1)):
@@ -44,6 +44,6 @@ def nearest_line(lines: Sequence[SpokenLine], words: str) -> SpokenLine | None:
     return nearest
 
 
-def _is_form(term: str, word: str) -> bool:
+def _is_inflection(term: str, word: str) -> bool:
     may_inflect = len(word) >= MIN_STEM_LETTERS and word.isalpha()
     return term == word or (may_inflect and term.startswith(word) and len(term) <= len(word) + MAX_ENDING_LETTERS)

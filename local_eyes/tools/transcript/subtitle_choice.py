@@ -18,7 +18,7 @@ _PARTIAL_TITLE = re.compile(r"\b(?:forced|signs?|songs?|foreign|commentary)\b", 
 # An unmarked track is partial when most minutes of a longer recording have no cue.
 MIN_MINUTES_TO_JUDGE = 3
 MIN_SHARE_OF_MINUTES = 0.5
-# A track with no language tag must hold this share of the words first heard. Translations share only names.
+# A track with no language tag must hold this share of the words first recognised. Translations share only names.
 MIN_SHARE_OF_WORDS = 0.5
 # Cues lead and trail the speech by up to this many seconds.
 CUE_SLACK_SECONDS = 3.0
@@ -33,16 +33,16 @@ class Subtitles:
 
 
 def choose_subtitles(
-    media: Media, recording: Probe, language: str | None, hear_opening: Callable[[], list[Segment]]
+    media: Media, recording: Probe, language: str | None, transcribe_opening: Callable[[], list[Segment]]
 ) -> Subtitles | None:
-    """Complete subtitles in the spoken language. An audio track's tag is often a default, so the opening is heard."""
+    """Complete subtitles in the spoken language. An audio track's tag is often a default, so it is not trusted."""
     if media.subtitles:
         file, written = media.subtitles[0], language_code(media.subtitles[1])
         if language in (None, written) and (cues := _site_cues(file, media.digest)):
             return Subtitles(written, cues)
     tracks = sorted(filter(_may_be_complete, recording.subtitles), key=lambda track: not track.default)
     tags = [language_code(track.language) for track in tracks]
-    opening = hear_opening() if tracks and (not language or None in tags) else []
+    opening = transcribe_opening() if tracks and (not language or None in tags) else []
     spoken = language or main_language(opening)
     for track, tag in zip(tracks, tags, strict=True):
         if spoken and tag not in (spoken, None):
@@ -63,10 +63,10 @@ def _covers(cues: list[Segment], duration: float) -> bool:
     return bool(cues) and (minutes < MIN_MINUTES_TO_JUDGE or len(with_cues) >= MIN_SHARE_OF_MINUTES * minutes)
 
 
-def _agrees(cues: list[Segment], heard: list[Segment]) -> bool:
-    start, end = heard[0].start - CUE_SLACK_SECONDS, heard[-1].end + CUE_SLACK_SECONDS
+def _agrees(cues: list[Segment], recognised: list[Segment]) -> bool:
+    start, end = recognised[0].start - CUE_SLACK_SECONDS, recognised[-1].end + CUE_SLACK_SECONDS
     written = set(terms(" ".join(cue.text for cue in cues if cue.end > start and cue.start < end)))
-    said = set(terms(" ".join(segment.text for segment in heard)))
+    said = set(terms(" ".join(segment.text for segment in recognised)))
     return len(said & written) >= MIN_SHARE_OF_WORDS * len(said)
 
 

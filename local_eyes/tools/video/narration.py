@@ -44,22 +44,22 @@ SUMMARISE = (
 ANSWER = f"{SUMMARISE} In `answer`, answer the question in DATA, with times from DATA; if it does not tell, say so."
 
 
-class Summary(BaseModel):
+class VideoSummary(BaseModel):
     summary: str = Field(max_length=600)
 
 
-class SummaryAndAnswer(Summary):
+class VideoSummaryAndAnswer(VideoSummary):
     answer: str = Field(max_length=800)
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _TimelineEntry:
     start: float
     end: float
     kind: str
     text: str
 
-    def written(self, limit: int | None = None) -> str:
+    def as_line(self, limit: int | None = None) -> str:
         return f"{timecode(self.start)}-{timecode(self.end)} {self.kind}: {self.text[:limit]}"
 
 
@@ -75,7 +75,7 @@ class Narrator:
     ) -> None:
         self._call, self._recording, self._mode, self._question, self._events = call, recording, mode, question, events
         self._keyframes, self._requests = deque(keyframes), len(keyframes)
-        self._seen: dict[float, str] = {}
+        self._descriptions_by_time: dict[float, str] = {}
         self._tiles: list[tuple[float, Image]] = []
         self._on_screen = [text for event in events for text in (event.text, event.last_text) if text]
         self._measured = Measured(self._on_screen, asked=question)
@@ -87,27 +87,31 @@ class Narrator:
             with self._call.judging():
                 self._describe(self._keyframes.popleft())
         moments: dict[str, float] = {}
-        for time, text in self._seen.items():
+        for time, text in self._descriptions_by_time.items():
             if text and scene.start <= time < scene.end:
                 moments.setdefault(text, time)
-        told = list(moments)[:: max(1, -(-len(moments) // MAX_MOMENTS_PER_SCENE))]
-        description = " ".join(f"[{timecode(moments[text])}] {text}" if len(told) > 1 else text for text in told)
+        listed = list(moments)[:: max(1, -(-len(moments) // MAX_MOMENTS_PER_SCENE))]
+        description = " ".join(f"[{timecode(moments[text])}] {text}" if len(listed) > 1 else text for text in listed)
         return scene.model_copy(update={"description": description or None})
 
     def conclusion(self, scenes: Sequence[Scene], steps: Sequence[Step]) -> tuple[str, str | None]:
         """The summary, and the answer if there is a question."""
         self._call.progress(self._requests, self._requests + 1, "summarising")
-        entries = [_Entry(time, time, "shown", text) for time, text in self._seen.items() if text]
-        entries += [_Entry(scene.start, scene.end, "said", scene.speech) for scene in scenes if scene.speech]
+        entries = [
+            _TimelineEntry(time, time, "shown", text) for time, text in self._descriptions_by_time.items() if text
+        ]
+        entries += [_TimelineEntry(scene.start, scene.end, "said", scene.speech) for scene in scenes if scene.speech]
         entries += [
-            _Entry(event.start, event.end, "text", " ... ".join(filter(None, (event.text, event.last_text))))
+            _TimelineEntry(event.start, event.end, "text", " ... ".join(filter(None, (event.text, event.last_text))))
             for event in self._events
         ]
-        entries += [_Entry(s.time, s.time, s.kind, " = ".join(filter(None, (s.target, s.value)))) for s in steps]
-        timeline = self._fitted(entries)
+        entries += [
+            _TimelineEntry(s.time, s.time, s.kind, " = ".join(filter(None, (s.target, s.value)))) for s in steps
+        ]
+        timeline = self._within_budget(entries)
         tiles = self._tiles[:: max(1, -(-len(self._tiles) // TILES_PER_SHEET))]
         reply = self._call.ask(
-            SummaryAndAnswer if self._question else Summary,
+            VideoSummaryAndAnswer if self._question else VideoSummary,
             ANSWER if self._question else SUMMARISE,
             facts=self._with_question({"timeline": timeline}),
             images=[contact_sheet(tiles, SHEET_COLUMNS)] if tiles else [],
@@ -116,8 +120,8 @@ class Narrator:
         spoken = [scene.speech for scene in scenes if scene.speech]
         measured = Measured([*self._on_screen, *spoken, *times, *(t.partition(".")[0] for t in times)], self._question)
         summary = measured.ground(reply.summary.strip())
-        answer = measured.ground(reply.answer.strip()) if isinstance(reply, SummaryAndAnswer) else None
-        if warning := measured.warning(answer, summary, *self._seen.values()):
+        answer = measured.ground(reply.answer.strip()) if isinstance(reply, VideoSummaryAndAnswer) else None
+        if warning := measured.warning(answer, summary, *self._descriptions_by_time.values()):
             self._call.warn(warning)
         return summary, answer
 
@@ -133,13 +137,13 @@ class Narrator:
         ]
         as_sheet = self._mode == "contact"
         reply: Any = self._call.ask(
-            _descriptions(len(times)),
+            _reply_type(len(times)),
             DESCRIBE_SHEET if as_sheet else DESCRIBE_PICTURES,
             facts=self._with_question({"frames": frames}),
             images=[contact_sheet(tiles, SHEET_COLUMNS)] if as_sheet else pictures,
         )
         for time, text in zip(times, reply.descriptions, strict=True):
-            self._seen[time] = self._measured.ground(text.strip())
+            self._descriptions_by_time[time] = self._measured.ground(text.strip())
 
     def _text_at(self, time: float) -> str:
         """What came last leads: it is what this frame has over the others."""
@@ -149,24 +153,24 @@ class Narrator:
     def _with_question(self, facts: dict[str, Any]) -> dict[str, Any]:
         return facts | {"question": self._question} if self._question else facts
 
-    def _fitted(self, entries: list[_Entry]) -> list[str]:
+    def _within_budget(self, entries: list[_TimelineEntry]) -> list[str]:
         """The timeline in order. One that is too long keeps what bears on the question, errors, and an even spread."""
         entries.sort(key=lambda entry: entry.start)
         room = self._call.require_model().text_budget - text_size(self._question or "")
-        if sum(item_size(entry.written()) for entry in entries) <= room:
-            return [entry.written() for entry in entries]
+        if sum(item_size(entry.as_line()) for entry in entries) <= room:
+            return [entry.as_line() for entry in entries]
         asked = _words(self._question or "")
         shared = [asked & _words(entry.text) for entry in entries]
         rarity = {word: 1 / max(1, sum(word in words for words in shared)) for word in asked}
-        bearing = [sum(rarity[word] for word in words) for words in shared]
+        relevance = [sum(rarity[word] for word in words) for words in shared]
         has_error = [entry.kind == "text" and bool(find_errors(entry.text)) for entry in entries]
         # Every 64th entry comes before every 32nd, and so on: wherever the room ends, those kept are spread evenly.
         ranked = sorted(
-            range(len(entries)), key=lambda i: (-round(bearing[i] + has_error[i], 1), -(i & -i or i + 2**30))
+            range(len(entries)), key=lambda i: (-round(relevance[i] + has_error[i], 1), -(i & -i or i + 2**30))
         )
         kept: dict[int, str] = {}
         for index in ranked:
-            line = entries[index].written(None if bearing[index] >= 0.1 or has_error[index] else SHORT_ENTRY_CHARS)
+            line = entries[index].as_line(None if relevance[index] >= 0.1 or has_error[index] else SHORT_ENTRY_CHARS)
             if item_size(line) <= room:
                 kept[index], room = line, room - item_size(line)
         self._call.warn(
@@ -176,7 +180,7 @@ class Narrator:
         return [kept[index] for index in sorted(kept)]
 
 
-def _descriptions(count: int) -> type[BaseModel]:
+def _reply_type(count: int) -> type[BaseModel]:
     sentence = Annotated[str, Field(max_length=MAX_DESCRIPTION_CHARS)]
     return create_model("Frames", descriptions=(list[sentence], Field(min_length=count, max_length=count)))
 

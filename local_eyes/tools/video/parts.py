@@ -9,7 +9,7 @@ from local_eyes.engines.video.steps.model import ActionKind
 from local_eyes.results import Part, when_set
 
 Mode = Literal["scenes", "uniform", "contact", "text", "steps"]
-Heard = Literal["transcribed", "subtitles", "no audio track", "not heard"]
+SpeechStatus = Literal["transcribed", "subtitles", "no audio track", "not heard"]
 
 
 class Scene(Part):
@@ -50,5 +50,5 @@ class Coverage(Part):
     text_fps: float = Field(description="Times a second that the picture was searched for new text.")
     text_frames: int
     shortest_text: float = Field(description="Text shown for fewer seconds than this may have been missed.")
-    speech: Heard
+    speech: SpeechStatus
     model_times: list[float] = Field(description="The frames that the model is shown; it knows no others.")

@@ -15,7 +15,7 @@ from local_eyes.media.ffmpeg import Probe, Window
 from local_eyes.media.ffmpeg.frames import decode_frames, frame_at, read_ahead
 from local_eyes.media.ffmpeg.idle import IdlePlan, plan_idle
 from local_eyes.media.ffmpeg.window import END_SLACK_SECONDS
-from local_eyes.tools.video.parts import Coverage, Heard, Mode, Step, TextEvent
+from local_eyes.tools.video.parts import Coverage, Mode, SpeechStatus, Step, TextEvent
 
 # Events are handed over, in order, after this many seconds of video; text that stays longer comes in a later batch.
 BATCH_SECONDS = 120.0
@@ -23,14 +23,14 @@ BATCH_SECONDS = 120.0
 PROGRESS_SECONDS = 1.0
 
 
-class Scan:
+class VideoScan:
     def __init__(self, call: Call, recording: Probe, window: Window, fps: float, *, steps: bool = False) -> None:
         self.end = window.start
         self._activity = ActivityLog() if steps else None
         self._call, self._recording, self._window, self._fps = call, recording, window, fps
         self._frames = self._samples = 0
         self._idle = IdlePlan()
-        self._cuts = ShotDetector(window.start)
+        self._shots = ShotDetector(window.start)
         self._text = TextSpotter(recording.picture.width, recording.picture.height, 1 / fps)
 
     def findings(self) -> Iterator[tuple[list[Transition], list[TextEvent]]]:
@@ -54,7 +54,7 @@ class Scan:
                 else:
                     if frame.time > idle.until:
                         self._frames = 1 if frame.time == window.start else self._frames + 1
-                    if cuts := self._cuts.add(frame.time, frame.planes):
+                    if cuts := self._shots.add(frame.time, frame.planes):
                         yield cuts, []
                 if self.end >= reported + PROGRESS_SECONDS:
                     reported = self.end
@@ -65,7 +65,7 @@ class Scan:
         # Where a healthy file's picture ends before its sound, the last frame stays on screen.
         if not damage or self.end > window.end - END_SLACK_SECONDS:
             self.end = window.end
-        yield self._cuts.finish(), [TextEvent(**asdict(event)) for event in self._text.finish(self.end)]
+        yield self._shots.finish(), [TextEvent(**asdict(event)) for event in self._text.finish(self.end)]
 
     def steps(self) -> list[Step]:
         """Once all the findings have been taken."""
@@ -81,7 +81,7 @@ class Scan:
             self._call.warn("No moving pointer was seen, so `steps` can hold only typing: clicks may have been missed.")
         return [Step(**asdict(action)) for action in find_actions(self._activity, frame)]
 
-    def coverage(self, mode: Mode, speech: Heard, model_times: list[float]) -> Coverage:
+    def coverage(self, mode: Mode, speech: SpeechStatus, model_times: list[float]) -> Coverage:
         # Text must be in two samples running.
         in_idle_stretch = 2 * self._idle.stride / self._fps if self._idle.idle_ticks and self._idle.stride > 1 else 0
         return Coverage(

@@ -10,30 +10,30 @@ from local_eyes.errors import LocalEyesError
 from local_eyes.media.ffmpeg import Probe, Window
 from local_eyes.media.source import Media
 from local_eyes.tools.transcript.formats import attributed
-from local_eyes.tools.video.parts import Heard, Scene
+from local_eyes.tools.video.parts import Scene, SpeechStatus
 
-# A scene with more speech is told in pieces, so that each fits a page of the result and its words keep their time.
+# A scene with more speech is split into pieces, so that each fits a page of the result and its words keep their time.
 MAX_SPEECH_CHARS = 1200
 
 
 class SceneSpeech:
-    """Hears only as far as the scenes asked about, which must come in order."""
+    """Transcribes only as far as the scenes asked about, which must come in order."""
 
     def __init__(self, call: Call, media: Media, recording: Probe, window: Window, *, wanted: bool) -> None:
         self._call, self._media, self._recording, self._window = call, media, recording, window
-        self._heard: Heard | None = None if wanted else "not heard"
+        self._status: SpeechStatus | None = None if wanted else "not heard"
         self._segments: Iterator[Segment] | None = None
         self._next: Segment | None = None
-        self._crossing: list[Segment] = []
+        self._straddling: list[Segment] = []
         self._has_several_speakers = False
 
-    def heard(self) -> Heard:
-        if self._heard is None:
-            self._heard = self._begin()
-        return self._heard
+    def status(self) -> SpeechStatus:
+        if self._status is None:
+            self._status = self._open()
+        return self._status
 
     def with_speech(self, scene: Scene) -> Iterator[Scene]:
-        if self.heard() not in ("transcribed", "subtitles"):
+        if self.status() not in ("transcribed", "subtitles"):
             yield scene
             return
         said: list[Segment] = []
@@ -52,29 +52,29 @@ class SceneSpeech:
 
     def _take(self, start: float, end: float) -> Iterator[Segment]:
         # Two people may speak across one cut, each on a track of their own.
-        crossing, self._crossing = self._crossing, [segment for segment in self._crossing if segment.end >= end]
-        yield from within(crossing, start, end)
+        straddling, self._straddling = self._straddling, [segment for segment in self._straddling if segment.end >= end]
+        yield from within(straddling, start, end)
         while (segment := self._next) and segment.start < end:
             yield from within([segment], start, end)
             if segment.end >= end:
-                self._crossing.append(segment)
+                self._straddling.append(segment)
             self._advance()
 
     def _advance(self) -> None:
         self._next = next(self._segments, None) if self._segments else None
 
-    def _begin(self) -> Heard:
+    def _open(self) -> SpeechStatus:
         recording = self._recording
         if not (recording.audio or self._media.subtitles or any(track.is_text for track in recording.subtitles)):
             return "no audio track"
-        from local_eyes.tools.transcript.hearing import hear
+        from local_eyes.tools.transcript.source import open_speech
 
         try:
-            speech = hear(self._call, self._media, recording, self._window)
+            speech = open_speech(self._call, self._media, recording, self._window)
         except LocalEyesError as error:
             self._call.warn(f"The sound was not heard, so `speech` is null. {error}", passing=True)
             return "not heard"
-        self._segments, self._has_several_speakers = speech.segments, speech.speakers.count > 1
+        self._segments, self._has_several_speakers = speech.segments, speech.diarisation.count > 1
         self._advance()
         if speech.source == "subtitle":
             return "subtitles"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from local_eyes.engines.speech.channels import separate
-from local_eyes.engines.speech.voice import find_passages
+from local_eyes.engines.speech.vad import find_chunks
 from tests.speech.clips import RATE, music, sound
 
 VOICE = sound("austen-1.ogg")
@@ -22,4 +22,4 @@ def test_a_voice_in_the_middle_of_wide_music_is_mixed():
 
 def test_a_voice_that_leaks_into_the_other_microphone_is_heard_once():
     signals = separate(np.array([VOICE, 0.1 * np.roll(VOICE, RATE // 200)]))
-    assert [len(list(find_passages(signals[side]))) for side in ("left", "right")] == [1, 0]
+    assert [len(list(find_chunks(signals[side]))) for side in ("left", "right")] == [1, 0]

@@ -2,7 +2,7 @@ import pytest
 
 from local_eyes.engines.speech.languages import language_code, written_language
 from local_eyes.engines.speech.model import Segment, Word
-from local_eyes.engines.speech.segments import into_lines, without_echoes
+from local_eyes.engines.speech.segments import split_segment, without_duplicates
 
 
 def said(text, at=0.0):
@@ -21,13 +21,13 @@ def said(text, at=0.0):
     ],
 )
 def test_lines_end_at_sentences_pauses_and_commas(text, lines):
-    assert [line.text for line in into_lines(said(text))] == lines
+    assert [line.text for line in split_segment(said(text))] == lines
 
 
-def test_an_echo_is_dropped_however_the_other_track_was_cut_into_lines():
+def test_a_duplicate_is_dropped_however_the_other_track_was_cut_into_lines():
     mixed = [said("The build is", 0), said("red again.", 0.9)]
     microphone = [said("the build is red again", 0.1), said("who broke it", 1.5), said("the build is red again", 30)]
-    assert list(without_echoes(microphone, iter(mixed))) == microphone[1:]
+    assert list(without_duplicates(microphone, iter(mixed))) == microphone[1:]
 
 
 @pytest.mark.parametrize("name", ["de", "DE", "de-AT", "de_CH", "ger", "deu", "German"])

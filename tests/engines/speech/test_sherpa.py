@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from local_eyes import transcribe_audio
-from local_eyes.engines.speech import memory, recognition
+from local_eyes.engines.speech import cache, recognition
 from local_eyes.engines.speech.sherpa import timed_words
 from tests.asking import failure
 from tests.ci import skip_unless_ci
@@ -40,7 +40,7 @@ def install(tmp_path, monkeypatch):
         onnx.save(model, tmp_path / "model.int8.onnx")
         (tmp_path / "tokens.txt").write_text("".join(f"{t} {n}\n" for n, t in enumerate(tokens)), encoding="utf-8")
 
-    memory.forget()
+    cache.clear()
     monkeypatch.setattr(recognition, "fetch_model", lambda *_: tmp_path)
     return write
 

@@ -8,7 +8,7 @@ import pytest
 from huggingface_hub import constants
 
 from local_eyes import transcribe_audio
-from local_eyes.engines.speech import memory
+from local_eyes.engines.speech import cache
 from local_eyes.engines.speech.catalogue import MODELS
 from local_eyes.engines.speech.download import ATTEMPTS
 from local_eyes.engines.speech.store import fetch_model, stored_models
@@ -116,7 +116,7 @@ def test_a_folder_that_cannot_be_written_names_the_setting(hub, tmp_path):
 
 
 def test_offline_the_error_says_what_to_fetch(tmp_path, monkeypatch):
-    memory.forget()
+    cache.clear()
     monkeypatch.setenv("LOCAL_EYES_MODEL_DIR", str(tmp_path))
     with socket.socket() as never_listening:
         never_listening.bind(("127.0.0.1", 0))

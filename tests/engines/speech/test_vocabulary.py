@@ -1,7 +1,7 @@
 import pytest
 
 from local_eyes.engines.speech.model import Segment, Word
-from local_eyes.engines.speech.vocabulary import with_terms
+from local_eyes.engines.speech.vocabulary import apply_vocabulary
 
 
 def heard(text, confidence):
@@ -23,5 +23,5 @@ def heard(text, confidence):
     ],
 )
 def test_a_term_replaces_only_what_sounds_like_it(plain, confidence, prompted, term, result):
-    (line,) = with_terms(heard(plain, confidence), heard(prompted, 0.9), [term])
+    (line,) = apply_vocabulary(heard(plain, confidence), heard(prompted, 0.9), [term])
     assert line.text == result

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from local_eyes.engines.speech.model import RATE
+from local_eyes.engines.speech.model import SAMPLE_RATE
 from local_eyes.engines.video.model import GreyFrame, Thumbnail
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.ffmpeg import Cue, Window, choose_window, probe, subtitle_cues, subtitle_file_cues
-from local_eyes.media.ffmpeg.audio import read_sound
+from local_eyes.media.ffmpeg.audio import read_audio
 from local_eyes.media.ffmpeg.frames import decode_frames, frame_at
 from local_eyes.media.ffmpeg.process import Decoder
 from tests.videos import ffmpeg, film, number_of, numbered
@@ -97,20 +97,20 @@ def test_sound_that_starts_late_keeps_its_place(tmp_path):
     video = numbered(tmp_path / "silent.mp4")
     late = ffmpeg("-i", video, "-itsoffset", 2, "-f", "lavfi", "-i", "sine=d=2", "-c:v", "copy", tmp_path / "late.mkv")
     recording = probe(late)
-    (sound,) = read_sound(recording, recording.audio[0], Window(1, 3))
-    assert len(sound) == 2 * RATE
-    assert np.argmax(np.abs(sound) > 0.05) / RATE == pytest.approx(1, abs=0.05)
+    (sound,) = read_audio(recording, recording.audio[0], Window(1, 3))
+    assert len(sound) == 2 * SAMPLE_RATE
+    assert np.argmax(np.abs(sound) > 0.05) / SAMPLE_RATE == pytest.approx(1, abs=0.05)
 
 
 @pytest.mark.parametrize("suffix", [".mp3", ".flac", ".wav"])
 def test_truncated_sound_is_read_to_where_it_ends(tmp_path, suffix):
     path = ffmpeg("-f", "lavfi", "-i", "sine=d=6", tmp_path / f"tone{suffix}")
     warnings = []
-    read_sound(whole := probe(path), whole.audio[0], choose_window(whole), warnings.append)
+    read_audio(whole := probe(path), whole.audio[0], choose_window(whole), warnings.append)
     assert not warnings
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     recording = probe(path)
-    seconds = read_sound(recording, recording.audio[0], choose_window(recording), warnings.append).size / RATE
+    seconds = read_audio(recording, recording.audio[0], choose_window(recording), warnings.append).size / SAMPLE_RATE
     assert 2 < seconds < 3.2
     assert f"ends at {seconds:.1f} s" in warnings[0]
 

@@ -72,6 +72,15 @@ def test_a_decoder_that_crashes_or_hangs_is_an_error_and_the_next_call_works(vid
     assert list(decode_frames(recording, Window(0, 4), 10))
 
 
+@posix_only
+def test_frames_that_come_without_their_times_are_not_waited_for(video, monkeypatch):
+    recording = probe(video)
+    (broken := video.with_name("decoder")).write_text("#!/bin/sh\nprintf 'P5\\n1 1\\n255\\nx%.0s' 1 2 3\n")
+    broken.chmod(0o700)
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(broken))
+    assert list(decode_frames(recording, Window(0, 4), 10)) == []
+
+
 def test_closing_the_stream_ends_the_decoder(video):
     others = set(psutil.Process().children())
     frames = decode_frames(probe(video), Window(0, 4), 10)

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from local_eyes.engines.speech.diarisation import Diarisation
 from local_eyes.engines.speech.embeddings import embed
 from local_eyes.engines.speech.model import Segment, Word
-from local_eyes.engines.speech.speakers import Speakers
-from local_eyes.engines.speech.voice import find_passages
+from local_eyes.engines.speech.vad import find_chunks
 from tests.speech.clips import RATE, sound
 from tests.surfaces import DEMO
 
@@ -15,7 +15,7 @@ FRENCH, SYNTHETIC = sound("french.ogg"), sound(DEMO / "speech.ogg")
 def turns(pieces, count=None):
     """The speaker and the start of each part of one unbroken line that runs through all the pieces."""
     samples = np.concatenate(pieces)
-    speakers = Speakers.find({(1, "mix"): embed(list(find_passages(samples)), 0.4)}, count)
+    speakers = Diarisation.find({(1, "mix"): embed(list(find_chunks(samples)), 0.4)}, count)
     line = Segment(tuple(Word(time, time + 0.3, " word") for time in np.arange(0, len(samples) / RATE, 0.3)), track=1)
     return [(part.speaker, part.start) for part in speakers.assign([line])]
 

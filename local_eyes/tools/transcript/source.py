@@ -1,4 +1,4 @@
-"""What was said in a recording, from its subtitles or its sound. transcribe_audio and analyze_video share this."""
+"""A recording's speech, from its subtitles or by recognition. transcribe_audio and analyze_video share this."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from typing import Literal
 
 from local_eyes.call import Call
 from local_eyes.engines.speech.catalogue import DEFAULT_MODEL
+from local_eyes.engines.speech.diarisation import Diarisation
 from local_eyes.engines.speech.languages import language_code
 from local_eyes.engines.speech.model import Segment
 from local_eyes.engines.speech.segments import main_language
-from local_eyes.engines.speech.speakers import Speakers
 from local_eyes.media.ffmpeg import AudioTrack, Probe, Window
 from local_eyes.media.source import Media
 from local_eyes.tools.transcript.soundtrack import Soundtrack
@@ -28,10 +28,10 @@ class Speech:
     source: Literal["asr", "subtitle"]
     language: str | None
     segments: Iterator[Segment]  # in order of time, and transcribed only as they are taken
-    speakers: Speakers
+    diarisation: Diarisation
 
 
-def hear(
+def open_speech(
     call: Call,
     media: Media,
     recording: Probe,
@@ -43,24 +43,24 @@ def hear(
     vocabulary: tuple[str, ...] = (),
 ) -> Speech:
     """Naming a `model`, or several speakers, rules out subtitles. Returns once the first sentences are known."""
-    tracks = _tracks_to_hear(call, recording, language_code(language))
+    tracks = _tracks_to_transcribe(call, recording, language_code(language))
     soundtracks = [Soundtrack(media.digest, track, recording) for track in tracks]
     transcriber = Transcriber(call, soundtracks, model or DEFAULT_MODEL, language, vocabulary)
 
     def opening() -> list[Segment]:
-        return _opening(transcriber.segments(Window(0, recording.duration), Speakers(), ahead=False))
+        return _opening(transcriber.segments(Window(0, recording.duration), Diarisation(), prefetch=False))
 
-    must_listen = model or speaker_count not in (None, 1)
-    if not must_listen and (subtitles := choose_subtitles(media, recording, language_code(language), opening)):
+    needs_asr = model or speaker_count not in (None, 1)
+    if not needs_asr and (subtitles := choose_subtitles(media, recording, language_code(language), opening)):
         cues = (cue for cue in subtitles.segments if cue.end > window.start and cue.start < window.end)
-        return Speech("subtitle", subtitles.language, cues, Speakers())
-    speakers = transcriber.speakers(speaker_count)
-    segments = transcriber.segments(window, speakers)
+        return Speech("subtitle", subtitles.language, cues, Diarisation())
+    diarisation = transcriber.diarise(speaker_count)
+    segments = transcriber.segments(window, diarisation)
     first = _opening(segments)
-    return Speech("asr", language_code(language) or main_language(first), chain(first, segments), speakers)
+    return Speech("asr", language_code(language) or main_language(first), chain(first, segments), diarisation)
 
 
-def _tracks_to_hear(call: Call, recording: Probe, language: str | None) -> list[AudioTrack]:
+def _tracks_to_transcribe(call: Call, recording: Probe, language: str | None) -> list[AudioTrack]:
     """All but the dubs. A microphone often has a track of its own, beside the computer's sound."""
     ranked = sorted(recording.audio, key=lambda track: not track.default)
     tagged = [code for track in ranked if (code := language_code(track.language))]

@@ -1,4 +1,4 @@
-"""What was already worked out about recordings. It depends on the file alone, so it only ever saves time."""
+"""An in-memory cache of results for parts of recordings. They depend on the file alone, so it only ever saves time."""
 
 import pickle
 import threading
@@ -9,7 +9,7 @@ from cachetools import LRUCache, cached
 
 Value = TypeVar("Value")
 
-# About ten hours of words and voice embeddings, or ten minutes of sound.
+# About ten hours of words and speaker embeddings, or ten minutes of audio.
 MAX_BYTES = 40 * 2**20
 
 
@@ -17,7 +17,7 @@ def _size(value: object) -> int:
     return len(pickle.dumps(value))
 
 
-def _store(max_bytes: int) -> Any:
+def _new_cache(max_bytes: int) -> Any:
     @cached(LRUCache(max_bytes, _size), key=lambda key, _: key, condition=threading.Condition())
     def result(_key: Hashable, work: Callable[[], object]) -> object:
         return work()
@@ -25,15 +25,15 @@ def _store(max_bytes: int) -> Any:
     return result
 
 
-# Sound is bulky and soon done with, and must not push the rest out.
-_results, _sounds = _store(MAX_BYTES), _store(MAX_BYTES // 3)
+# Decoded audio is bulky and soon done with, and must not evict the rest.
+_results, _audio = _new_cache(MAX_BYTES), _new_cache(MAX_BYTES // 3)
 
 
-def remembered(key: Hashable, work: Callable[[], Value], *, is_sound: bool = False) -> Value:
+def memoised(key: Hashable, work: Callable[[], Value], *, is_audio: bool = False) -> Value:
     """The result of `work`, which is done once even when several threads ask at the same time."""
-    return cast(Value, (_sounds if is_sound else _results)(key, work))
+    return cast(Value, (_audio if is_audio else _results)(key, work))
 
 
-def forget() -> None:
+def clear() -> None:
     _results.cache_clear()
-    _sounds.cache_clear()
+    _audio.cache_clear()
