@@ -13,6 +13,7 @@ from local_eyes.engines.checks.compare.similarity import opposite
 from local_eyes.engines.checks.compare.styles import EXACT, StyleDifference, box_differences, hex_apart, tolerance_for
 from local_eyes.engines.checks.panels import NamedPanel, box_without_shadow, named_panels
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, iou, share_inside, shift, width
+from local_eyes.engines.imaging.neighbours import Boxed, Neighbours
 from local_eyes.engines.imaging.palette import hex_color
 from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.model import Element, Style
@@ -201,14 +202,14 @@ def _backgrounds(shot: Screenshot, panels: Sequence[NamedPanel]) -> list[str]:
 def _dividers(flow: Flow, panels: Sequence[NamedPanel]) -> Iterator[tuple[Box, str, str | None, Box]]:
     """Each level line that is no box's edge, with its colour, and the colour and place of its counterpart."""
     one, other, unit = flow.source, flow.target, flow.source.text_height
-    framed = [panel.box for panel in panels] + [element.box for element in one.screen.elements]
+    framed = Neighbours[Boxed]([*panels, *one.screen.elements])
     for rule in one.screen.drawing.rules:
         if width(rule) < _SHORTEST_DIVIDER * unit or height(rule) > unit:
             continue
         is_edge = any(
             min(abs(rule[1] - box[1]), abs(rule[3] - box[3])) <= _THICKEST_DIVIDER
             and max(abs(rule[0] - box[0]), abs(rule[2] - box[2])) <= 2 * unit
-            for box in framed
+            for box in (near.box for near in framed.touching(grow(rule, _THICKEST_DIVIDER + 1)))
         )
         places = [shift(rule, *by) for by in flow.shifts(rule)]
         if not is_edge and share_inside(places[0], other.frame) > 0.9 and (colour := _line_in(one, rule, 1)):

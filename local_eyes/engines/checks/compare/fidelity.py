@@ -1,7 +1,9 @@
 """Tells an edit from a loss of quality. A smaller, softer or compressed copy differs everywhere."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from statistics import mean
 from typing import Literal
 
@@ -21,7 +23,7 @@ PlaceChange = Literal["same", "alike", "changed"]
 
 # In text heights: the blur under which both patches are compared, and the further blurs that one of them may have had.
 _COMMON_BLUR = 0.1
-_BLURS = (0, 0.07, 0.14, 0.25, 0.4)
+_BLURS = (0.07, 0.14, 0.25, 0.4)
 # Under that blur, a poor copy differs by less than this share of the patch's contrast, plus some grey levels.
 _COPY_SHARE, _COPY_LEVELS = 0.3, 9
 # In text heights: how far the surroundings of a place reach.
@@ -120,10 +122,18 @@ def _is_copy(one: Screenshot, other: Screenshot, box: Box, by: Shift) -> bool:
     seen = seen_in_both(one, other, grow(box, _SEARCH_PX), by)
     if seen is None or min(seen[2] - seen[0], seen[3] - seen[1]) <= 2 * _SEARCH_PX:
         return False
-    unit = one.text_height
-    for first, second in {*((blur, 0) for blur in _BLURS), *((0, blur) for blur in _BLURS)}:
-        patch = _blurred(one, grow(seen, -_SEARCH_PX), unit * float(np.hypot(first, _COMMON_BLUR)))
-        window = _blurred(other, shift(seen, *by), unit * float(np.hypot(second, _COMMON_BLUR)))
+
+    def blurred(shot: Screenshot, box: Box, blur: float) -> Pixels:
+        return _blurred(shot, box, one.text_height * math.hypot(blur, _COMMON_BLUR))
+
+    inner, outer = grow(seen, -_SEARCH_PX), shift(seen, *by)
+    sharp_patch, sharp_window = blurred(one, inner, 0), blurred(other, outer, 0)
+    candidates = chain(
+        [(sharp_patch, sharp_window)],
+        ((sharp_patch, blurred(other, outer, blur)) for blur in _BLURS),
+        ((blurred(one, inner, blur), sharp_window) for blur in _BLURS),
+    )
+    for patch, window in candidates:
         x, y = cv2.minMaxLoc(cv2.matchTemplate(window, patch, cv2.TM_SQDIFF))[2]
         found = window[y : y + patch.shape[0], x : x + patch.shape[1]]
         if cv2.norm(patch, found, cv2.NORM_INF) <= _COPY_LEVELS + _COPY_SHARE * min(np.ptp(patch), np.ptp(found)):

@@ -11,7 +11,8 @@ from local_eyes.engines.checks.layout.context import usual_text_height
 from local_eyes.engines.imaging.geometry import Box, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.model import Element, LayoutIssue, Page, ScreenError, Style
-from local_eyes.engines.screen.styles import with_styles
+from local_eyes.engines.screen.styles import outline_style
+from local_eyes.engines.screen.styles.text import TextStyles
 
 if TYPE_CHECKING:
     from local_eyes.engines.checks.compare.fidelity import Fidelity
@@ -50,13 +51,13 @@ class Screenshot:
         worded = [element for element in self.screen.elements if element.label or element.value or element.placeholder]
         return [element for element in worded if not self.is_error(element)]
 
-    def style_of(self, element: Element) -> Style:
-        return element.style or self._styles.get((element.type, element.box)) or Style()
+    def outline_style(self, element: Element) -> Style:
+        return outline_style(self.pixels, element, self.screen.density)
 
     @cached_property
-    def _styles(self) -> dict[tuple[str, Box], Style | None]:
-        """Measured only once something differs."""
-        return {(one.type, one.box): one.style for one in with_styles(self.pixels, self.screen).elements}
+    def text_styles(self) -> TextStyles:
+        """Measured only once some text looks different."""
+        return TextStyles(self.pixels, self.screen)
 
     def is_error(self, element: Element) -> bool:
         return any(share_inside(element.box, error.box) > 0.5 for error in self.screen.errors)

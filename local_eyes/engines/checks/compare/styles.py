@@ -93,12 +93,12 @@ def element_differences(matching: Matching) -> Iterator[StyleDifference]:
         old, new = pair.before, pair.after
         if set(old.state) != set(new.state) or _looks_the_same(matching, pair, least):
             continue
-        was, now = before.style_of(old), after.style_of(new)
         what, label = name(new), new.label or new.type
         if {old.type, new.type} <= CONTROLS - TOGGLES or old.type == new.type == "image":
-            yield from box_differences(was, now, what, label, new.box, least)
-        if (old.label, old.value) != (new.label, new.value):
+            yield from box_differences(before.outline_style(old), after.outline_style(new), what, label, new.box, least)
+        if (old.label, old.value) != (new.label, new.value) or "image" in (old.type, new.type):
             continue
+        was, now = before.text_styles.of(old), after.text_styles.of(new)
         ink = min(area(new.box), width(new.box) * after.text_height) / 4
         if was.color and now.color and hex_apart(was.color, now.color) >= least.ink:
             yield StyleDifference("colour", was.color, now.color, what, label, new.box, ink)

@@ -1,164 +1,31 @@
 """Gives each element and region the colours and sizes that its style sheet had."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from dataclasses import replace
 
-import cv2
-import numpy as np
-
-from local_eyes.engines.imaging.colours import Colour, levels_apart
-from local_eyes.engines.imaging.geometry import (
-    Box,
-    area,
-    centre,
-    grow,
-    height,
-    intersection,
-    share_inside,
-    shift,
-    union,
-    width,
-)
-from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.imaging.palette import hex_color
-from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.imaging.true_ink import Ink, true_ink
-from local_eyes.engines.ocr.ink import distance_from, paper_colour
-from local_eyes.engines.page.lines import Line
-from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element, Node, Page, Region, Style
+from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.page.model import CONTROLS, Element, Node, Page, Region, Style
 from local_eyes.engines.page.tree import transformed
-from local_eyes.engines.screen.edges import clip, ink_box
 from local_eyes.engines.screen.styles.boxes import box_style
-from local_eyes.engines.screen.styles.fonts import BOLD_STEM_EM, measure_font_size, stem_width
-
-# Strokes thinner than this, in pixels, may cover no pixel whole. They then show at least this share of their colour.
-THIN_STEM_PX, THIN_COVERAGE = 1.5, 0.8
-# Levels by which such a paler ink may be off the line from its background to the true colour.
-SAME_HUE_LEVELS = 4
-# Measured sizes this close are one size of the style sheet. 13 and 14 px are 7% apart.
-SAME_SIZE_SHARE = 0.035
-
-
-@dataclass(frozen=True)
-class TextAppearance:
-    ink: Ink
-    stem: float
-    size: float | None
-    letters: int
+from local_eyes.engines.screen.styles.text import TextStyles
 
 
 def with_styles(pixels: Pixels, page: Page) -> Page:
-    lines = Neighbours(page.lines)
-    appearances = {element: _text_appearance(pixels, element, lines, page.density) for element in page.elements}
-    known = [appearance for appearance in appearances.values() if appearance]
+    texts = TextStyles(pixels, page)
 
     def styled(node: Node) -> Node:
         if isinstance(node, Region):
             return replace(node, style=box_style(pixels, node.box, page.density))
         if not isinstance(node, Element):
             return node
-        style = box_style(pixels, node.box, page.density) if node.type in CONTROLS | {"image"} else Style()
-        if node.type == "image":
-            return replace(node, style=Style(radius=style.radius))
-        return replace(
-            node, style=_with_text_style(style, appearance, known) if (appearance := appearances.get(node)) else style
-        )
+        box, text = outline_style(pixels, node, page.density), texts.of(node)
+        style = replace(text, background=box.background or text.background, radius=box.radius, border=box.border)
+        return replace(node, style=style)
 
     return transformed(replace(page, children=page.children or (*page.elements, *page.regions)), styled)
 
 
-def _with_text_style(style: Style, appearance: TextAppearance, others: Sequence[TextAppearance]) -> Style:
-    size = _usual_size(appearance, others)
-    return replace(
-        style,
-        color=hex_color(_exact_colour(_fullest_ink(appearance, others).colour, others)),
-        background=style.background or hex_color(appearance.ink.paper),
-        font_size=size and round(size),
-        bold=appearance.stem >= BOLD_STEM_EM * size if size else None,
-    )
-
-
-def _text_appearance(
-    pixels: Pixels, element: Element, lines: Neighbours[Line], density: float
-) -> TextAppearance | None:
-    """Of an element's own words, or of the icon that it shows in their place."""
-    text, box = "", None
-    if line := _own_line(element, lines, density):
-        text, box = line.text, _letters_box(pixels, line.box)
-    elif element.type == "icon":
-        box = element.box
-    elif element.type == "button" or "masked" in element.state:
-        box = ink_box(pixels, grow(element.box, -max(round(3 * density), height(element.box) // 5)))
-    if not box or not (ink := true_ink(pixels, box)):
-        return None
-    coverage = ink.coverage(pixels, box)
-    return TextAppearance(ink, stem_width(coverage), measure_font_size(coverage, text), len(text))
-
-
-def _letters_box(pixels: Pixels, box: Box) -> Box:
-    """Without a border or a rounded corner that a line's box took in: those run on above or below it."""
-    around = clip(grow(box, 3), pixels)
-    distance = distance_from(patch := crop(pixels, around), paper_colour(patch))
-    stats = cv2.connectedComponentsWithStats((distance > distance.max() // 6).view(np.uint8))[2][1:].tolist()
-    components = [shift((x, y, x + wide, y + high), *around[:2]) for x, y, wide, high, _ in stats]
-    letters = [
-        component
-        for component in components
-        if box[1] - 1 <= component[1] and component[3] <= box[3] + 1 and share_inside(component, box) > 0.5
-    ]
-    return intersection(box, union(letters)) if 2 * sum(map(width, letters)) > width(box) else box
-
-
-def _own_line(element: Element, lines: Neighbours[Line], density: float) -> Line | None:
-    """A field's value or hint, a toggle's label beside it, or whatever else is written on an element."""
-    words = element.value or element.placeholder if element.type in FIELDS else element.label
-    if not words:
-        return None
-    reach: Box = grow(element.box, 3 * height(element.box)) if element.type in TOGGLES else element.box
-    best, best_score = None, 0.0
-    for line in lines.touching(reach):
-        start, _, length = SequenceMatcher(None, line.text, words, autojunk=False).find_longest_match()
-        part = line.part(start, start + length) if length else line
-        near = element.type in TOGGLES or share_inside(part.box, element.box) > 0.5
-        score = length - math.dist(centre(part.box), centre(element.box)) / 10_000
-        if near and score > best_score:
-            best, best_score = part, score
-    if best and element.type in CONTROLS - TOGGLES:
-        inside = intersection(best.box, grow(element.box, -round(2 * density)))
-        return replace(best, box=inside) if area(inside) else None
-    return best
-
-
-def _fullest_ink(appearance: TextAppearance, others: Sequence[TextAppearance]) -> Ink:
-    """Thin text takes the colour of other text of which its own is a slightly paler shade."""
-    if appearance.stem >= THIN_STEM_PX:
-        return appearance.ink
-    seen = np.subtract(appearance.ink.colour, appearance.ink.paper)
-    # The thinner the strokes, the more may be missing.
-    least = THIN_COVERAGE + (1 - THIN_COVERAGE) * max(0, appearance.stem - 0.5) / (THIN_STEM_PX - 0.5)
-    shares = {}
-    for ink in {other.ink for other in others}:
-        full = np.subtract(ink.colour, appearance.ink.paper)
-        share = float(seen @ full / max(1, full @ full))
-        if least <= share <= 1 and np.abs(seen - share * full).max() <= SAME_HUE_LEVELS:
-            shares[ink] = share, ink.colour
-    return min(shares, key=shares.__getitem__, default=appearance.ink)
-
-
-def _exact_colour(colour: Colour, others: Sequence[TextAppearance]) -> Colour:
-    """Blending rounds a level off. The thickest strokes of about this colour have it exactly."""
-    alike = [other for other in others if levels_apart(other.ink.colour, colour) <= 1]
-    return max(alike, key=lambda other: other.stem).ink.colour
-
-
-def _usual_size(appearance: TextAppearance, others: Sequence[TextAppearance]) -> float | None:
-    """The mean of the sizes close to its own, so that text in one style gets one size whatever its letters."""
-    if not (size := appearance.size):
-        return None
-    sizes, weights = np.array([(other.size, other.letters**0.5) for other in others if other.size]).T
-    for _ in range(3):
-        close = np.abs(sizes / size - 1) <= SAME_SIZE_SHARE
-        size = float(np.average(sizes[close], weights=weights[close])) if close.any() else size
-    return size
+def outline_style(pixels: Pixels, element: Element, density: float) -> Style:
+    """A control's fill, border and radius, or an image's radius. Text and icons have none."""
+    if element.type == "image":
+        return Style(radius=box_style(pixels, element.box, density).radius)
+    return box_style(pixels, element.box, density) if element.type in CONTROLS else Style()
