@@ -57,7 +57,7 @@ class DrawnPage:
         self.write(x + 12, y + 31, "*****" if value is None else value)
 
     def issues(self):
-        return find_layout_issues(np.asarray(self.image), self.elements, self.lines)
+        return list(find_layout_issues(np.asarray(self.image), Page(tuple(self.elements)), self.lines))
 
     def shot(self, jpeg_quality=None):
         image = self.image

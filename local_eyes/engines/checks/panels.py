@@ -9,6 +9,7 @@ from local_eyes.engines.imaging.colours import Colour
 from local_eyes.engines.imaging.geometry import Box, area, grow, iou, share_inside
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.page.drawing import Panel
 from local_eyes.engines.page.model import CONTROLS, Element, Page
 
 # A box and its border or shadow may both be found, this far apart at most.
@@ -32,9 +33,10 @@ class NamedPanel:
 def named_panels(page: Page) -> list[NamedPanel]:
     """The largest first."""
     elements, regions = Neighbours(page.elements), Neighbours(page.regions)
-    panels: list[NamedPanel] = []
+    near, named = Neighbours(page.drawing.panels), dict[Panel, NamedPanel]()
     for drawn in page.drawing.panels:
-        around = [panel.box for panel in panels if share_inside(drawn.box, grow(panel.box, 1)) == 1]
+        larger = (other.box for other in near.touching(drawn.box) if other in named)
+        around = [box for box in larger if share_inside(drawn.box, grow(box, 1)) == 1]
         if around and share_inside(around[-1], grow(drawn.box, round(SAME_BOX_PX * page.density))) == 1:
             continue
         held = tuple(one for one in elements.touching(drawn.box) if share_inside(one.box, drawn.box) > 0.6)
@@ -50,8 +52,8 @@ def named_panels(page: Page) -> list[NamedPanel]:
         else:
             kind = region.kind if region and region.kind != "other" else "box"
             label = f"{kind} {quoted(words)}" if words else kind
-        panels.append(NamedPanel(drawn.box, drawn.fill, label, held, control, min(around, key=area, default=None)))
-    return panels
+        named[drawn] = NamedPanel(drawn.box, drawn.fill, label, held, control, min(around, key=area, default=None))
+    return list(named.values())
 
 
 def box_without_shadow(pixels: Pixels, panel: NamedPanel, density: float) -> Box:

@@ -1,19 +1,14 @@
 """Adds a screen's charts and its diagram. A node is no button, a legend no tick box, and a red label no error."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from local_eyes.engines.figures import find_figures
+from local_eyes.engines.figures import Figures
 from local_eyes.engines.imaging.geometry import Box, same_place, share_inside
-from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.figures import Diagram
-from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import TOGGLES, Element, Page
 
 
-def with_figures(pixels: Pixels, page: Page, lines: Sequence[Line]) -> Page:
-    """`lines` are as the OCR gave them."""
-    found = find_figures(pixels, lines)
+def with_figures(page: Page, found: Figures) -> Page:
     if found.diagram and _is_form(page, found.diagram):
         found = replace(found, diagram=None)
     drawn = [box for chart in found.charts for box in chart.parts]

@@ -1,22 +1,28 @@
 """All that can be measured in a picture of unknown kind. Only what looks like a screen is searched for controls."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from local_eyes.engines.figures import find_figures
+from local_eyes.engines.figures import Figures, find_figures
 from local_eyes.engines.figures.ink import roughness
-from local_eyes.engines.imaging.geometry import area, same_place, share_inside
+from local_eyes.engines.imaging.geometry import Box, area, same_place, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr import PageText, read_page
+from local_eyes.engines.ocr import PageText, read_lines, read_page
+from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import CONTROLS, Element, Page, Table
 from local_eyes.engines.page.tree import walk
-from local_eyes.engines.screen import read_screen
+from local_eyes.engines.screen import build_tree
+from local_eyes.engines.screen.elements.density import guess_density
+from local_eyes.engines.screen.elements.detector import detect
 from local_eyes.engines.screen.marks import remove_marks, with_marks
 
 MeasuredKind = Literal["screenshot", "photo", "document", "chart", "diagram", "unknown"]
 
 # Of a picture's pixels: how many lie amid their own colour in anything that was drawn, even as a JPEG.
 DRAWN_SHARE = 0.4
+# That is measured on a copy with at most this many pixels a side.
+SAMPLED_SIDE_PX = 1200
 # Below this, what the OCR finds in a photograph is mostly texture.
 MIN_TEXT_CONFIDENCE = 0.85
 # Of the lines of text: those in figures, in a picture that is nothing else.
@@ -24,7 +30,7 @@ FIGURE_SHARE = 0.75
 # Of the picture: what the lines of a printed page cover. And how many it has at least.
 PRINTED_SHARE, FEWEST_PRINTED_LINES = 0.06, 8
 # Height over width: A4 and Letter.
-PAPER_SHAPES = (297 / 210, 11 / 8.5)
+PAPER_ASPECTS, ASPECT_TOLERANCE = (297 / 210, 11 / 8.5), 0.005
 
 
 @dataclass(frozen=True)
@@ -35,33 +41,49 @@ class PictureAnalysis:
 
 
 def analyse_picture(pixels: Pixels) -> PictureAnalysis:
-    whole = pixels
-    pixels, drawn = remove_marks(whole)
+    pixels, marks = remove_marks(pixels)
     text = read_page(pixels)
+    figures = find_figures(pixels, text.lines)
     lines = [line for line in text.lines if line.text and line.confidence >= MIN_TEXT_CONFIDENCE]
-    found = find_figures(pixels, text.lines)
-    boxes = [figure.box for figure in (*found.charts, found.diagram) if figure]
-    tables = [node for node in walk(text.children) if isinstance(node, Table)]
-    tables = [table for table in tables if not any(same_place(table.box, box) for box in boxes)]
-    page = Page(lines=text.lines, tables=tuple(tables), charts=found.charts, diagram=found.diagram)
-    page = with_marks(replace(page, elements=tuple(Element("text", line.box, line.text) for line in lines)), drawn)
-    if boxes and sum(any(share_inside(line.box, box) > 0.5 for box in boxes) for line in lines) >= FIGURE_SHARE * len(
-        lines
-    ):
-        return PictureAnalysis("chart" if found.charts else "diagram", text, page)
-    covered = sum(area(line.box) for line in lines) / (pixels.size / 3)
-    printed = len(lines) >= FEWEST_PRINTED_LINES and covered >= PRINTED_SHARE
-    step = 1 + max(pixels.shape) // 1200
-    if (roughness(pixels[::step, ::step].copy()) <= 1).mean() < DRAWN_SHARE:
-        return PictureAnalysis("document" if printed else "photo", text, page)
-    if len(lines) >= FEWEST_PRINTED_LINES and any(
-        abs(len(pixels) / pixels.shape[1] - shape) < 0.005 for shape in PAPER_SHAPES
-    ):
-        return PictureAnalysis("document", text, page)
-    page = read_screen(whole)
-    if any(element.type in CONTROLS for element in page.elements) and lines:
-        return PictureAnalysis("screenshot", text, page)
+    if kind := _kind_if_no_screen(pixels, lines, figures):
+        return PictureAnalysis(kind, text, with_marks(_plain_page(text, lines, figures), marks))
+    screen_lines = read_lines(pixels, keep_unreadable=True)
+    page = build_tree(pixels, screen_lines, detect(pixels, guess_density(pixels, screen_lines)), figures, marks)
+    has_controls = any(element.type in CONTROLS for element in page.elements)
     # Cards, bars and dialogs are drawn on screens. A table may be on paper too.
-    if lines and any(region.kind != "table" for region in page.regions):
+    if lines and (has_controls or any(region.kind != "table" for region in page.regions)):
         return PictureAnalysis("screenshot", text, page)
-    return PictureAnalysis("document" if printed else "unknown", text, page)
+    return PictureAnalysis("document" if _is_printed(pixels, lines) else "unknown", text, page)
+
+
+def _kind_if_no_screen(pixels: Pixels, lines: Sequence[Line], figures: Figures) -> MeasuredKind | None:
+    boxes = _boxes_of(figures)
+    in_figures = sum(any(share_inside(line.box, box) > 0.5 for box in boxes) for line in lines)
+    if boxes and in_figures >= FIGURE_SHARE * len(lines):
+        return "chart" if figures.charts else "diagram"
+    step = 1 + max(pixels.shape) // SAMPLED_SIDE_PX
+    if (roughness(pixels[::step, ::step].copy()) <= 1).mean() < DRAWN_SHARE:
+        return "document" if _is_printed(pixels, lines) else "photo"
+    is_sheet = any(abs(len(pixels) / pixels.shape[1] - aspect) < ASPECT_TOLERANCE for aspect in PAPER_ASPECTS)
+    return "document" if is_sheet and len(lines) >= FEWEST_PRINTED_LINES else None
+
+
+def _is_printed(pixels: Pixels, lines: Sequence[Line]) -> bool:
+    covered = sum(area(line.box) for line in lines) / (len(pixels) * pixels.shape[1])
+    return len(lines) >= FEWEST_PRINTED_LINES and covered >= PRINTED_SHARE
+
+
+def _plain_page(text: PageText, lines: Sequence[Line], figures: Figures) -> Page:
+    """Text, tables and figures, with no controls."""
+    tables = [node for node in walk(text.children) if isinstance(node, Table)]
+    return Page(
+        elements=tuple(Element("text", line.box, line.text) for line in lines),
+        lines=text.lines,
+        tables=tuple(table for table in tables if not any(same_place(table.box, box) for box in _boxes_of(figures))),
+        charts=figures.charts,
+        diagram=figures.diagram,
+    )
+
+
+def _boxes_of(figures: Figures) -> list[Box]:
+    return [figure.box for figure in (*figures.charts, figures.diagram) if figure]

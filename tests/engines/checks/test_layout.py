@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from local_eyes.engines.checks.layout import find_layout_issues
 from local_eyes.engines.checks.layout.contrast import MAX_PER_COLOUR_PAIR
 from local_eyes.engines.page.lines import Line
-from local_eyes.engines.page.model import Element
+from local_eyes.engines.page.model import Element, Page
 from tests.drawn_pages import DrawnPage, sign_up
 
 
@@ -171,4 +171,4 @@ def test_boxes_at_and_beyond_the_edges_of_odd_pictures(size):
     pixels = np.full((*size, 3), 255, np.uint8)
     boxes = [(0, 0, *size[::-1]), (-20, -20, 30, 10), (50, 50, 500, 70), (900, 900, 950, 920), (5, 5, 5, 5)]
     elements = [Element(kind, box, "Go") for box in boxes[:1] + boxes[3:] for kind in ("button", "image")]
-    assert find_layout_issues(pixels, elements, [Line("some words", box) for box in boxes]) == []
+    assert find_layout_issues(pixels, Page(tuple(elements)), [Line("some words", box) for box in boxes]) == ()

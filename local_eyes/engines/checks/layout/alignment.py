@@ -57,12 +57,12 @@ def _runs(context: LayoutContext, panels: Sequence[NamedPanel], axis: int, densi
     cross, noise = 1 - axis, _SIZE_NOISE * density
 
     def follows(last: NamedPanel, panel: NamedPanel) -> bool:
+        offset = abs(panel.box[cross] - last.box[cross])
+        if offset > _LARGEST_OFFSET_UNITS * context.text_height:
+            return False
         gap, thick = panel.box[axis] - last.box[axis + 2], _size(last.box, cross)
         reach = (_CONTROL_GAP + 2 * axis) * context.text_height if panel.control else _size(panel.box, axis) / 2
-        offset = abs(panel.box[cross] - last.box[cross])
-        near = -noise <= gap <= reach and offset <= min(
-            _LARGEST_OFFSET * thick, _LARGEST_OFFSET_UNITS * context.text_height
-        )
+        near = -noise <= gap <= reach and offset <= _LARGEST_OFFSET * thick
         if near and panel.control and axis == ACROSS and gap > 2 * noise:
             # An edge between them is that of a dialog or a column.
             y = (panel.box[1] + panel.box[3]) // 2
@@ -125,12 +125,6 @@ def _odd_gap(context: LayoutContext, run: Sequence[NamedPanel], axis: int, densi
         return
     spaces = [_between(one.box, other.box, axis) for one, other in pairwise(run)]
     gaps = [_size(space, axis) for space in spaces]
-    things = [line.box for line in context.lines] + [element.box for element in context.elements]
-    held = [sum(share_inside(box, space) > 0.5 for box in things) for space in spaces]
-    # Fields may each have a label between them. Anything else that stands there explains the gap.
-    is_form = axis == DOWN and all(one.control and one.control.type in FIELDS for one in run)
-    if len(set(held)) > 1 or (held[0] and not is_form):
-        return
     usual = median_low(gaps)
     odd = [
         place
@@ -146,6 +140,8 @@ def _odd_gap(context: LayoutContext, run: Sequence[NamedPanel], axis: int, densi
         place = max(odd, key=lambda place: abs(gaps[place] - usual))
         if control and gaps[place] - usual > _CONTROL_GAP * context.text_height:
             return
+        if _content_explains_gaps(context, run, spaces, axis):
+            return
         first, second = run[place : place + 2]
         boxes = [box_without_shadow(context.pixels, panel, density) for panel in run]
         gaps = [_size(_between(one, other, axis), axis) for one, other in pairwise(boxes)]
@@ -155,6 +151,14 @@ def _odd_gap(context: LayoutContext, run: Sequence[NamedPanel], axis: int, densi
             f"The gaps of its {_WAYS[axis][0]} are {', '.join(map(str, gaps))} px.",
             union([first.box, second.box]),
         )
+
+
+def _content_explains_gaps(context: LayoutContext, run: Sequence[NamedPanel], spaces: Sequence[Box], axis: int) -> bool:
+    """Fields may each have a label between them. Anything else that stands there explains the gap."""
+    things = [line.box for line in context.lines] + [element.box for element in context.elements]
+    held = [sum(share_inside(box, space) > 0.5 for box in things) for space in spaces]
+    is_form = axis == DOWN and all(one.control and one.control.type in FIELDS for one in run)
+    return len(set(held)) > 1 or (held[0] > 0 and not is_form)
 
 
 def _between(one: Box, other: Box, axis: int) -> Box:

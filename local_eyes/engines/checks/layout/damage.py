@@ -15,7 +15,7 @@ from local_eyes.engines.ocr.memo import Memo
 from local_eyes.engines.page.lines import Line
 
 WEIGHTS = Path(__file__).with_name("damage.onnx")
-_NETWORK = Network(WEIGHTS, many_small=True)
+network = Network(WEIGHTS, many_small=True)
 # Pixels. The lines of each band of the page make one input, which bounds memory and is cached while unchanged.
 _BAND = 128
 _MIN_INPUT_WIDTH = 512
@@ -40,7 +40,7 @@ class Damage:
 
 def scores_of(strips: NDArray[np.uint8]) -> NDArray[np.float32]:
     columns = padded(strips.view(np.int8), _MIN_INPUT_WIDTH).astype(np.float32)
-    return _NETWORK.run(columns[None, None])[0][0, :, 0, : strips.shape[1] // CELL_WIDTH]
+    return network.run(columns[None, None])[0][0, :, 0, : strips.shape[1] // CELL_WIDTH]
 
 
 _SCORES = Memo(scores_of, capacity=64)

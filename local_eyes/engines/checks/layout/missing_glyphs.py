@@ -90,13 +90,15 @@ def _tofu(context: LayoutContext) -> Iterator[Box]:
 
 
 def _is_tofu(context: LayoutContext, box: Box, dark: bool) -> bool:
-    patch = crop(context.grey, grow(box, 1)).astype(float) * (-1 if dark else 1)
+    patch = crop(context.grey, grow(box, 1))
     if patch.shape != (height(box) + 2, width(box) + 2):
         return False
-    ink = patch - patch.min()
-    rim, ink = np.concatenate([ink[0], ink[-1], ink[:, 0], ink[:, -1]]), ink[1:-1, 1:-1]
-    if rim.max() > _INK:
+    darkest, lightest = map(int, cv2.minMaxLoc(patch)[:2])
+    ink = lightest - patch if dark else patch - darkest
+    # Nearly every candidate is the inside of a letter or a gap between two, and has ink around it.
+    if any(max(side.tolist()) > _INK for side in (ink[:, 0], ink[:, -1], ink[0], ink[-1])):
         return False
+    ink = ink[1:-1, 1:-1].astype(float)
     tall, wide = ink.shape
     side = max(2, wide // 4)
     # A bar across it makes it 日 or an 8, and a filled one is a cursor.

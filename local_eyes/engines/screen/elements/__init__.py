@@ -13,8 +13,6 @@ from local_eyes.engines.page.model import FIELDS, Element, Page
 from local_eyes.engines.screen.elements.bottom_bar import with_bottom_bar
 from local_eyes.engines.screen.elements.cells import CellPredictions
 from local_eyes.engines.screen.elements.controls import find_controls
-from local_eyes.engines.screen.elements.density import guess_density
-from local_eyes.engines.screen.elements.detector import detect
 from local_eyes.engines.screen.elements.fields import Field, read_field
 from local_eyes.engines.screen.elements.labels import find_labels
 from local_eyes.engines.screen.elements.pictures import find_pictures
@@ -29,9 +27,8 @@ from local_eyes.engines.screen.elements.texts import (
 )
 
 
-def read_elements(pixels: Pixels, lines: Sequence[Line]) -> Page:
+def read_elements(pixels: Pixels, lines: Sequence[Line], cells: CellPredictions) -> Page:
     """A page with its controls, text, pictures and errors, not yet in reading order."""
-    cells = detect(pixels, guess_density(pixels, lines))
     lines = with_unread_marked(lines, cells)
     near = Neighbours(lines)
     shapes = [shape for shape in find_controls(pixels, cells) if not is_banner(pixels, shape, near)]

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from local_eyes.engines.imaging.network import Network, in_background
+from local_eyes.engines.imaging.network import Network
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.memo import Memo
 from local_eyes.engines.screen.elements.cells import CellPredictions, Planes
@@ -21,41 +21,22 @@ CACHED_BANDS = 8
 
 WEIGHTS = Path(__file__).with_name("detector.onnx")
 
-_network = Network(WEIGHTS, many_small=True)
+network = Network(WEIGHTS, many_small=True)
 
 
 def _predict(band: Pixels) -> list[Planes]:
-    return [planes[0] for planes in _network.run(network_input(band)[None])]
+    return [planes[0] for planes in network.run(network_input(band)[None])]
 
 
 _bands = Memo(_predict, CACHED_BANDS)
-# The last screenshot's shape, and its density.
-_last_density: dict[tuple[int, ...], float] = {}
 
 
-def prefetch(pixels: Pixels) -> None:
-    """Start on a screenshot while its text is read. Only the text tells its density, but that seldom changes."""
-    if density := _last_density.get(pixels.shape):
-        in_background(lambda: list(map(_bands.one, _split_into_bands(pixels, density)[0])))
-    else:
-        _network.load_soon()
-
-
-def _split_into_bands(pixels: Pixels, density: float) -> tuple[list[Pixels], list[int]]:
-    """The bands, and their tops."""
+def detect(pixels: Pixels, density: float) -> CellPredictions:
     small = _scaled(pixels, WORKING_SCALE / density)
     below, beside = (-side % SIDE_MULTIPLE_PX for side in small.shape[:2])
     padded = np.asarray(cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE), np.uint8)
     tall, tops = _band_layout(len(padded))
-    return [padded[top : top + tall] for top in tops], tops
-
-
-def detect(pixels: Pixels, density: float) -> CellPredictions:
-    bands, tops = _split_into_bands(pixels, density)
-    outputs, tall = _bands.each(bands), len(bands[0])
-    _last_density.clear()
-    if len(bands) <= CACHED_BANDS // 2:
-        _last_density[pixels.shape] = density
+    outputs = _bands.each([padded[top : top + tall] for top in tops])
     # Neighbouring bands meet in the middle of their overlap.
     seams = [0, *((top + tall + lower) // 2 for top, lower in pairwise(tops)), tops[-1] + tall]
     parts = [
