@@ -58,31 +58,31 @@ def analyze_document(
     from local_eyes.media.documents import open_document
     from local_eyes.media.documents.headings import HeadingFinder
     from local_eyes.tools.documents.briefing import page_for_model
-    from local_eyes.tools.documents.unread import UnreadReader
+    from local_eyes.tools.documents.transcription import ModelTranscriber
 
     texts: dict[int, str] = {}
     unread, by_model, reviewed = [], [], []
     word_count = 0
-    finder, reader = HeadingFinder(), UnreadReader(call)
+    finder, transcriber = HeadingFinder(), ModelTranscriber(call)
     with open_document(call.media(path), password) as document:
         if question:
             call.require_model()
         yield DocumentAnalysis(page_count=stated_page_count(document))
         headings = document.outline()
-        for sheet in read_pages(call, document, pages):
+        for measured in read_pages(call, document, pages):
             if not headings:
-                finder.add(sheet)
-            page = reader.complete(sheet)
-            texts[sheet.number] = page_for_model(page.sheet)
-            word_count += len(page.sheet.text.split())
-            if any(note.kind in ("comment", "insertion", "deletion") for note in sheet.notes):
-                reviewed.append(sheet.number)
-            if page.by_model:
-                by_model.append(sheet.number)
-            if page.sheet.unreadable:
-                unread.append(sheet.number)
-            if sheet.used_ocr:
-                yield DocumentAnalysis(ocr_pages=[sheet.number])
+                finder.add(measured)
+            page = transcriber.complete(measured)
+            texts[page.number] = page_for_model(page)
+            word_count += len(page.text.split())
+            if any(note.kind in ("comment", "insertion", "deletion") for note in page.notes):
+                reviewed.append(page.number)
+            if page.model_lines:
+                by_model.append(page.number)
+            if page.unreadable:
+                unread.append(page.number)
+            if page.used_ocr:
+                yield DocumentAnalysis(ocr_pages=[page.number])
     if unread:
         call.warn(f"Some writing could not be read, on pages {name_pages(unread)}. extract_text says where.")
     if reviewed:

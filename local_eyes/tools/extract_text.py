@@ -13,9 +13,9 @@ from local_eyes.tool import tool
 from local_eyes.tools.documents.pages import Pages, Password, name_pages, read_pages, stated_page_count
 
 if TYPE_CHECKING:
-    from local_eyes.media.documents.model import Sheet
-    from local_eyes.tools.documents.search import Place
-    from local_eyes.tools.documents.unread import Completed, UnreadReader
+    from local_eyes.media.documents.model import DocumentPage
+    from local_eyes.tools.documents.search import SearchHit
+    from local_eyes.tools.documents.transcription import ModelTranscriber
 
 MAX_LANGUAGE_CHARS = 40
 LANGUAGE_SAMPLE_CHARS = 5000
@@ -111,20 +111,25 @@ def extract_text(
     """Read the exact text, error messages and QR codes in a picture, PDF or Office file. Cheapest for code,
     terminals, scans and documents; for a UI's controls use read_ui."""
     from local_eyes.media.documents import open_document
-    from local_eyes.tools.documents.unread import UnreadReader
+    from local_eyes.tools.documents.transcription import ModelTranscriber
 
-    reader = UnreadReader(call, language)
+    transcriber = ModelTranscriber(call, language)
     with open_document(call.media(path), password) as document:
         yield ExtractedText(page_count=stated_page_count(document))
-        sheets = read_pages(call, document, pages, region)
+        pages_read = read_pages(call, document, pages, region)
         if find:
-            yield from _search(call, map(reader.complete, sheets), find)
+            yield from _search(call, map(transcriber.complete, pages_read), find)
         else:
-            yield from _read(call, sheets, reader, format, boxes, is_paged=document.page_count > 1)
+            yield from _read(call, pages_read, transcriber, format, boxes, is_paged=document.page_count > 1)
 
 
 def _read(
-    call: Call, sheets: Iterable["Sheet"], reader: "UnreadReader", format: str, boxes: bool, is_paged: bool
+    call: Call,
+    pages: Iterable["DocumentPage"],
+    transcriber: "ModelTranscriber",
+    format: str,
+    boxes: bool,
+    is_paged: bool,
 ) -> Iterator[ExtractedText]:
     from local_eyes.engines.ocr.language import guess_language
 
@@ -132,39 +137,38 @@ def _read(
     separator = ""
     language_known = False
 
-    def new_errors(sheet: "Sheet") -> list[str]:
-        errors = [error for error in _errors(sheet) if error not in reported]
+    def new_errors(page: "DocumentPage") -> list[str]:
+        errors = [error for error in _errors(page) if error not in reported]
         reported.update(errors)
         return [error[:MAX_ITEM_CHARS] for error in errors]
 
-    for measured in sheets:
+    for measured in pages:
         # These need not wait for the model.
         yield ExtractedText(errors=new_errors(measured), codes=_codes(measured), notes=_notes(measured))
-        page = reader.complete(measured)
-        sheet = page.sheet
+        page = transcriber.complete(measured)
         unit = _details(call, page, boxes)
-        if text := _markdown(sheet) if format == "markdown" else sheet.text:
+        if text := _markdown(page) if format == "markdown" else page.text:
             gap = "\n\n" if format == "markdown" else "\n"
-            unit.text = f"{separator}[page {sheet.number}]{gap}{text}" if is_paged else text
+            unit.text = f"{separator}[page {page.number}]{gap}{text}" if is_paged else text
             separator = "\n\n"
-        if page.by_model:
-            unit.errors = new_errors(sheet)
+        if page.model_lines:
+            unit.errors = new_errors(page)
         if not language_known:
-            unit.language = sheet.language or guess_language(sheet.text[:LANGUAGE_SAMPLE_CHARS])
+            unit.language = page.language or guess_language(page.text[:LANGUAGE_SAMPLE_CHARS])
             language_known = unit.language is not None
         yield unit
 
 
-def _search(call: Call, pages: Iterable["Completed"], words: str) -> Iterator[ExtractedText]:
+def _search(call: Call, pages: Iterable["DocumentPage"], words: str) -> Iterator[ExtractedText]:
     from local_eyes.media.documents.rows import rows_of
     from local_eyes.tools.documents.search import Search
 
-    def matches(places: Iterable["Place"]) -> list[Match]:
+    def matches(places: Iterable["SearchHit"]) -> list[Match]:
         return [Match(page=place.page, text=place.text, box=place.box) for place in places]
 
-    search, scattered, is_found = Search(words), list["Place"](), False
+    search, scattered, is_found = Search(words), list["SearchHit"](), False
     for page in pages:
-        places = list(search.places(rows_of(page.sheet)))
+        places = list(search.places(rows_of(page)))
         scattered += (place for place in places if place.spread)
         quoted = " ".join(" ".join(place.text for place in places).split())
         unit = _details(call, page, boxes=False)
@@ -172,7 +176,7 @@ def _search(call: Call, pages: Iterable["Completed"], words: str) -> Iterator[Ex
         unit.uncertain = [doubt for doubt in unit.uncertain if doubt.text in quoted]  # what is unread has no text
         unit.notes = [
             note
-            for note in _notes(page.sheet)
+            for note in _notes(page)
             if search.is_in(f"{note.text} {note.about or ''}")
             or (note.kind != "link" and note.about and note.about.strip("…") in quoted)
         ]
@@ -192,87 +196,84 @@ def _search(call: Call, pages: Iterable["Completed"], words: str) -> Iterator[Ex
         call.warn(f"No match: {cause}. Try fewer or other words.")
 
 
-def _notes(sheet: "Sheet") -> list[DocumentNote]:
+def _notes(page: "DocumentPage") -> list[DocumentNote]:
     return [
         DocumentNote(
             kind=note.kind,
             text=note.text,
             about=note.about[:MAX_ABOUT_CHARS] + "…" * (len(note.about) > MAX_ABOUT_CHARS) or None,
             author=note.author or None,
-            page=sheet.number,
+            page=page.number,
         )
-        for note in sheet.notes
+        for note in page.notes
     ]
 
 
-def _markdown(sheet: "Sheet") -> str:
+def _markdown(page: "DocumentPage") -> str:
     from local_eyes.engines.page.markdown import write_markdown
     from local_eyes.media.documents.picture import nodes_with_figures
 
-    return write_markdown(nodes_with_figures(sheet))
+    return write_markdown(nodes_with_figures(page))
 
 
-def _details(call: Call, page: "Completed", boxes: bool) -> ExtractedText:
-    sheet, number = page.sheet, page.sheet.number
+def _details(call: Call, page: "DocumentPage", boxes: bool) -> ExtractedText:
     uncertain = [
         Uncertain(
-            text=doubt.text, box=sheet.place(doubt.box), page=number, reason=doubt.reason, fix=_FIXES[doubt.reason]
+            text=doubt.text, box=page.place(doubt.box), page=page.number, reason=doubt.reason, fix=_FIXES[doubt.reason]
         )
-        for doubt in sheet.uncertain
+        for doubt in page.uncertain
     ] + [
         Uncertain(
             text=line.text,
-            box=sheet.place(line.box),
-            page=number,
+            box=page.place(line.box),
+            page=page.number,
             reason="read_by_model",
             source="model",
             fix=_FIXES["read_by_model"],
         )
-        for line in page.by_model
+        for line in page.model_lines
     ]
-    if page.by_model:
+    if page.model_lines:
         call.warn("Part of `text` is the model's reading, not a measurement. `uncertain` lists it.")
-    if sheet.unreadable:
+    if page.unreadable:
         call.warn("Some writing could not be read and is missing from `text`. `uncertain` says where.")
     return ExtractedText(
         uncertain=uncertain,
         lines=_lines(page) if boxes else [],
-        ocr_pages=[number] if sheet.used_ocr else [],
+        ocr_pages=[page.number] if page.used_ocr else [],
     )
 
 
-def _errors(sheet: "Sheet") -> list[str]:
+def _errors(page: "DocumentPage") -> list[str]:
     """Colours and icons count in an upright picture. A PDF's page is not drawn again for them."""
-    if sheet.picture and sheet.used_ocr and sheet.scale == 1 and not sheet.turn:
+    if page.picture and page.used_ocr and page.scale == 1 and not page.turn:
         import numpy as np
 
         from local_eyes.engines.checks.errors.finding import messages_in_picture
 
-        return messages_in_picture(np.asarray(sheet.picture()), sheet.lines)
+        return messages_in_picture(np.asarray(page.picture()), page.lines)
     from local_eyes.engines.checks.errors.grammar import find_errors
 
-    return find_errors(sheet.text)
+    return find_errors(page.text)
 
 
-def _codes(sheet: "Sheet") -> list[Barcode]:
+def _codes(page: "DocumentPage") -> list[Barcode]:
     return [
-        Barcode(format=code.format, text=code.text, box=sheet.place(code.box), page=sheet.number)
-        for code in sheet.codes
+        Barcode(format=code.format, text=code.text, box=page.place(code.box), page=page.number) for code in page.codes
     ]
 
 
-def _lines(page: "Completed") -> list[TextLine]:
-    sheet = page.sheet
-    if not sheet.picture:
-        rows = filter(str.strip, sheet.text.split("\n"))
-        return [TextLine(text=row[:MAX_ITEM_CHARS], box=None, confidence=None, page=sheet.number) for row in rows]
+def _lines(page: "DocumentPage") -> list[TextLine]:
+    if not page.picture:
+        rows = filter(str.strip, page.text.split("\n"))
+        return [TextLine(text=row[:MAX_ITEM_CHARS], box=None, confidence=None, page=page.number) for row in rows]
     return [
         TextLine(
             text=line.text[:MAX_ITEM_CHARS],
-            box=sheet.place(line.box),
-            confidence=None if line in page.by_model else round(line.confidence, 3),
-            page=sheet.number,
-            source="model" if line in page.by_model else "measured",
+            box=page.place(line.box),
+            confidence=None if line in page.model_lines else round(line.confidence, 3),
+            page=page.number,
+            source="model" if line in page.model_lines else "measured",
         )
-        for line in sheet.lines
+        for line in page.lines
     ]

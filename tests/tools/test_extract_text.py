@@ -9,7 +9,7 @@ from local_eyes import extract_text
 from local_eyes.engines.ocr import read_page
 from local_eyes.engines.page.lines import Doubt
 from local_eyes.media.documents import picture
-from local_eyes.tools.documents.unread import MAX_CROPS_PER_PAGE
+from local_eyes.tools.documents.transcription import MAX_CROPS_PER_PAGE
 from tests.pictures import saved_text, text_picture
 from tests.surfaces import ROOT
 

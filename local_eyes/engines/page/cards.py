@@ -5,6 +5,7 @@ from itertools import pairwise
 from local_eyes.engines.imaging.geometry import centre, union
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Table
+from local_eyes.engines.page.paragraphs import FEWEST_WRAPPED_CHARS
 from local_eyes.engines.page.rows import in_rows
 from local_eyes.engines.page.type_size import font_size
 
@@ -13,7 +14,6 @@ MOST_CARD_LINES = 8
 UNEVENNESS = 0.1
 # A card's figure or title is at least this many times the size of its smallest text. A table's rows are alike.
 SIZE_CONTRAST = 1.45
-FEWEST_WRAPPED_CHARS = 20
 
 
 def as_cards(table: Table) -> list[list[Line]]:

@@ -18,29 +18,29 @@ MOST_BUBBLES = 200
 
 def find_chat(held: Mapping[Panel, Sequence[Line]], size: float) -> list[Region]:
     """The messages and the list that holds them, or nothing. `held` has the lines in each panel."""
-    bubbles = [panel for panel, lines in held.items() if _hugs(panel, lines, size)][:MOST_BUBBLES]
+    bubbles = [panel for panel, lines in held.items() if _fits_its_text(panel, lines, size)][:MOST_BUBBLES]
     best: list[Region] = []
-    for left, right in product(_flush(bubbles, 0, size), _flush(bubbles, 2, size)):
+    for left, right in product(_aligned_groups(bubbles, 0, size), _aligned_groups(bubbles, 2, size)):
         if len(left) + len(right) > len(best) and _are_a_conversation(left, right, size):
             best = [Region("message", bubble.box, side="left") for bubble in left]
             best += [Region("message", bubble.box, side="right") for bubble in right]
     return [Region("list", grow(union(message.box for message in best), 2)), *best] if best else []
 
 
-def _hugs(panel: Panel, lines: Sequence[Line], size: float) -> bool:
+def _fits_its_text(panel: Panel, lines: Sequence[Line], size: float) -> bool:
     text = union(line.box for line in lines)
     return width(panel.box) - width(text) <= WIDEST_PADDING * size and height(panel.box) - height(text) <= 4 * size
 
 
-def _flush(bubbles: Sequence[Panel], edge: int, size: float) -> set[tuple[Panel, ...]]:
+def _aligned_groups(bubbles: Sequence[Panel], edge: int, size: float) -> set[tuple[Panel, ...]]:
     """Groups of one fill that share their left or right edge."""
     return {
-        tuple(other for other in bubbles if abs(other.box[edge] - one.box[edge]) <= size / 2 and _alike(one, other))
+        tuple(other for other in bubbles if abs(other.box[edge] - one.box[edge]) <= size / 2 and _same_fill(one, other))
         for one in bubbles
     }
 
 
-def _alike(one: Panel, other: Panel) -> bool:
+def _same_fill(one: Panel, other: Panel) -> bool:
     return max(abs(a - b) for a, b in zip(one.fill, other.fill, strict=True)) <= SAME_FILL
 
 

@@ -8,6 +8,9 @@ from local_eyes.engines.page.lines import Block, Line
 from local_eyes.engines.page.model import Paragraph, Table
 from local_eyes.engines.page.tables.terminal import printed_tables
 
+# In cells, from the edge of a line's box to the centre of its outer character.
+EDGE_TO_CENTRE = 0.45
+
 
 def code_panes(lines: Sequence[Line]) -> tuple[list[list[Line]], list[Line]]:
     """Each pane of several rows with whatever lies within it, and all other lines."""
@@ -27,7 +30,7 @@ def code_panes(lines: Sequence[Line]) -> tuple[list[list[Line]], list[Line]]:
 
 def first_cell(line: Line, pitch: float) -> float:
     """The x of the centre of a line's first character."""
-    return line.char_x[0] if line.char_x and line.pitch else line.box[0] + 0.45 * pitch
+    return line.char_x[0] if line.char_x and line.pitch else line.box[0] + EDGE_TO_CENTRE * pitch
 
 
 def on_grid(row: Sequence[Line], origin: float, pitch: float) -> str:
@@ -35,7 +38,7 @@ def on_grid(row: Sequence[Line], origin: float, pitch: float) -> str:
     for line in row:
         spaces = round((first_cell(line, pitch) - reached) / pitch) - 1
         text += " " * max(spaces, 1 if text else 0) + line.text
-        reached = line.char_x[-1] if line.char_x and line.pitch else line.box[2] - 0.45 * pitch
+        reached = line.char_x[-1] if line.char_x and line.pitch else line.box[2] - EDGE_TO_CENTRE * pitch
     return text
 
 

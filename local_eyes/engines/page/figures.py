@@ -98,13 +98,14 @@ def diagram_mermaid(diagram: Diagram) -> str:
     """A Mermaid flowchart, without the fence around it."""
     names = {node: f"n{number}" for number, node in enumerate(diagram.nodes, 1)}
     lines = ["flowchart TD"]
-    for number, group in enumerate(dict.fromkeys(node.group for node in diagram.nodes), 1):
-        # A frame that an edge ends at is a node too.
-        names |= {node: f"g{number}" for node in diagram.nodes if node.shape == "group" and node.label == group}
-    for number, group in enumerate(dict.fromkeys(node.group for node in diagram.nodes), 1):
-        members = [_declared(names[n], n) for n in diagram.nodes if n.group == group and names[n][0] == "n"]
+    groups = {group: f"g{number}" for number, group in enumerate(dict.fromkeys(n.group for n in diagram.nodes), 1)}
+    # A frame that an edge ends at is a node too.
+    frames = {node: groups[node.label] for node in diagram.nodes if node.shape == "group" and node.label in groups}
+    names |= frames
+    for group, name in groups.items():
+        members = [_declared(names[n], n) for n in diagram.nodes if n.group == group and n not in frames]
         if group:
-            members = [f"subgraph g{number}[{_quoted(group)}]", *(f"    {member}" for member in members), "end"]
+            members = [f"subgraph {name}[{_quoted(group)}]", *(f"    {member}" for member in members), "end"]
         lines += members
     for edge in diagram.edges:
         label = f"|{_quoted(edge.label)}|" if edge.label else ""

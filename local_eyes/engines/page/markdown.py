@@ -10,36 +10,41 @@ from local_eyes.engines.page.rows import unwrapped
 DEEPEST_HEADING = 6
 LIST_INDENT = "    "
 
-_INLINE = re.compile(r"[`*]|\\(?=[^\w\s])|(?<![^\W_])_(?!\()|_(?![^\W_]|\()|<(?=[a-zA-Z/!?])|\](?=[(\[:])|&(?=#?\w+;)")
-_OPENING = re.compile(r"^( *\d*)((?<!\d)(?:#+(?= |$)|[>|]|[-+](?= )|[-=]{3}|~~~)|(?<=\d)[.)](?= ))", re.MULTILINE)
+_INLINE_MARKUP = re.compile(
+    r"[`*]|\\(?=[^\w\s])|(?<![^\W_])_(?!\()|_(?![^\W_]|\()|<(?=[a-zA-Z/!?])|\](?=[(\[:])|&(?=#?\w+;)"
+)
+_BLOCK_MARKUP = re.compile(r"^( *\d*)((?<!\d)(?:#+(?= |$)|[>|]|[-+](?= )|[-=]{3}|~~~)|(?<=\d)[.)](?= ))", re.MULTILINE)
 _NUMBERED = re.compile(r"\d+[.)]")
 
 
 def write_markdown(nodes: Iterable[Node]) -> str:
     parts: list[str] = []
     depths: list[int] = []  # of the list items that are open
-    in_run = False
-    for node in _written(nodes):
+    after_line = False
+    for node in _leaves(nodes):
         if isinstance(node, Paragraph) and node.role == "item":
-            in_list = bool(depths)
+            separator = "\n" if depths else "\n\n"
             depths = [*(depth for depth in depths if depth < node.level), node.level]
-            parts += ["\n" if in_list else "\n\n", LIST_INDENT * (len(depths) - 1) + _item(node)]
+            parts += [separator, LIST_INDENT * (len(depths) - 1) + _item(node)]
         else:
             depths = []
             # Short lines of one block, such as an address, stay together.
-            is_line = isinstance(node, Paragraph) and node.role == "text" and bool(node.lines) and not node.wrapped
-            joins = is_line and in_run and isinstance(node, Paragraph) and not node.spaced
+            joins = after_line and isinstance(node, Paragraph) and _is_short_line(node) and not node.spaced
             parts += ["  \n" if joins else "\n\n", _block(node)]
-        in_run = not depths and is_line
+        after_line = isinstance(node, Paragraph) and _is_short_line(node)
     return "".join(parts[1:])
 
 
-def _written(nodes: Iterable[Node]) -> Iterator[Paragraph | Table | Chart | Diagram]:
+def _is_short_line(paragraph: Paragraph) -> bool:
+    return paragraph.role == "text" and bool(paragraph.lines) and not paragraph.wrapped
+
+
+def _leaves(nodes: Iterable[Node]) -> Iterator[Paragraph | Table | Chart | Diagram]:
     for node in nodes:
         if isinstance(node, Region):
             # A figure that was measured stands for its scattered labels.
             figures = [child for child in node.children if isinstance(child, Diagram) or _has_values(child)]
-            yield from _written(figures or [child for child in node.children if not isinstance(child, Chart)])
+            yield from _leaves(figures or [child for child in node.children if not isinstance(child, Chart)])
         elif isinstance(node, Table | Chart | Diagram) or (isinstance(node, Paragraph) and node.text.strip()):
             yield node
 
@@ -52,9 +57,8 @@ def _block(node: Paragraph | Table | Chart | Diagram) -> str:
     if isinstance(node, Table):
         return _table(node.rows)
     if isinstance(node, Chart):
-        title = " ".join(
-            filter(None, [node.title, f"({node.kind} chart{f' of {node.y_label}' if node.y_label else ''})"])
-        )
+        kind = f"({node.kind} chart of {node.y_label})" if node.y_label else f"({node.kind} chart)"
+        title = f"{node.title} {kind}" if node.title else kind
         return "\n\n".join(filter(None, [_prose(title), _table(chart_rows(node)), _prose(node.note or "")]))
     if isinstance(node, Diagram):
         return "\n\n".join(filter(None, [_fenced(diagram_mermaid(node), "mermaid"), _prose(node.note or "")]))
@@ -62,7 +66,7 @@ def _block(node: Paragraph | Table | Chart | Diagram) -> str:
         return _fenced(node.text)
     text = f"{node.marker} {node.text}".strip()
     if node.role == "heading":
-        return "#" * min(max(node.level, 1), DEEPEST_HEADING) + " " + _inline(unwrapped(text.splitlines()))
+        return "#" * min(max(node.level, 1), DEEPEST_HEADING) + " " + _escaped(unwrapped(text.splitlines()))
     return _prose(unwrapped(text.splitlines()) if node.wrapped else text)
 
 
@@ -74,13 +78,13 @@ def _item(item: Paragraph) -> str:
     return f"- {text}" if is_bullet else f"- {_prose(item.marker + ' ').strip()} {text}"
 
 
-def _inline(text: str) -> str:
-    return _INLINE.sub(r"\\\g<0>", text)
+def _escaped(text: str) -> str:
+    return _INLINE_MARKUP.sub(r"\\\g<0>", text)
 
 
 def _prose(text: str) -> str:
-    lines = "  \n".join(line.strip() for line in _inline(text).splitlines())
-    return _OPENING.sub(r"\1\\\2", lines)
+    lines = "  \n".join(line.strip() for line in _escaped(text).splitlines())
+    return _BLOCK_MARKUP.sub(r"\1\\\2", lines)
 
 
 def _fenced(code: str, language: str = "") -> str:
@@ -91,6 +95,6 @@ def _fenced(code: str, language: str = "") -> str:
 def _table(rows: Sequence[Sequence[str]]) -> str:
     """Markdown has one header row, so the first row is it."""
     lines = [
-        "| " + " | ".join(_inline(" ".join(cell.split())).replace("|", "\\|") for cell in row) + " |" for row in rows
+        "| " + " | ".join(_escaped(" ".join(cell.split())).replace("|", "\\|") for cell in row) + " |" for row in rows
     ]
     return "\n".join([*lines[:1], "|" + "---|" * len(rows[0]), *lines[1:]]) if rows else ""

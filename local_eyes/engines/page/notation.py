@@ -10,13 +10,13 @@ _RAISED = dict(zip("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻�
 _RAISED |= dict(zip("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
 _LOWERED = dict(zip("0123456789+-−–=()aehijklmnopstx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚₛₜₓ", strict=True))
 # These mean the same on the line: the ending of an ordinal, and signs that stand high anyway.
-_LEVEL = re.compile(r"st|nd|rd|th|[®™©°º*∗†‡′″'’]+")
+_UNSHIFTED = re.compile(r"st|nd|rd|th|[®™©°º*∗†‡′″'’]+")
 
 
 @lru_cache(maxsize=1024)
 def raised(text: str) -> str:
     """`⁻⁴`, or `^(1/2)` where Unicode lacks a raised character."""
-    return text if _LEVEL.fullmatch(text.strip()) else _shifted(text, _RAISED, "^")
+    return text if _UNSHIFTED.fullmatch(text.strip()) else _shifted(text, _RAISED, "^")
 
 
 @lru_cache(maxsize=1024)

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 from typing import TypeVar
 
 from local_eyes.engines.imaging.geometry import Box, grow, height, mirrored, width
-from local_eyes.engines.page.columns import Unit, columns_of
+from local_eyes.engines.page.columns import LayoutItem, columns_of
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FLOATING, Element, Node, Region
 from local_eyes.engines.page.rows import in_rows, text_height
@@ -17,41 +17,41 @@ Item = TypeVar("Item", bound=Line | Node)
 PLAIN_TEXT_HEIGHT = 12
 
 
-def stretches(items: Sequence[Item], leftwards: bool, rules: Rules | None = None) -> Iterator[list[list[Item]]]:
-    """Rows in reading order, in stretches that hold either lines and controls or blocks."""
+def reading_groups(items: Sequence[Item], leftwards: bool, rules: Rules | None = None) -> Iterator[list[list[Item]]]:
+    """Rows in reading order, in groups that hold either lines and controls or blocks."""
     loose = [item for item in items if isinstance(item, Line | Element)]
     size = text_height(loose) if loose else PLAIN_TEXT_HEIGHT
-    units = []
+    layout = []
     for index, item in enumerate(items):
         if isinstance(item, Region) and item.kind in FLOATING:
             yield [[item]]
         else:
-            units.append(_unit(item, index, size, leftwards))
+            layout.append(_layout_item(item, index, size, leftwards))
 
     def is_bridged(gutter: Box) -> bool:
         """A table's rules run across the white space between its columns, from its top to its bottom."""
         left, top, right, bottom = mirrored(gutter) if leftwards else gutter
-        across = rules.across.between(top - size, bottom + size) if rules else []
+        across = rules.horizontal.between(top - size, bottom + size) if rules else []
         places = [top, *(rule.place for rule in across if rule.start < left and rule.end > right), bottom]
         return len(places) > 3 and max(below - above for above, below in pairwise(places)) < 0.4 * (bottom - top)
 
     is_chat = any(isinstance(item, Region) and item.kind == "message" for item in items)
-    for column in [units] if is_chat else columns_of(units, is_bridged):
-        for _, group in groupby(sorted(column, key=lambda unit: unit.box[1]), key=lambda unit: unit.is_block):
-            yield [[items[unit.place] for unit in row] for row in in_rows(group)]
+    for column in [layout] if is_chat else columns_of(layout, is_bridged):
+        for _, group in groupby(sorted(column, key=lambda entry: entry.box[1]), key=lambda entry: entry.is_block):
+            yield [[items[entry.position] for entry in row] for row in in_rows(group)]
 
 
 def in_reading_order(items: Sequence[Item], leftwards: bool = False) -> list[Item]:
-    return [item for rows in stretches(items, leftwards) for row in rows for item in row]
+    return [item for rows in reading_groups(items, leftwards) for row in rows for item in row]
 
 
-def _unit(item: Line | Node, index: int, size: float, leftwards: bool) -> Unit:
+def _layout_item(item: Line | Node, index: int, size: float, leftwards: bool) -> LayoutItem:
     box = mirrored(item.box) if leftwards else item.box
     if isinstance(item, Line):
-        return Unit(box, index, item.text, height(box))
+        return LayoutItem(box, index, item.text, height(box))
     if isinstance(item, Element):
-        return Unit(box, index, item.label, min(height(box), size))
+        return LayoutItem(box, index, item.label, min(height(box), size))
     if isinstance(item, Region):
         # Panes touch, and a gutter needs white space.
         box = grow(box, -min(round(size / 2), width(box) // 4, height(box) // 4))
-    return Unit(box, index, "", size, is_block=True)
+    return LayoutItem(box, index, "", size, is_block=True)

@@ -57,8 +57,8 @@ def _line(words: Sequence[str | None], style: Style | None, box: Box, origin: tu
     line = " ".join([*filter(None, words), f"@{x:.0f},{y:.0f}"])
     if not style:
         return line
-    looks = [f"{name}: {value}" for name, value in vars(style).items() if value is not None and value is not False]
-    return f"{line} {{{'; '.join([f'box: {list(box)}', *looks])}}}"
+    styles = [f"{name}: {value}" for name, value in vars(style).items() if value is not None and value is not False]
+    return f"{line} {{{'; '.join([f'box: {list(box)}', *styles])}}}"
 
 
 def _quoted(text: str) -> str:

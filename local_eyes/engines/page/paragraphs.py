@@ -36,15 +36,15 @@ _MARKER = re.compile(r"(?:[•◦▪■●○‣⁃∙►▸➢➤*–-]|\(?(?:\
 
 
 @dataclass(frozen=True)
-class Setting:
+class BodyStyle:
     """What a page's paragraphs are judged against."""
 
-    body_size: float
-    body_is_bold: bool = False
+    font_size: float
+    is_bold: bool = False
     leftwards: bool = False
 
 
-class _TextRow(NamedTuple):
+class _WrittenRow(NamedTuple):
     """A row of lines, as it is written."""
 
     text: str
@@ -56,25 +56,23 @@ class _TextRow(NamedTuple):
     marker: re.Match[str] | None  # a list item's bullet or number
 
 
-def paragraphs_of(rows: list[Row], setting: Setting) -> Iterator[Paragraph]:
+def paragraphs_of(rows: list[Row], body: BodyStyle) -> Iterator[Paragraph]:
     boxes = [row_box(row) for row in rows]
     code_left = min((first_cell(row[0], row[0].pitch) for row in rows if row[0].pitch), default=0)
-    for start, end in pairwise(_breaks(boxes)):
+    for start, end in pairwise(_block_starts(boxes)):
         lines = [line for row in rows[start:end] for line in row]
         if pitch := all(line.pitch for line in lines) and lines[0].pitch:
             text = "\n".join(on_grid(row, code_left, pitch) for row in rows[start:end])
             yield Paragraph(text, union(boxes[start:end]), "code", spaced=True, lines=tuple(lines))
             continue
         block = [
-            _text_row(row[::-1] if setting.leftwards else row, box, indent, setting)
-            for row, box, indent in zip(
-                rows[start:end], boxes[start:end], _indents(rows[start:end], setting), strict=True
-            )
+            _written_row(row[::-1] if body.leftwards else row, box, indent, body)
+            for row, box, indent in zip(rows[start:end], boxes[start:end], _indents(rows[start:end], body), strict=True)
         ]
         yield from _with_roles(block)
 
 
-def _breaks(boxes: list[Box]) -> list[int]:
+def _block_starts(boxes: list[Box]) -> list[int]:
     distances = [centre(below)[1] - centre(above)[1] for above, below in pairwise(boxes)]
     tall = median(map(height, boxes))
     usual = min(sorted(distances)[len(distances) // 3], 3 * tall) if distances else 0
@@ -82,7 +80,7 @@ def _breaks(boxes: list[Box]) -> list[int]:
     return [0, *gaps, len(boxes)]
 
 
-def _indents(rows: list[Row], setting: Setting) -> list[int]:
+def _indents(rows: list[Row], body: BodyStyle) -> list[int]:
     if len(rows) == 1:
         return [0]
     lines = [line for row in rows for line in row]
@@ -93,12 +91,12 @@ def _indents(rows: list[Row], setting: Setting) -> list[int]:
     scattered = max(indents) > DEEPEST_INDENT or len(set(indents)) > 1 + len(rows) // 3
     # Widely spaced rows, or rows of several items, are a form.
     spacing = (rows[-1][0].box[3] - rows[0][0].box[1]) / max(1, sum(height(row[0].box) for row in rows))
-    if setting.leftwards or scattered or spacing > 1.9 or len(lines) > 1.5 * len(rows):
+    if body.leftwards or scattered or spacing > 1.9 or len(lines) > 1.5 * len(rows):
         return [0] * len(rows)
     return [indent if indent > 1 else 0 for indent in indents]
 
 
-def _text_row(row: Row, box: Box, indent: int, setting: Setting) -> _TextRow:
+def _written_row(row: Row, box: Box, indent: int, body: BodyStyle) -> _WrittenRow:
     """Separate items stand two spaces apart, so that they do not read as one phrase."""
     longest, text, is_code = row[0], row[0].text, bool(row[0].pitch)
     for before, line in pairwise(row):
@@ -107,23 +105,23 @@ def _text_row(row: Row, box: Box, indent: int, setting: Setting) -> _TextRow:
         longest = line if len(line.text) > len(longest.text) else longest
         is_code = is_code and bool(line.pitch)
     size = font_size(longest)
-    rank = _rank(row, text, size, setting)
-    return _TextRow(" " * indent + text, row, box, size, rank, is_code, _MARKER.match(text.lstrip()))
+    rank = _heading_rank(row, text, size, body)
+    return _WrittenRow(" " * indent + text, row, box, size, rank, is_code, _MARKER.match(text.lstrip()))
 
 
-def _rank(row: Row, text: str, size: float, setting: Setting) -> int:
+def _heading_rank(row: Row, text: str, size: float, body: BodyStyle) -> int:
     """The rank of the heading that a row is, or 0."""
-    if size < HEADING_SIZES[-1] * setting.body_size and not row[-1].bold:
+    if size < HEADING_SIZES[-1] * body.font_size and not row[-1].bold:
         return 0
     is_phrase = len(row) == 1 or (len(row) == 2 and len(row[0].text) < 8 and row[0].text[0].isdigit())
     if not is_phrase or len(text) > MOST_HEADING_CHARS or 2 * sum(map(str.isalpha, text)) <= max(len(text), 4):
         return 0
     sizes = HEADING_SIZES if row[-1].font_size else HEADING_SIZES[:2]
-    bold = row[-1].bold and not setting.body_is_bold and size >= 0.95 * setting.body_size and text[-1] not in ".,;"
-    return next((rank for rank, times in enumerate(sizes, 1) if size >= times * setting.body_size), 4 if bold else 0)
+    bold = row[-1].bold and not body.is_bold and size >= 0.95 * body.font_size and text[-1] not in ".,;"
+    return next((rank for rank, times in enumerate(sizes, 1) if size >= times * body.font_size), 4 if bold else 0)
 
 
-def _with_roles(block: list[_TextRow]) -> Iterator[Paragraph]:
+def _with_roles(block: list[_WrittenRow]) -> Iterator[Paragraph]:
     """One block of rows, parted wherever a line ends because its author ended it."""
     column = width(union([row.box for row in block]))
     item_edges = sorted({row.box[0] for row in block if row.marker})
@@ -137,7 +135,7 @@ def _with_roles(block: list[_TextRow]) -> Iterator[Paragraph]:
     yield _paragraph(rows, is_first, item_edges)
 
 
-def _paragraph(rows: list[_TextRow], spaced: bool, item_edges: list[int]) -> Paragraph:
+def _paragraph(rows: list[_WrittenRow], spaced: bool, item_edges: list[int]) -> Paragraph:
     """`item_edges` are the left edges of the list items around it."""
     first, wrapped = rows[0], len(rows) > 1
     text, box, lines = first.text, first.box, tuple(first.lines)
@@ -156,7 +154,7 @@ def _paragraph(rows: list[_TextRow], spaced: bool, item_edges: list[int]) -> Par
     return Paragraph(text, box, wrapped=wrapped, spaced=spaced, lines=lines)
 
 
-def _wraps(above: _TextRow, below: _TextRow, column: int) -> bool:
+def _wraps(above: _WrittenRow, below: _WrittenRow, column: int) -> bool:
     if above.is_code or below.is_code:
         return above.is_code and below.is_code
     text, following = above.text.strip(), below.text.strip()

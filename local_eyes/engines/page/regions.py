@@ -29,7 +29,7 @@ def find_regions(drawing: Drawing, lines: Sequence[Line], rules: Rules, size: fl
     near = Neighbours(lines)
     held = {
         panel: inside
-        for panel in _whole_panels(drawing, size)
+        for panel in _merged_panels(drawing, size)
         if (inside := [line for line in near.touching(panel.box) if share_inside(line.box, panel.box) > 0.5])
     }
     regions = find_chat(held, size)
@@ -49,10 +49,10 @@ def find_regions(drawing: Drawing, lines: Sequence[Line], rules: Rules, size: fl
                 regions.append(Region("other" if _sides_on_edge(panel.box, drawing.size) > 1 else "card", panel.box))
     if not any(region.kind == "sidebar" for region in regions):
         regions[:0] = _ruled_off_sidebars(rules, near, regions, drawing.size, size)
-    return _without_doubles(regions)
+    return _without_duplicates(regions)
 
 
-def _whole_panels(drawing: Drawing, size: float) -> list[Panel]:
+def _merged_panels(drawing: Drawing, size: float) -> list[Panel]:
     """Cells that share borders become their row, and rows or sections the card or sidebar that they make up."""
 
     near = Neighbours(drawing.panels)
@@ -128,12 +128,12 @@ def _ruled_off_sidebars(
     rules: Rules, near: Neighbours[Line], regions: Sequence[Region], page: tuple[int, int], size: float
 ) -> list[Region]:
     """A sidebar whose own items cut it into pieces still has one edge down the page."""
-    for rule in rules.down.between(4 * size, SIDEBAR_WIDTH * page[0]):
+    for rule in rules.vertical.between(4 * size, SIDEBAR_WIDTH * page[0]):
         box = (0, rule.start, round(rule.place), rule.end)
         if height(box) >= SIDEBAR_HEIGHT * page[1] and page[1] - rule.end <= size:
             rows = in_rows(near.touching(box))
             through = [
-                r for r in rules.across.crossing(rule.start, rule.end, rule.place + size) if r.start < box[2] - size
+                r for r in rules.horizontal.crossing(rule.start, rule.end, rule.place + size) if r.start < box[2] - size
             ]
             is_table = 2 * len(through) >= len(rows)
             framed = any(0 < share_inside(other.box, box) < 0.9 for other in regions if other.kind == "card")
@@ -173,7 +173,7 @@ def _is_menu(box: Box, rows: list[list[Line]], rules: Rules, panels: Sequence[Pa
     reach = SHARED_BORDER_PX + size / 2
     covers = any(
         (abs(rule.end - box[0]) <= reach or abs(rule.start - box[2]) <= reach) and rule.end - rule.start > 2 * size
-        for rule in rules.across.between(box[1] + size, box[3] - size)
+        for rule in rules.horizontal.between(box[1] + size, box[3] - size)
     )
     hangs = any(
         -SHARED_BORDER_PX <= box[1] - control.box[3] <= 1.2 * size
@@ -185,11 +185,11 @@ def _is_menu(box: Box, rows: list[list[Line]], rules: Rules, panels: Sequence[Pa
     return covers or hangs
 
 
-def _without_doubles(regions: list[Region]) -> list[Region]:
+def _without_duplicates(regions: list[Region]) -> list[Region]:
     """A frame and the face inside it are one region."""
     near, kept = Neighbours(regions), dict[int, Region]()
     for region in regions:
-        twins = [other for other in near.touching(region.box) if id(other) in kept]
-        if region.kind == "message" or not any(iou(other.box, region.box) > SAME_REGION_IOU for other in twins):
+        others = [other for other in near.touching(region.box) if id(other) in kept]
+        if region.kind == "message" or not any(iou(other.box, region.box) > SAME_REGION_IOU for other in others):
             kept[id(region)] = region
     return list(kept.values())

@@ -24,11 +24,12 @@ def nest(
     if not regions:
         return tuple(fill(None, list(leaves), []))
     near = Neighbours(regions)
+    # Both are keyed by a region's id(), and the page is None.
     own: dict[int, list[Leaf]] = {}
+    inner: dict[int, list[Region]] = {}
     for leaf in leaves:
         x, y = map(int, centre(leaf.box))
         own.setdefault(id(_innermost(near.touching((x, y, x + 1, y + 1)))), []).append(leaf)
-    inner: dict[int, list[Region]] = {}
     for region in sorted(regions, key=lambda region: area(region.box)):
         filled = replace(region, children=tuple(fill(region, own.get(id(region), []), inner.pop(id(region), []))))
         around = [
@@ -43,6 +44,8 @@ def nest(
 
 def _innermost(regions: list[Region]) -> Region | None:
     """Where something floats, the page's own regions lie under it."""
+    if len(regions) < 2:
+        return regions[0] if regions else None
     top = min((r for r in regions if r.kind in FLOATING), key=lambda region: area(region.box), default=None)
     above = [region for region in regions if not top or share_inside(region.box, top.box) >= NESTED_SHARE]
     return min(above, key=lambda region: area(region.box), default=None)

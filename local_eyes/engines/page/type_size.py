@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from local_eyes.engines.imaging.geometry import height
 from local_eyes.engines.page.lines import Line
 
-_SHORT = frozenset("acegmnopqrsuvwxyz .,:-_=+")
-_HANGING = frozenset("gjpqy@()[]|")
+# In ems, for common typefaces.
+X_HEIGHT, ASCENDER, DESCENDER = 0.58, 0.78, 0.2
+_X_HEIGHT_ONLY = frozenset("acegmnopqrsuvwxyz .,:-_=+")
+_DESCENDING = frozenset("gjpqy@()[]|")
+_FIRST_IDEOGRAPH = "\u2e80"
 
 
 def font_size(line: Line) -> float:
@@ -14,8 +17,8 @@ def font_size(line: Line) -> float:
     if line.font_size:
         return line.font_size
     letters = set(line.text)
-    hangs = bool(letters & _HANGING) or max(letters, default="") > "\u2e80"
-    return height(line.box) / ((0.58 if letters <= _SHORT else 0.78) + 0.2 * hangs)
+    descends = bool(letters & _DESCENDING) or max(letters, default="") > _FIRST_IDEOGRAPH
+    return height(line.box) / ((X_HEIGHT if letters <= _X_HEIGHT_ONLY else ASCENDER) + DESCENDER * descends)
 
 
 def body_line(lines: Sequence[Line]) -> Line:

@@ -7,7 +7,7 @@ from statistics import median
 
 from local_eyes.engines.imaging.geometry import height, width
 from local_eyes.engines.page.lines import Line
-from local_eyes.media.documents.model import Heading, Sheet
+from local_eyes.media.documents.model import DocumentPage, Heading
 from local_eyes.media.documents.rows import Row, rows_of
 from local_eyes.media.documents.turns import quarter_turns
 
@@ -53,14 +53,14 @@ class HeadingFinder:
         self._body: Counter[Typeface] = Counter()
         self._pages = 0
 
-    def add(self, sheet: Sheet) -> None:
+    def add(self, page: DocumentPage) -> None:
         self._pages += 1
-        scanned = [_scanned_size(line, sheet.turn) for line in sheet.lines for _ in line.text.split()]
+        scanned = [_scanned_size(line, page.turn) for line in page.lines for _ in line.text.split()]
         usual = median(scanned) if scanned else 1.0
-        is_typed = any(line.font_size for line in sheet.lines)
-        for index, row in enumerate(rows_of(sheet)):
+        is_typed = any(line.font_size for line in page.lines)
+        for index, row in enumerate(rows_of(page)):
             faces = [
-                Typeface(round(run.font_size * sheet.scale, 1), bool(run.bold)) if run.font_size else None
+                Typeface(round(run.font_size * page.scale, 1), bool(run.bold)) if run.font_size else None
                 for run in row.runs
             ]
             self._body.update({face: len(run.text) for face, run in zip(faces, row.runs, strict=True) if face})
@@ -75,26 +75,26 @@ class HeadingFinder:
             ):
                 continue
             else:
-                face = Typeface(round(_scanned_size(row.runs[-1], sheet.turn) / usual, 1) if row.runs else 1.0, False)
-            self._candidates.append(_Candidate(" ".join(row.text.split()), sheet.number, index, face, not any(faces)))
+                face = Typeface(round(_scanned_size(row.runs[-1], page.turn) / usual, 1) if row.runs else 1.0, False)
+            self._candidates.append(_Candidate(" ".join(row.text.split()), page.number, index, face, not any(faces)))
 
     def headings(self) -> list[Heading]:
         body = max(self._body, key=self._body.__getitem__, default=Typeface(1.0, False))
         # "Chapter 1" and "Chapter 2" differ only in a number too, but are larger than a running header is.
         keys = {
-            item: item.title if _prominence(item, body) > 1 else re.sub(r"\d+", "", item.title)
+            item: item.title if _relative_size(item, body) > 1 else re.sub(r"\d+", "", item.title)
             for item in self._candidates
             if _stands_out(item, body)
         }
         repeats = Counter(key for key, _ in {(key, item.page) for item, key in keys.items()})
         most = max(MAX_REPEATS, MAX_REPEATED_SHARE * self._pages)
         found = [item for item, key in keys.items() if repeats[key] <= most]
-        ranks = sorted({_prominence(item, body) for item in found}, reverse=True)
+        ranks = sorted({_relative_size(item, body) for item in found}, reverse=True)
         headings: list[Heading] = []
         for before, item in zip([None, *found], found, strict=False):
-            level = min(MAX_LEVEL, ranks.index(_prominence(item, body)) + 1)
+            level = min(MAX_LEVEL, ranks.index(_relative_size(item, body)) + 1)
             wraps = before and (before.page, before.row + 1, before.face) == (item.page, item.row, item.face)
-            if wraps and _prominence(item, body) > 1 and not _is_numbered(item.title):
+            if wraps and _relative_size(item, body) > 1 and not _is_numbered(item.title):
                 headings[-1] = Heading(f"{headings[-1].title} {item.title}", level, item.page)
             else:
                 headings.append(Heading(item.title, level, item.page))
@@ -112,14 +112,14 @@ def _could_be_heading(row: Row) -> bool:
     )
 
 
-def _prominence(item: _Candidate, body: Typeface) -> float:
+def _relative_size(item: _Candidate, body: Typeface) -> float:
     """Its size against the body's; 1 for anything not clearly larger."""
     ratio = item.face.size / (1 if item.scanned else body.size or 1)
     return round(ratio, 1) if ratio >= (LARGER_IN_A_SCAN if item.scanned else LARGER) else 1.0
 
 
 def _stands_out(item: _Candidate, body: Typeface) -> bool:
-    is_larger = _prominence(item, body) > 1
+    is_larger = _relative_size(item, body) > 1
     if is_larger and not item.scanned:
         return True
     if item.title.endswith((".", ",", ";")) or item.title[0].islower() or item.title[0] == "•":

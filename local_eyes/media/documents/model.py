@@ -35,7 +35,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class DocumentPage:
     """One page. Boxes are in the pixels of `picture()`, and `place` turns them into the caller's."""
 
     number: int
@@ -55,6 +55,8 @@ class Sheet:
     """Degrees clockwise that would put the picture's text upright."""
     origin: tuple[int, int] = (0, 0)
     scale: float = 1.0
+    model_lines: Sequence[Line] = ()
+    """Those of its lines that only a model could read."""
 
     @cached_property
     def text(self) -> str:
@@ -85,7 +87,7 @@ class Document(Protocol):
     def page_warning(self) -> str | None:
         """Why `page_count` is not the number of pages that a reader would see, when it is not."""
 
-    def read(self, number: int, region: Box | None = None) -> Sheet:
+    def read(self, number: int, region: Box | None = None) -> DocumentPage:
         """Pages count from 1."""
 
     def outline(self) -> list[Heading]:

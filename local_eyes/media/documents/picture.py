@@ -14,7 +14,7 @@ from local_eyes.engines.page.figures import Chart, Diagram
 from local_eyes.engines.page.model import Node
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.formats import damaged
-from local_eyes.media.documents.model import Heading, Sheet
+from local_eyes.media.documents.model import DocumentPage, Heading
 from local_eyes.media.image import Picture, crop, flatten, load_picture, open_image
 from local_eyes.media.source import Media
 
@@ -45,9 +45,9 @@ def open_picture(media: Media) -> Iterator["SinglePicture | Tiff"]:
     yield SinglePicture(media)
 
 
-def read_picture(picture: Picture, number: int) -> Sheet:
+def read_picture(picture: Picture, number: int) -> DocumentPage:
     page = read_page(picture.pixels)
-    return Sheet(
+    return DocumentPage(
         number,
         page.children,
         uncertain=page.uncertain,
@@ -62,18 +62,18 @@ def read_picture(picture: Picture, number: int) -> Sheet:
     )
 
 
-def nodes_with_figures(sheet: Sheet) -> Sequence[Node]:
+def nodes_with_figures(page: DocumentPage) -> Sequence[Node]:
     """A picture's tree, with its charts and its diagram measured. Any other page's is as it was."""
-    if not (sheet.is_picture and sheet.picture) or sheet.turn:
-        return sheet.nodes
+    if not (page.is_picture and page.picture) or page.turn:
+        return page.nodes
     from local_eyes.engines.figures import find_figures
 
-    pixels = np.asarray(sheet.picture())
-    found = find_figures(pixels, sheet.lines)
+    pixels = np.asarray(page.picture())
+    found = find_figures(pixels, page.lines)
     figures: list[Chart | Diagram] = [*found.charts, *filter(None, [found.diagram])]
     if not figures:
-        return sheet.nodes
-    return arrange(sheet.lines, find_drawing(pixels, [line.box for line in sheet.lines]), figures=figures)
+        return page.nodes
+    return arrange(page.lines, find_drawing(pixels, [line.box for line in page.lines]), figures=figures)
 
 
 class SinglePicture:
@@ -83,7 +83,7 @@ class SinglePicture:
     def __init__(self, media: Media) -> None:
         self._media = media
 
-    def read(self, number: int, region: Box | None = None) -> Sheet:
+    def read(self, number: int, region: Box | None = None) -> DocumentPage:
         return read_picture(load_picture(self._media, region), number)
 
     def outline(self) -> list[Heading]:
@@ -110,7 +110,7 @@ class Tiff:
         self._frames = self._frames or [0]
         self.page_count = len(self._frames)
 
-    def read(self, number: int, region: Box | None = None) -> Sheet:
+    def read(self, number: int, region: Box | None = None) -> DocumentPage:
         self._image.seek(self._frames[number - 1])
         page = flatten(self._image)
         across, down = map(float, self._image.info.get("dpi", (1, 1)))

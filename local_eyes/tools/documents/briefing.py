@@ -7,7 +7,7 @@ from local_eyes.engines.page.markdown import write_markdown
 from local_eyes.engines.page.model import Paragraph, Table
 from local_eyes.engines.page.text import write_text
 from local_eyes.engines.page.tree import walk
-from local_eyes.media.documents.model import Note, Sheet
+from local_eyes.media.documents.model import DocumentPage, Note
 
 MAX_ABOUT_CHARS = 200
 
@@ -16,13 +16,13 @@ _ESCAPE = re.compile(r"\\([^\w\s|]|_)")
 _KINDS = {"insertion": "pending insertion", "deletion": "pending deletion"}
 
 
-def page_for_model(sheet: Sheet) -> str:
-    leaves = (node for node in walk(sheet.nodes) if isinstance(node, Paragraph | Table))
+def page_for_model(page: DocumentPage) -> str:
+    leaves = (node for node in walk(page.nodes) if isinstance(node, Paragraph | Table))
     blocks = [
         _ESCAPE.sub(r"\1", write_markdown(nodes)) if are_tables else write_text(nodes)
         for are_tables, nodes in groupby(leaves, key=lambda node: isinstance(node, Table))
     ]
-    return "\n\n".join(filter(None, [*blocks, "\n".join(map(note_for_model, sheet.notes))]))
+    return "\n\n".join(filter(None, [*blocks, "\n".join(map(note_for_model, page.notes))]))
 
 
 def note_for_model(note: Note) -> str:

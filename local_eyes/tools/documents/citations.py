@@ -45,14 +45,14 @@ def _quoted(quote: str, pages: Mapping[int, str]) -> list[Citation]:
 
 
 def _paraphrased(claim: str, pages: Mapping[int, str]) -> list[Citation]:
-    wanted = _telling_words(claim)
+    wanted = _content_words(claim)
     numbers = {word for word in wanted if word[0].isdigit()}
     if len(wanted) < MIN_CLAIM_WORDS:
         return _quoted(claim, pages)
     best: tuple[int, int, Citation | None] = (0, 0, None)
     for number, text in pages.items():
         lines = [line for line in _BROKEN_WORD.sub("", text).split("\n") if line.strip()]
-        shared = [wanted & _telling_words(line) for line in lines]
+        shared = [wanted & _content_words(line) for line in lines]
         for first in (index for index, words in enumerate(shared) if words):
             held: set[str] = set()
             for last, words in enumerate(shared[first : first + PASSAGE_LINES], first):
@@ -67,7 +67,7 @@ def _paraphrased(claim: str, pages: Mapping[int, str]) -> list[Citation]:
     return [best[2]] if best[2] else []
 
 
-def _telling_words(text: str) -> set[str]:
+def _content_words(text: str) -> set[str]:
     """Numbers, and words long enough not to be mere grammar."""
     words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     return {word for word in words if len(word) > 3 or word[0].isdigit() or not word.isascii()}

@@ -35,26 +35,26 @@ Quote = Annotated[str, Field(max_length=240)]
 Item = TypeVar("Item")
 
 
-class Point(BaseModel):
+class QuotedPoint(BaseModel):
     point: str = Field(max_length=240)
     quote: Quote
 
 
-class Summary(BaseModel):
+class DocumentSummary(BaseModel):
     summary: str = Field(max_length=1000)
 
 
-class Notes(Summary):
+class Notes(DocumentSummary):
     title: str = Field(max_length=80)
-    key_points: list[Point] = Field(max_length=5)
+    key_points: list[QuotedPoint] = Field(max_length=5)
 
 
-class Answer(BaseModel):
+class QuotedAnswer(BaseModel):
     quotes: list[Quote] = Field(max_length=4)
     answer: str | None = Field(max_length=1000)
 
 
-class NotesAndAnswer(Answer, Notes):
+class NotesAndAnswer(QuotedAnswer, Notes):
     pass
 
 
@@ -103,11 +103,11 @@ def digest(call: Call, texts: Mapping[int, str], question: str | None) -> Digest
         points.append([_claim(ground(item.point), [item.quote], part) for item in notes.key_points if item.point])
 
     def join_summaries(group: list[str]) -> str:
-        return Measured(group).ground(call.ask(Summary, _JOIN_SUMMARIES, facts={"summaries": group}).summary)
+        return Measured(group).ground(call.ask(DocumentSummary, _JOIN_SUMMARIES, facts={"summaries": group}).summary)
 
     def join_findings(group: list[Claim]) -> Claim:
         listed = [{"answer": claim.text, "quotes": [item.quote for item in claim.citations]} for claim in group]
-        reply = call.ask(Answer, _JOIN_ANSWERS, facts={"question": question, "findings": listed})
+        reply = call.ask(QuotedAnswer, _JOIN_ANSWERS, facts={"question": question, "findings": listed})
         citations = [citation for claim in group for citation in claim.citations]
         pages = {citation.page: texts[citation.page] for citation in citations}
         if not reply.answer:
@@ -119,7 +119,7 @@ def digest(call: Call, texts: Mapping[int, str], question: str | None) -> Digest
     found = Digest(
         _reduce(summaries, item_size, room, join_summaries),
         titles,
-        _spread(points),
+        _sample_points(points),
         _reduce(findings, _size, room, join_findings) if findings else None,
     )
     with _lock:
@@ -159,7 +159,7 @@ def _groups(items: list[Item], size: Callable[[Item], int], room: int) -> Iterat
     yield group
 
 
-def _spread(by_part: list[list[Claim]]) -> list[Claim]:
+def _sample_points(by_part: list[list[Claim]]) -> list[Claim]:
     """Points from all through the document: each part's first before any part's second, and supported ones first."""
     by_part = [sorted(points, key=lambda claim: not claim.citations) for points in by_part if points]
     if len(by_part) > MAX_KEY_POINTS:

@@ -12,14 +12,14 @@ from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
 
 if TYPE_CHECKING:
-    from local_eyes.media.documents.model import Document, Sheet
+    from local_eyes.media.documents.model import Document, DocumentPage
 
 MAX_PAGES_PER_CALL = 5000
 
 _SPAN = re.compile(r"([1-9]\d{0,8})(?:-([1-9]\d{0,8})?)?")
 
 
-def _one_spelling(value: Any) -> str | None:
+def _normalised(value: Any) -> str | None:
     text = ",".join(map(str, value)) if isinstance(value, list | tuple | range) else str(value)
     text = re.sub(r"\s*[-–]\s*", "-", text[: MAX_TEXT_CHARS + 1])
     if text.lower() == "all":
@@ -31,7 +31,7 @@ def _one_spelling(value: Any) -> str | None:
     return ",".join(spans)
 
 
-Pages = Annotated[str | None, Field(max_length=MAX_TEXT_CHARS, description="1-3,7"), BeforeValidator(_one_spelling)]
+Pages = Annotated[str | None, Field(max_length=MAX_TEXT_CHARS, description="1-3,7"), BeforeValidator(_normalised)]
 Password = Annotated[str | None, Field(max_length=MAX_TEXT_CHARS)]
 
 
@@ -57,22 +57,24 @@ def choose_pages(pages: str | None, page_count: int) -> list[int]:
     return sorted(chosen)
 
 
-def read_pages(call: Call, document: "Document", pages: str | None, region: Box | None = None) -> Iterator["Sheet"]:
+def read_pages(
+    call: Call, document: "Document", pages: str | None, region: Box | None = None
+) -> Iterator["DocumentPage"]:
     numbers = choose_pages(pages, document.page_count)
     if document.page_warning:
         call.warn(document.page_warning)
     hiding = []
     for done, number in enumerate(numbers):
         call.progress(done, len(numbers), f"reading page {number}")
-        sheet = document.read(number, region)
-        for warning in sheet.warnings:
+        page = document.read(number, region)
+        for warning in page.warnings:
             call.warn(warning)
-        hiding += [number] * sheet.hides_text
+        hiding += [number] * page.hides_text
         # The first at once, since a long result is delivered in parts.
-        if (sheet.hides_text and len(hiding) == 1) or (number == numbers[-1] and len(hiding) > 1):
+        if (page.hides_text and len(hiding) == 1) or (number == numbers[-1] and len(hiding) > 1):
             named = f"page{'s' * (len(hiding) > 1)} {name_pages(hiding)}"
             call.warn(f"Text that is covered, clipped away or otherwise not visible was left out, on {named}.")
-        yield sheet
+        yield page
 
 
 def stated_page_count(document: "Document") -> int | None:

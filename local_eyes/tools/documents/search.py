@@ -24,7 +24,7 @@ _PUNCTUATION = "\"'.,;:?!()"
 
 
 @dataclass(frozen=True)
-class Place:
+class SearchHit:
     page: int
     text: str
     box: Box | None
@@ -48,7 +48,7 @@ class Search:
         folded = _fold(text)
         return bool(self._terms) and all(pattern.search(folded) for pattern in self._terms.values())
 
-    def places(self, rows: Sequence[Row]) -> Iterator[Place]:
+    def places(self, rows: Sequence[Row]) -> Iterator[SearchHit]:
         """On one page."""
         folded = [_fold(row.text) for row in rows]
         folded = [text[:-1] if _BROKEN_WORD.search(text[-2:]) else f"{text} " for text in folded]
@@ -68,7 +68,7 @@ class Search:
                 given |= stretches
                 boxes = [row.box for row in rows[first : last + 1] if row.box]
                 text = _quoted(rows, first, begins, last, ends)
-                yield Place(rows[first].page, text, union(boxes) if boxes else None, spread)
+                yield SearchHit(rows[first].page, text, union(boxes) if boxes else None, spread)
 
     def _scattered(self, hits: list[tuple[int, int, str]]) -> Iterator[tuple[int, int, int]]:
         latest: dict[str, int] = {}

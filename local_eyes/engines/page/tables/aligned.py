@@ -3,16 +3,15 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from statistics import median
 
 from local_eyes.engines.imaging.geometry import Box, centre, height, width
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Table
 from local_eyes.engines.page.rows import row_box, text_height
+from local_eyes.engines.page.tables.cell_text import is_caption, is_cell_like, phrases
 from local_eyes.engines.page.tables.grid import build_table
-from local_eyes.engines.page.tables.likeness import looks_like_a_table
 from local_eyes.engines.page.tables.rules import Rules
-from local_eyes.engines.page.tables.wording import is_caption, is_cell_like, phrases
+from local_eyes.engines.page.tables.validation import looks_like_a_table
 
 Row = list[Line]
 
@@ -24,9 +23,11 @@ TITLE_HEIGHT = 1.55
 ALIGNED = 0.4
 # A lone line across this share of the table is prose, and ends it.
 PROSE_SHARE = 0.7
+# Rows of one line that may follow each other inside a table, and how many of them may span columns.
 MOST_LONE_LINES, MOST_LONE_SPANNING_LINES = 8, 2
 # An end row this many times further off than the others is not part of the table, unless it lines up with it.
 FURTHER = 1.4
+# In text heights. A row this far off may belong to another block.
 APART = 1.5
 
 
@@ -52,8 +53,9 @@ class _Columns:
 def aligned_tables(rows: Sequence[Row], rules: Rules) -> Iterator[tuple[range, Table]]:
     """Each table, with the rows that it takes. The fullest row is tried first, and grown up and down."""
     rows = [phrases(row) if len(row) > 1 else row for row in rows]
+    # A row is full when it has two real cells.
     is_full = [len(row) > 1 and sum(is_cell_like(line.text) for line in row) > 1 for row in rows]
-    fewest = 2 if rules.across.rules else 3
+    fewest = 2 if rules.horizontal.rules else 3
     if sum(is_full) < fewest:
         return
     boxes = [row_box(row) for row in rows]
@@ -61,8 +63,7 @@ def aligned_tables(rows: Sequence[Row], rules: Rules) -> Iterator[tuple[range, T
     for seed in sorted(range(len(rows)), key=lambda index: -len(rows[index])):
         if not is_full[seed] or seed in tried:
             continue
-        run = _Run(rows, boxes, seed, rules)
-        span = run.grown(free)
+        span = _TableGrower(rows, boxes, seed, rules).grown(free)
         tried.update(span)
         if sum(is_full[span.start : span.stop]) >= max(fewest, sum(len(rows[index]) > 1 for index in span) / 2):
             table = build_table(rows[span.start : span.stop], rules)
@@ -71,14 +72,16 @@ def aligned_tables(rows: Sequence[Row], rules: Rules) -> Iterator[tuple[range, T
                 yield span, table
 
 
-class _Run:
+class _TableGrower:
+    """Takes in the rows above and below a seed row for as long as they keep to its columns."""
+
     def __init__(self, rows: Sequence[Row], boxes: Sequence[Box], seed: int, rules: Rules) -> None:
         self._rows, self._boxes, self._seed, self._rules = rows, boxes, seed, rules
         self._columns = _Columns(rows[seed])
         self._size = text_height(line for row in rows[max(0, seed - 2) : seed + 3] for line in row)
 
     def grown(self, free: Sequence[bool]) -> range:
-        last, first = self._reach(1, free), self._reach(-1, free)
+        last, first = self._last_row(1, free), self._last_row(-1, free)
         while last - first > 2 and not self._keeps_to_columns(first, last):
             last = next(index for index in range(last - 1, first - 1, -1) if len(self._rows[index]) > 1)
         if last - first > 1:
@@ -87,9 +90,9 @@ class _Run:
             first, last = self._trimmed(first, last, 1, usual), self._trimmed(last, first, -1, usual)
         else:
             usual = self._gap(first, last) if last > first else 0
-        while last + 1 < len(self._rows) and free[last + 1] and self._trails(first, last, usual):
+        while last + 1 < len(self._rows) and free[last + 1] and self._continues_below(first, last, usual):
             last += 1
-        while first > 0 and free[first - 1] and self._leads(first, usual):
+        while first > 0 and free[first - 1] and self._continues_above(first, usual):
             first -= 1
         return range(first, last + 1)
 
@@ -100,7 +103,7 @@ class _Run:
     def _gap(self, one: int, other: int) -> float:
         return self._boxes[max(one, other)][1] - self._boxes[min(one, other)][3]
 
-    def _reach(self, step: int, free: Sequence[bool]) -> int:
+    def _last_row(self, step: int, free: Sequence[bool]) -> int:
         """The furthest row of several cells that keeps to the columns."""
         columns, reached, spanning = self._columns, self._seed, 0
         index = reached + step
@@ -115,7 +118,7 @@ class _Run:
             spans = any(len(columns_under) > 1 for columns_under in touched)
             if spans and widest > PROSE_SHARE * (columns.ends[-1] - columns.starts[0]):
                 break
-            if spans and len(row) > 1 and touched[0].start == 0 and self._is_foreign(index, reached):
+            if spans and len(row) > 1 and touched[0].start == 0 and self._has_own_columns(index, reached):
                 break
             if any(a.stop <= b.start for a, b in pairwise(touched)):
                 for line in row:
@@ -127,7 +130,7 @@ class _Run:
             index += step
         return reached
 
-    def _is_foreign(self, index: int, reached: int) -> bool:
+    def _has_own_columns(self, index: int, reached: int) -> bool:
         """Whether a row stands apart and keeps to columns of its own, as the addresses over an invoice's items do."""
         body = range(min(reached, self._seed), max(reached, self._seed) + 1)[-8:]
         lined_up = sum(self._lines_up(line, body) for line in self._rows[index][1:])
@@ -161,11 +164,11 @@ class _Run:
 
     def _is_closed(self, above: int, below: int) -> bool:
         """Whether a rule as wide as the table lies between two rows."""
-        found = self._rules.across.between(centre(self._boxes[above])[1], centre(self._boxes[below])[1])
+        found = self._rules.horizontal.between(centre(self._boxes[above])[1], centre(self._boxes[below])[1])
         left, right = self._columns.starts[0], self._columns.ends[-1]
         return any(rule.start <= left + self._size and rule.end >= right - self._size for rule in found)
 
-    def _trails(self, first: int, last: int, usual: float) -> bool:
+    def _continues_below(self, first: int, last: int, usual: float) -> bool:
         """Whether the lone line under the table is a wrapped cell, or a last row with one cell."""
         row = self._rows[last + 1]
         line, gap = row[0], self._gap(last, last + 1)
@@ -174,10 +177,10 @@ class _Run:
         if gap > usual + ALIGNED * self._size or not self._lines_up(line, range(max(first, last - 8), last + 1)):
             return False
         if self._is_closed(last, last + 1):
-            return bool(self._rules.across.crossing(line.box[3] - 1, line.box[3] + gap + 1, centre(line.box)[0]))
+            return bool(self._rules.horizontal.crossing(line.box[3] - 1, line.box[3] + gap + 1, centre(line.box)[0]))
         return True
 
-    def _leads(self, first: int, usual: float) -> bool:
+    def _continues_above(self, first: int, usual: float) -> bool:
         """Whether the lone line over the table is part of its header."""
         row = self._rows[first - 1]
         in_stub = row[0].box[0] < self._columns.ends[0]
@@ -186,4 +189,4 @@ class _Run:
             return False
         if in_stub:
             return gap < 0 and len(self._columns.touched(row[0])) == 1
-        return gap <= max(usual, self._size) and median(height(line.box) for line in row) < TITLE_HEIGHT * self._size
+        return gap <= max(usual, self._size) and height(row[0].box) < TITLE_HEIGHT * self._size

@@ -1,5 +1,6 @@
 """Puts each line of a table in its column."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,8 +10,8 @@ from statistics import median
 
 from local_eyes.engines.imaging.geometry import Box, centre, height, union
 from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.tables.cell_text import is_numeric, is_value
 from local_eyes.engines.page.tables.rules import Rules
-from local_eyes.engines.page.tables.wording import is_figure, is_value
 
 # In text heights: a line may reach this far into the next column without spanning it.
 OVERHANG = 0.5
@@ -39,15 +40,17 @@ class TextRow:
         return {column: " ".join(line.text for line in lines) for column, lines in self.cells.items()}
 
     @cached_property
-    def figures(self) -> set[int]:
-        return {column for column, text in self.texts.items() if is_figure(text)}
+    def numeric(self) -> set[int]:
+        """The columns that hold a number."""
+        return {column for column, text in self.texts.items() if is_numeric(text)}
 
     @cached_property
     def values(self) -> set[int]:
-        return {column for column in self.figures if column and is_value(self.texts[column])}
+        """Those of them, after the first column, that hold data and not a year."""
+        return {column for column in self.numeric if column and is_value(self.texts[column])}
 
 
-def split_at(line: Line, places: Sequence[float], *, figures_only: bool = False) -> Iterator[Line]:
+def split_at(line: Line, places: Sequence[float], *, numbers_only: bool = False) -> Iterator[Line]:
     """The line in pieces, parted at the space that lies on each of the places."""
     for x in places:
         words = line.words() if " " in line.text else []
@@ -55,7 +58,7 @@ def split_at(line: Line, places: Sequence[float], *, figures_only: bool = False)
         if not gaps:
             break
         gap, index = min(gaps, key=lambda gap: abs(gap[0] - x))
-        fits = not figures_only or (is_figure(words[index].text) and is_figure(words[index + 1].text))
+        fits = not numbers_only or (is_numeric(words[index].text) and is_numeric(words[index + 1].text))
         if fits and abs(gap - x) <= height(line.box):
             rest = line.text.split(maxsplit=index + 1)[-1]
             yield line.part(0, len(line.text[: -len(rest)].rstrip()))
@@ -63,7 +66,7 @@ def split_at(line: Line, places: Sequence[float], *, figures_only: bool = False)
     yield line
 
 
-def parted_at_edges(rows: Sequence[list[Line]]) -> list[list[Line]]:
+def split_at_column_edges(rows: Sequence[list[Line]]) -> list[list[Line]]:
     """Cells that stand close were read as one line. They part at a wide space where other cells of the table start."""
     lefts = sorted(line.box[0] for row in rows for line in row if line.box[0] > rows[0][0].box[0])
 
@@ -86,12 +89,12 @@ def parted_at_edges(rows: Sequence[list[Line]]) -> list[list[Line]]:
 def in_columns(row: list[Line], cuts: Sequence[float], ruled: set[float], rules: Rules, reach: float) -> TextRow:
     """A line that spans goes to its first column. `reach` is the distance to the next row."""
     placed, taken = TextRow(), -1
-    lines = [piece for line in row for piece in split_at(line, _cuts_through(line, cuts), figures_only=True)]
+    lines = [piece for line in row for piece in split_at(line, _cuts_through(line, cuts), numbers_only=True)]
     for line in lines:
         left, _, right, bottom = line.box
         middle = centre(line.box)[1]
         # A short rule under a heading shows how many columns it heads.
-        for rule in rules.across.crossing(middle, bottom + reach, centre(line.box)[0])[:1]:
+        for rule in rules.horizontal.crossing(middle, bottom + reach, centre(line.box)[0])[:1]:
             alone = not any(other is not line and rule.start < centre(other.box)[0] < rule.end for other in lines)
             if alone and not ruled and cuts and rule.start > cuts[0] - 2 * height(line.box) and not is_value(line.text):
                 left, right = min(left, rule.start + 2 * height(line.box)), max(right, rule.end - 2 * height(line.box))
@@ -99,9 +102,9 @@ def in_columns(row: list[Line], cuts: Sequence[float], ruled: set[float], rules:
         first, last = bisect_left(cuts, left + slack), bisect_left(cuts, right - slack)
 
         def is_open(cut: float, middle: float = middle) -> bool:
-            return cut in ruled and not rules.down.crossing(cut - rules.slack - 1, cut + rules.slack + 1, middle)
+            return cut in ruled and not rules.vertical.crossing(cut - rules.slack - 1, cut + rules.slack + 1, middle)
 
-        if rules.down.crossing(left - 1e9, left + slack, middle):
+        if rules.vertical.crossing(-math.inf, left + slack, middle):
             while first > taken + 1 and is_open(cuts[first - 1]):
                 first -= 1
         if first <= taken < last:

@@ -7,17 +7,17 @@ from local_eyes.engines.imaging.geometry import Box, centre, union
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Table
 from local_eyes.engines.page.rows import text_height, unwrapped
-from local_eyes.engines.page.tables.cells import in_columns, parted_at_edges
+from local_eyes.engines.page.tables.cell_text import is_numeric, phrases, without_dot_leader
+from local_eyes.engines.page.tables.cells import in_columns, split_at_column_edges
 from local_eyes.engines.page.tables.columns import ruled_cuts, with_unruled_cuts
 from local_eyes.engines.page.tables.records import Record, find_records
 from local_eyes.engines.page.tables.rules import Rules
-from local_eyes.engines.page.tables.wording import is_figure, phrases, without_leader
 
 Cells = dict[int, list[Line]]
 
 
 def build_table(rows: Sequence[list[Line]], rules: Rules) -> Table:
-    rows = parted_at_edges([phrases(row) for row in rows])
+    rows = split_at_column_edges([phrases(row) for row in rows])
     box = union(line.box for row in rows for line in row)
     size = text_height(line for row in rows for line in row)
     ruled = ruled_cuts(rows, rules, box)
@@ -50,7 +50,7 @@ def _cells(record: Record) -> Cells:
 
 
 def _text(lines: list[Line]) -> str:
-    return without_leader(unwrapped(line.text for line in lines))
+    return without_dot_leader(unwrapped(line.text for line in lines))
 
 
 def _raise_spanning_cells(grid: list[Cells], records: list[Record], header_rows: int, rules: Rules, box: Box) -> None:
@@ -58,7 +58,7 @@ def _raise_spanning_cells(grid: list[Cells], records: list[Record], header_rows:
     between = [
         [
             rule
-            for rule in rules.across.between(above[-1].middle, below[0].middle)
+            for rule in rules.horizontal.between(above[-1].middle, below[0].middle)
             if rule.start < box[2] and rule.end > box[0]
         ]
         for above, below in pairwise(records)
@@ -72,5 +72,5 @@ def _raise_spanning_cells(grid: list[Cells], records: list[Record], header_rows:
             x = centre(lines[0].box)[0]
             if column in spanned or any(rule.start <= x <= rule.end for rule in found):
                 continue
-            if column not in above or not (is_figure(lines[0].text) and is_figure(above[column][-1].text)):
+            if column not in above or not (is_numeric(lines[0].text) and is_numeric(above[column][-1].text)):
                 above.setdefault(column, []).extend(grid[index].pop(column))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from local_eyes.engines.imaging.geometry import Box, centre, width
+from local_eyes.engines.page.tables.cell_text import continues_text, is_labelled, is_mostly_digits, is_numeric
 from local_eyes.engines.page.tables.cells import TextRow
 from local_eyes.engines.page.tables.rules import Rule, Rules
-from local_eyes.engines.page.tables.wording import carries_on, is_figure, is_labelled, is_mostly_digits
 
 Record = list[TextRow]
 
@@ -19,9 +19,12 @@ TIGHTER = 0.82
 STEADY = 0.9
 # With this many ruled bands, the rules part the rows and not just the head from the body.
 FEWEST_RULED_ROWS = 4
+# Rules part sections, and not rows, when this share of the baselines lie in bands of several rows.
 SECTION_SHARE = 0.2
 MOST_HEADER_LINES, MOST_UNRULED_HEADER_LINES = 8, 3
+# In text heights: the white space that makes a blank line.
 BLANK_LINE = 1.0
+# Of the table's width: the rule under its header.
 FULL_RULE_SHARE = 0.85
 
 
@@ -32,7 +35,9 @@ def find_records(
     dividers = [_dividers(above, below, rules) for above, below in pairwise(rows)]
     bands: list[Record] = [[rows[0]]]
     for row, found in zip(rows[1:], dividers, strict=True):
-        bands.append([row]) if found else bands[-1].append(row)
+        if found:
+            bands.append([])
+        bands[-1].append(row)
     head = _header_lines(rows, dividers, box, text_height)
     body_bands = 1 + sum(map(bool, dividers[head:]))
     # Without a grid, rules that part sections of several rows say nothing about the other bands.
@@ -46,12 +51,11 @@ def find_records(
         seen += len(band)
         records += _header_records(band[:in_head])
         header_rows = len(records) if in_head else header_rows
-        if body := band[in_head:]:
-            records += (
-                [body]
-                if ruled and not _holds_several(body, text_height)
-                else _unruled_records(body, usual, text_height)
-            )
+        body = band[in_head:]
+        if body and ruled and not _holds_several(body, text_height):
+            records.append(body)
+        elif body:
+            records += _unruled_records(body, usual, text_height)
     return records, header_rows or int(not rows[0].values)
 
 
@@ -60,7 +64,7 @@ def _dividers(above: TextRow, below: TextRow, rules: Rules) -> list[Rule]:
     lines = [line for row in (above, below) for cell in row.cells.values() for line in cell]
     return [
         rule
-        for rule in rules.across.between(above.middle, below.middle)
+        for rule in rules.horizontal.between(above.middle, below.middle)
         if any(rule.start <= line.box[0] + rules.slack and line.box[2] - rules.slack <= rule.end for line in lines)
         and not any(abs(line.box[0] - rule.start) + abs(line.box[2] - rule.end) <= 2 * rules.slack for line in lines)
         and not any(
@@ -76,28 +80,27 @@ def _header_lines(rows: list[TextRow], dividers: list[list[Rule]], box: Box, tex
     first_values = next((index for index, row in enumerate(rows) if row.values), len(rows))
     for index, found in enumerate(dividers[:MOST_HEADER_LINES]):
         if sum(rule.end - rule.start for rule in found) >= FULL_RULE_SHARE * width(box):
-            # Figures may head columns, but under a line of names they are the first of many ruled rows.
+            # Numbers may head columns, but under a line of names they are the first of many ruled rows.
             filled = sum(len(row.values) > 1 and 0 in row.cells for row in rows[: index + 1])
             if not filled or (filled == 1 and not (index and all(dividers[index : index + 2]))):
                 return index + 1
             break
         above, below = rows[index : index + 2]
         is_loose = below.middle - above.middle > WRAPPED_PITCH * text_height
-        is_named = 0 in above.cells and 0 in below.cells and not carries_on(above.texts[0], below.texts[0])
+        is_named = 0 in above.cells and 0 in below.cells and not continues_text(above.texts[0], below.texts[0])
         if not found and not above.spans and len(above.cells) > 1 and is_named and (is_loose or index > 1):
             break  # the first rule lies in the body, as at a selected row
-    if first_values > min(MOST_HEADER_LINES, len(rows) - 1) or 2 * sum(
-        bool(row.values) for row in rows[first_values:]
-    ) < len(rows):
+    rows_with_values = sum(bool(row.values) for row in rows)
+    if first_values > min(MOST_HEADER_LINES, len(rows) - 1) or 2 * rows_with_values < len(rows):
         return 0
-    # The body may open with a line in the first column alone, or with a cell that is centred on its figures.
+    # The body may open with a line in the first column alone, or with a cell that is centred on its numbers.
     while first_values > 1 and (
         set(rows[first_values - 1].cells) == {0} or _overlap(rows[first_values - 1], rows[first_values], text_height)
     ):
         first_values -= 1
     head = rows[:first_values]
     is_wrapped = any(0 not in row.cells for row in head) and not any(
-        is_mostly_digits(text) and not is_figure(text) for row in head for text in row.texts.values()
+        is_mostly_digits(text) and not is_numeric(text) for row in head for text in row.texts.values()
     )
     return first_values if first_values < 2 or (is_wrapped and first_values <= MOST_UNRULED_HEADER_LINES) else 1
 
@@ -114,15 +117,15 @@ def _header_records(rows: list[TextRow]) -> list[Record]:
 
 
 def _holds_several(band: Record, text_height: float) -> bool:
-    """Figures do not wrap, so a band with figures under figures is several rows. So is one with a blank line."""
+    """Numbers do not wrap, so a band with numbers under numbers is several rows. So is one with a blank line."""
     for above, below in pairwise(band):
-        is_afresh = 0 in below.cells and len(below.cells) > 1 and 0 in band[0].cells and not below.figures
-        if is_afresh and below.box[1] - above.box[3] > BLANK_LINE * text_height:
+        starts_row = 0 in below.cells and len(below.cells) > 1 and 0 in band[0].cells and not below.numeric
+        if starts_row and below.box[1] - above.box[3] > BLANK_LINE * text_height:
             return True
     if sum(any(map(is_labelled, row.texts.values())) for row in band) > 1:
         return True
-    named = [row for row in band if 0 in row.cells or len(row.figures) < len(row.cells)]
-    stacked = Counter(column for row in named for column in row.figures if column)
+    named = [row for row in band if 0 in row.cells or len(row.numeric) < len(row.cells)]
+    stacked = Counter(column for row in named for column in row.numeric if column)
     counts = [count for count in stacked.values() if count > 1]
     return len(counts) > 1 or max(counts, default=0) > 2
 
@@ -143,9 +146,9 @@ def _row_pitch(rows: list[TextRow]) -> float:
 def _unruled_records(rows: list[TextRow], usual: float, text_height: float) -> Iterator[Record]:
     record = [rows[0]]
     for row, following in zip(rows[1:], [*rows[2:], None], strict=False):
-        # The first line of a cell that is centred on the next row's figures.
+        # The first line of a cell that is centred on the next row's numbers.
         opens = (
-            following and _overlap(row, following, text_height) and any(following.figures & r.figures for r in record)
+            following and _overlap(row, following, text_height) and any(following.numeric & r.numeric for r in record)
         )
         if opens or not _continues(record, row, usual, text_height):
             yield record
@@ -161,14 +164,14 @@ def _overlap(above: TextRow, below: TextRow, text_height: float) -> bool:
 def _continues(record: Record, row: TextRow, usual: float, text_height: float) -> bool:
     above = record[-1]
     pitch = row.middle - above.middle
-    # A middle moves with the letters that rise and hang, so wording may vouch for a little more.
+    # A middle moves with the letters that rise and hang, so a line in lower case is allowed a little more.
     is_lower = all(text[0].islower() for text in row.texts.values()) and 0 not in row.cells
     if pitch > (WRAPPED_PITCH + 0.4 * is_lower) * text_height:
         return False
     if _overlap(above, row, text_height):
         return True
-    stacked_figures = sum(len(row.figures & earlier.figures) for earlier in record)
-    if stacked_figures or (0 in row.cells and row.values and any(earlier.values for earlier in record)):
+    stacked_numbers = sum(len(row.numeric & earlier.numeric) for earlier in record)
+    if stacked_numbers or (0 in row.cells and row.values and any(earlier.values for earlier in record)):
         return False
     if pitch < TIGHTER * usual:
         return True
@@ -177,11 +180,9 @@ def _continues(record: Record, row: TextRow, usual: float, text_height: float) -
     filled = {column: text for earlier in record for column, text in earlier.texts.items()}
     under = [(filled[column], text) for column, text in row.texts.items() if column in filled]
     if len(row.cells) == len(filled) == len(under):
-        return len(under) == 1 and carries_on(*under[0])
+        return len(under) == 1 and continues_text(*under[0])
+    if 0 not in row.cells and not under:
+        return set(filled) == {0}
     if 0 not in row.cells:
-        return (
-            len(under) == len(row.cells) and not any(map(is_mostly_digits, row.texts.values()))
-            if under
-            else set(filled) == {0}
-        )
-    return bool(under) and all(carries_on(*pair) for pair in under) and not filled.get(0, "").endswith(":")
+        return len(under) == len(row.cells) and not any(map(is_mostly_digits, row.texts.values()))
+    return bool(under) and all(continues_text(*pair) for pair in under) and not filled.get(0, "").endswith(":")

@@ -1,17 +1,18 @@
 """Tables whose columns are ruled."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from local_eyes.engines.imaging.geometry import Box, area, centre, grow, union, width
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Table
 from local_eyes.engines.page.rows import in_rows
+from local_eyes.engines.page.tables.cell_text import is_caption, is_cell_like
 from local_eyes.engines.page.tables.columns import ruled_cuts
 from local_eyes.engines.page.tables.grid import build_table
-from local_eyes.engines.page.tables.likeness import is_chart
 from local_eyes.engines.page.tables.rules import Rules
-from local_eyes.engines.page.tables.wording import is_caption, is_cell_like
+from local_eyes.engines.page.tables.validation import is_chart
 
 # A chart's grid has labels in fewer of its cells than this.
 FILLED_SHARE = 0.3
@@ -48,17 +49,11 @@ def _without_captions(rows: list[list[Line]], rules: Rules) -> list[list[Line]]:
         return []
     first, end = 0, len(rows)
     if any(is_caption(row[0].text) for row in rows[: parted[0]]):
-        first = next(
-            (
-                n
-                for n in range(1, parted[0] + 1)
-                if rules.across.between(centre(rows[n - 1][0].box)[1], rows[n][0].box[1] + 1)
-            ),
-            parted[0],
-        )
+        gaps = ((centre(above[0].box)[1], below[0].box[1] + 1) for above, below in pairwise(rows[: parted[0] + 1]))
+        first = next((index for index, gap in enumerate(gaps, 1) if rules.horizontal.between(*gap)), parted[0])
     left, _, right, _ = union(line.box for row in rows for line in row)
     for index in range(parted[-1] + 1, len(rows)):
-        if not rules.down.crossing(left, right, centre(rows[index][0].box)[1]):
+        if not rules.vertical.crossing(left, right, centre(rows[index][0].box)[1]):
             end = index
             break
     return rows[first:end]

@@ -23,7 +23,7 @@ class Parallels:
     """All the rules of one direction."""
 
     def __init__(self, pieces: Iterable[Rule], slack: float) -> None:
-        self.rules = sorted(rule for level in _levels(sorted(pieces), slack) for rule in _joined(level, slack))
+        self.rules = sorted(rule for level in _collinear(sorted(pieces), slack) for rule in _joined(level, slack))
         self._places = [rule.place for rule in self.rules]
 
     def between(self, low: float, high: float) -> list[Rule]:
@@ -36,24 +36,24 @@ class Parallels:
 
 @dataclass(frozen=True)
 class Rules:
-    across: Parallels
-    down: Parallels
-    slack: float
+    horizontal: Parallels
+    vertical: Parallels
+    slack: float  # pixels within which two rules meet, or are one
 
     @staticmethod
     def of(boxes: Iterable[Box], text_height: float) -> "Rules":
-        across, down, slack = [], [], max(2, SAME_RULE * text_height)
+        horizontal, vertical, slack = [], [], max(2, SAME_RULE * text_height)
         for x0, y0, x1, y1 in boxes:
             if x1 - x0 >= y1 - y0:
-                across.append(Rule((y0 + y1) / 2, x0, x1))
+                horizontal.append(Rule((y0 + y1) / 2, x0, x1))
             else:
-                down.append(Rule((x0 + x1) / 2, y0, y1))
-        return Rules(Parallels(across, slack), Parallels(down, slack), slack)
+                vertical.append(Rule((x0 + x1) / 2, y0, y1))
+        return Rules(Parallels(horizontal, slack), Parallels(vertical, slack), slack)
 
     def lattices(self) -> list[Box]:
         """The box of each set of rules that cross one another, with at least one running down."""
-        rules = [*self.across.rules, *self.down.rules]
-        numbers = {rule: number for number, rule in enumerate(self.across.rules)}
+        rules = [*self.horizontal.rules, *self.vertical.rules]
+        numbers = {rule: number for number, rule in enumerate(self.horizontal.rules)}
         parents: dict[int, int] = {}  # union-find over indexes into `rules`
 
         def root(member: int) -> int:
@@ -61,19 +61,20 @@ class Rules:
                 parents[member], member = parents[parent], parent
             return member
 
-        for number, (x, top, bottom) in enumerate(self.down.rules, len(self.across.rules)):
-            for across in self.across.between(top - self.slack, bottom + self.slack):
-                if across.start - self.slack <= x <= across.end + self.slack:
-                    parents[root(numbers[across])] = root(number)
+        for number, (x, top, bottom) in enumerate(self.vertical.rules, len(self.horizontal.rules)):
+            for horizontal in self.horizontal.between(top - self.slack, bottom + self.slack):
+                if horizontal.start - self.slack <= x <= horizontal.end + self.slack:
+                    parents[root(numbers[horizontal])] = root(number)
         groups: dict[int, list[Box]] = {}
         for member in list(parents):
             place, start, end = round(rules[member].place), rules[member].start, rules[member].end
-            box = (start, place, end, place) if member < len(self.across.rules) else (place, start, place, end)
+            box = (start, place, end, place) if member < len(self.horizontal.rules) else (place, start, place, end)
             groups.setdefault(root(member), []).append(box)
         return list(map(union, groups.values()))
 
 
-def _levels(pieces: list[Rule], slack: float) -> Iterator[list[Rule]]:
+def _collinear(pieces: list[Rule], slack: float) -> Iterator[list[Rule]]:
+    """Sorted pieces, in groups that lie on one line."""
     level: list[Rule] = []
     for piece in pieces:
         if level and piece.place - level[0].place > slack:

@@ -18,14 +18,14 @@ def printed_tables(text: Sequence[str]) -> Iterator[tuple[range, Rows]]:
     start = 0
     for drawn, group in groupby(text, key=lambda line: bool(_BAR.search(line) or _RULE.fullmatch(line))):
         lines = list(group)
-        if drawn and (rows := _barred(lines)):
+        if drawn and (rows := _split_at_bars(lines)):
             yield range(start, start + len(lines)), rows
         elif not drawn:
-            yield from _spaced(lines, start)
+            yield from _split_at_spaces(lines, start)
         start += len(lines)
 
 
-def _barred(lines: list[str]) -> Rows:
+def _split_at_bars(lines: list[str]) -> Rows:
     content = [line for line in lines if not _RULE.fullmatch(line)]
     bars = [{bar.start() for bar in _BAR.finditer(line)} for line in content]
     if len(content) < 2 or len(content) == len(lines) or not (shared := set.intersection(*bars)):
@@ -36,7 +36,7 @@ def _barred(lines: list[str]) -> Rows:
     return tuple(zip(*filled, strict=True)) if len(filled) > 1 else ()
 
 
-def _spaced(lines: list[str], offset: int) -> Iterator[tuple[range, Rows]]:
+def _split_at_spaces(lines: list[str], offset: int) -> Iterator[tuple[range, Rows]]:
     """Under a header in capitals, as `ps`, `docker` and `kubectl` print."""
     start = 0
     while start < len(lines):

@@ -8,8 +8,8 @@ from importlib import import_module
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.formats import Format, damaged
-from local_eyes.media.documents.model import Heading, Sheet
-from local_eyes.media.documents.office.content import Content, read_content
+from local_eyes.media.documents.model import DocumentPage, Heading
+from local_eyes.media.documents.office.content import OfficeContent, read_content
 from local_eyes.media.documents.office.package import Package
 from local_eyes.media.source import Media
 
@@ -26,7 +26,7 @@ _READERS = {"docx": "word", "pptx": "slides", "xlsx": "workbook"}
 def open_office(media: Media, kind: Format) -> Iterator["Office"]:
     load = import_module(f"{__name__}.{_READERS[kind]}").load
     with media.open() as file:
-        with _as_damage(media):
+        with _errors_as_damage(media):
             archive = zipfile.ZipFile(file)
             _check_archive(archive, media)
             content = load(Package(archive))
@@ -34,18 +34,18 @@ def open_office(media: Media, kind: Format) -> Iterator["Office"]:
 
 
 class Office:
-    def __init__(self, media: Media, content: Content) -> None:
+    def __init__(self, media: Media, content: OfficeContent) -> None:
         self._media = media
         self._content = content
         self.page_count = content.page_count
         self.page_warning = content.page_warning
 
-    def read(self, number: int, region: Box | None = None) -> Sheet:
+    def read(self, number: int, region: Box | None = None) -> DocumentPage:
         if region:
             raise LocalEyesError(
                 "bad_argument", "An Office file has no pixels for `region` to cut.", "Drop `region`, or use `pages`."
             )
-        with _as_damage(self._media):
+        with _errors_as_damage(self._media):
             pieces = list(self._content.page(number))
         return read_content(pieces, number)
 
@@ -77,7 +77,7 @@ def _check_archive(archive: zipfile.ZipFile, media: Media) -> None:
 
 
 @contextmanager
-def _as_damage(media: Media) -> Iterator[None]:
+def _errors_as_damage(media: Media) -> Iterator[None]:
     """Bad markup is met with whatever exception comes first."""
     try:
         yield

@@ -11,8 +11,8 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.datetime import from_ISO8601
 from openpyxl.utils.escape import unescape
 
-from local_eyes.media.documents.office.numbers import write_moment, write_number, write_words
-from local_eyes.media.documents.office.package import Part, is_on, local_name, setting, without_namespaces
+from local_eyes.media.documents.office.numbers import write_datetime, write_number, write_string
+from local_eyes.media.documents.office.package import PackagePart, is_on, local_name, setting, without_namespaces
 from local_eyes.media.documents.office.spans import Span, rise_of, write_spans
 from local_eyes.media.documents.symbols import as_drawn
 
@@ -28,8 +28,11 @@ class _Style:
     """Only when it changes what the text says."""
 
 
+_GENERAL = _Style()
+
+
 class CellReader:
-    def __init__(self, workbook: Part) -> None:
+    def __init__(self, workbook: PackagePart) -> None:
         self._workbook = workbook
         self._from_1904 = is_on(setting(workbook.root, "workbookPr", "date1904") or None)
         self._shared_formulas: dict[str | None, Translator] = {}
@@ -38,7 +41,7 @@ class CellReader:
         """`cell` still has its namespaces: a sheet has too many cells to rename them all."""
         space = cell.tag[:-1]
         kind, stored = cell.get("t", "n"), cell.findtext(f"{space}v")
-        style = self._styles.get(cell.get("s", "0"), _Style())
+        style = self._styles.get(cell.get("s", "0"), _GENERAL)
         words: str | Element
         if kind == "inlineStr" and (inline := cell.find(f"{space}is")) is not None:
             words = _string(inline)
@@ -53,9 +56,9 @@ class CellReader:
         elif kind == "b":
             return str(is_on(stored)).upper()
         else:
-            words = write_moment(from_ISO8601(stored)) if kind == "d" else unescape(stored)
+            words = write_datetime(from_ISO8601(stored)) if kind == "d" else unescape(stored)
         text = _in_font(words, style.font) if isinstance(words, str) else rich_text(words, style.font)
-        return write_words(_BREAKS.sub(" ", text), style.pattern) if text else ""
+        return write_string(_BREAKS.sub(" ", text), style.pattern) if text else ""
 
     def _formula(self, formula: Element, place: str) -> str:
         if formula.text:
@@ -84,7 +87,7 @@ class CellReader:
         }
 
 
-def stream(part: Part, tags: set[str]) -> Iterator[Element]:
+def stream(part: PackagePart, tags: set[str]) -> Iterator[Element]:
     """The elements with these tags, each emptied once the next is asked for."""
     with part.open() as file:
         for _, element in iterparse(file):

@@ -6,15 +6,15 @@ from xml.etree.ElementTree import Element
 from local_eyes.engines.page.model import Paragraph
 from local_eyes.media.documents.model import Note
 from local_eyes.media.documents.office.charts import chart_tables
-from local_eyes.media.documents.office.content import Figure, Piece, attachment, table_of
+from local_eyes.media.documents.office.content import ContentItem, EmbeddedPicture, attachment, table_of
 from local_eyes.media.documents.office.equations import write_equation
 from local_eyes.media.documents.office.numbering import ShapeNumbering
-from local_eyes.media.documents.office.package import Part, is_on, setting
+from local_eyes.media.documents.office.package import PackagePart, is_on, setting
 from local_eyes.media.documents.office.spans import HIGHLIGHT, Span, notes_on, one_line, write_spans
 from local_eyes.media.documents.symbols import as_drawn, private_as_drawn
 
 
-def read_drawing(element: Element, part: Part) -> Iterator[Piece]:
+def read_drawing(element: Element, part: PackagePart) -> Iterator[ContentItem]:
     """Whatever an element holds, in the order of its markup."""
     link = element.get("r:id")
     if element.tag == "txBody":
@@ -27,7 +27,7 @@ def read_drawing(element: Element, part: Part) -> Iterator[Piece]:
     elif element.tag == "relIds" and (diagram := part.follow(element.get("r:dm"))):
         yield from _all_text(diagram)
     elif element.tag in ("blip", "imagedata") and (picture := part.follow(element.get("r:embed", link))):
-        yield Figure(picture)
+        yield EmbeddedPicture(picture)
     elif element.tag == "hlinkClick" and (address := part.address(link)):
         yield Note("link", address)
     elif element.tag != "Fallback":  # a second copy, for old programs
@@ -37,7 +37,7 @@ def read_drawing(element: Element, part: Part) -> Iterator[Piece]:
             yield from read_drawing(child, part)
 
 
-def read_text(body: Element, part: Part, inherited: Sequence[Element] = ()) -> Iterator[Paragraph | Note]:
+def read_text(body: Element, part: PackagePart, inherited: Sequence[Element] = ()) -> Iterator[Paragraph | Note]:
     """`inherited` are the list styles that lie behind the shape's own, nearest first."""
     numbering = ShapeNumbering([*body.findall("lstStyle"), *inherited])
     for paragraph in body.iterfind("p"):
@@ -48,12 +48,12 @@ def read_text(body: Element, part: Part, inherited: Sequence[Element] = ()) -> I
             yield from notes_on(spans)
 
 
-def plain_text(body: Element | None, part: Part) -> str:
+def plain_text(body: Element | None, part: PackagePart) -> str:
     pieces = () if body is None else read_text(body, part)
     return one_line(" ".join(f"{piece.marker} {piece.text}" for piece in pieces if isinstance(piece, Paragraph)))
 
 
-def _spans(parent: Element, part: Part) -> Iterator[Span]:
+def _spans(parent: Element, part: PackagePart) -> Iterator[Span]:
     for node in parent:
         if node.tag in ("r", "fld"):
             yield _span(node, part)
@@ -65,7 +65,7 @@ def _spans(parent: Element, part: Part) -> Iterator[Span]:
             yield from _spans(node, part)
 
 
-def _span(run: Element, part: Part) -> Span:
+def _span(run: Element, part: PackagePart) -> Span:
     text = private_as_drawn(run.findtext("t", ""), setting(run, "rPr/sym", "typeface"))
     marks = [HIGHLIGHT] * (setting(run, "rPr/highlight") is not None)
     if address := part.address(setting(run, "rPr/hlinkClick", "r:id")):
@@ -79,7 +79,7 @@ def _span(run: Element, part: Part) -> Span:
     )
 
 
-def _table(table: Element, part: Part) -> Iterator[Piece]:
+def _table(table: Element, part: PackagePart) -> Iterator[ContentItem]:
     def text(cell: Element) -> str:
         is_covered = is_on(cell.get("hMerge")) or is_on(cell.get("vMerge"))
         return "" if is_covered else plain_text(cell.find("txBody"), part)
@@ -88,6 +88,6 @@ def _table(table: Element, part: Part) -> Iterator[Piece]:
     yield from (piece for body in table.iter("txBody") for piece in read_text(body, part) if isinstance(piece, Note))
 
 
-def _all_text(part: Part) -> Iterator[Piece]:
+def _all_text(part: PackagePart) -> Iterator[ContentItem]:
     for body in part.root.iterfind(".//p/.."):
         yield from read_text(body, part)

@@ -14,7 +14,7 @@ _ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
 _MAX_SPELLED = 4000
 _DEEPEST_LEVEL = 8
 # The bullets of a checklist say something. Any other is written as a dot.
-_TELLING_BULLETS = frozenset("✓✔✗✘☐☑☒")
+_CHECKLIST_BULLETS = frozenset("✓✔✗✘☐☑☒")
 _SHAPE_STYLES = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman"}
 _SHAPE_FRAMES = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
 
@@ -87,7 +87,7 @@ class ShapeNumbering:
 
 def _bullet(character: str, font: str | None) -> str:
     drawn = as_drawn(character, font)
-    return drawn if drawn in _TELLING_BULLETS else "•"
+    return drawn if drawn in _CHECKLIST_BULLETS else "•"
 
 
 def _start(rule: Element | None) -> int:

@@ -61,18 +61,18 @@ def write_number(stored: str, pattern: str, from_1904: bool = False) -> str:
     if section.clock:
         return _elapsed(float(stored), section.clock)
     if not sections[0].clock and re.search("[ydhms]", sections[0].codes):
-        return _moment(float(stored), sections[0].codes, from_1904) or _plain(value)
+        return _datetime(float(stored), sections[0].codes, from_1904) or _plain(value)
     if section.body and (value or set(section.body) != {"?"}):
-        return _figure(value, section)
+        return _with_format(value, section)
     if any(map(str.isalpha, section.before)) and not _currency(section.before):
         return f"{_plain(value)} ({one_line(section.before)})"  # a word that stands for it, such as "Yes"
     if sections[0].body:
-        return _figure(value, sections[0])  # a dash or nothing for zero
+        return _with_format(value, sections[0])  # a dash or nothing for zero
     is_hidden = len(sections) > 1 and not any(other.body or other.before for other in sections)
     return _plain(value) + " [hidden]" * is_hidden
 
 
-def write_words(text: str, pattern: str) -> str:
+def write_string(text: str, pattern: str) -> str:
     """A cell's text with what its format puts around it, as `"No. "@` does."""
     sections = _sections(pattern)
     if len(sections) > 1 and not any(other.body or other.before for other in sections):
@@ -130,7 +130,7 @@ def _section_for(value: float, sections: tuple[_Section, ...]) -> _Section:
     return numeric[index if index < len(numeric) else 0]
 
 
-def _figure(value: Decimal, section: _Section) -> str:
+def _with_format(value: Decimal, section: _Section) -> str:
     before, after, body = section.before, section.after, section.body
     size = abs(value) * 100 if "%" in section.codes else abs(value)
     whole, _, decimals = "".join(token for token in body if len(token) == 1).partition(".")
@@ -177,7 +177,7 @@ def _plain(value: Decimal) -> str:
     return f"{value.normalize() + 0:f}"
 
 
-def _moment(days: float, codes: str, from_1904: bool) -> str | None:
+def _datetime(days: float, codes: str, from_1904: bool) -> str | None:
     if not re.search("[yd]", codes) and re.search("[hs]", codes) and not 0 <= days < 1 and days < MAX_ELAPSED_DAYS:
         return _elapsed(days, ("h", "mm", "ss"))
     if days < 0:
@@ -186,10 +186,10 @@ def _moment(days: float, codes: str, from_1904: bool) -> str | None:
         moment = from_excel(days, MAC_EPOCH if from_1904 else WINDOWS_EPOCH)
     except (OverflowError, ValueError):
         return None
-    return write_moment(moment)
+    return write_datetime(moment)
 
 
-def write_moment(moment: object) -> str:
+def write_datetime(moment: object) -> str:
     is_day = isinstance(moment, datetime.datetime) and moment.time() == datetime.time()
     return str(moment)[:10] if is_day else re.sub(r"(?<=\.\d{3})000$", "", str(moment))
 

@@ -25,27 +25,27 @@ class Package:
         self.archive = archive
         # A part's name ignores case.
         self.entries = {unquote(entry.filename).lower(): entry for entry in archive.infolist()}
-        self._parts: dict[str, Part] = {}
+        self._parts: dict[str, PackagePart] = {}
 
-    def part(self, name: str) -> "Part | None":
+    def part(self, name: str) -> "PackagePart | None":
         if name.lower() not in self.entries:
             return None
-        return self._parts.setdefault(name.lower(), Part(self, name))
+        return self._parts.setdefault(name.lower(), PackagePart(self, name))
 
     @property
-    def main(self) -> "Part":
-        for part in Part(self, "").related("officeDocument"):
+    def main(self) -> "PackagePart":
+        for part in PackagePart(self, "").related("officeDocument"):
             return part
         raise ValueError("its main part is missing")
 
     def statistic(self, name: str) -> int:
         """What the program that saved the file counted, or 0."""
         kinds = ("extended-properties", "extendedProperties")
-        stated = (part.root.findtext(name, "") for part in Part(self, "").related(*kinds))
+        stated = (part.root.findtext(name, "") for part in PackagePart(self, "").related(*kinds))
         return next((int(text) for text in stated if text.isdecimal()), 0)
 
 
-class Part:
+class PackagePart:
     def __init__(self, package: Package, name: str) -> None:
         self.package = package
         self.name = name
@@ -73,14 +73,14 @@ class Part:
             for item in (listing.root if listing else ())
         }
 
-    def follow(self, link_id: str | None) -> "Part | None":
+    def follow(self, link_id: str | None) -> "PackagePart | None":
         link = self.links.get(link_id or "")
         if not link or link.is_external:
             return None
         path = posixpath.join("/", posixpath.dirname(self.name), unquote(link.target))
         return self.package.part(posixpath.normpath(path).lstrip("/"))
 
-    def related(self, *kinds: str) -> Iterator["Part"]:
+    def related(self, *kinds: str) -> Iterator["PackagePart"]:
         parts = (self.follow(link_id) for link_id, link in self.links.items() if link.kind in kinds)
         return filter(None, parts)
 

@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element
 
 from local_eyes.engines.page.model import Paragraph
 from local_eyes.media.documents.model import Heading, Note
-from local_eyes.media.documents.office.content import Piece
+from local_eyes.media.documents.office.content import ContentItem
 from local_eyes.media.documents.office.drawing import plain_text, read_drawing, read_text
-from local_eyes.media.documents.office.package import Package, Part, is_on
+from local_eyes.media.documents.office.package import Package, PackagePart, is_on
 
 # Shapes whose tops are within about a centimetre stand in one row.
 ROW_EMU = 360_000
@@ -16,7 +16,7 @@ ROW_EMU = 360_000
 _SHAPES = ("sp", "grpSp", "pic", "graphicFrame", "cxnSp")
 _TITLES = ("title", "ctrTitle")
 # Every other placeholder takes the master's style for body text.
-_MARGINALS = ("dt", "ftr", "hdr", "sldNum")
+_MARGIN_PLACEHOLDERS = ("dt", "ftr", "hdr", "sldNum")
 
 
 def load(package: Package) -> "Slides":
@@ -26,7 +26,7 @@ def load(package: Package) -> "Slides":
 class Slides:
     page_warning: str | None = None
 
-    def __init__(self, main: Part) -> None:
+    def __init__(self, main: PackagePart) -> None:
         links = (item.get("r:id") for item in main.root.iterfind("sldIdLst/sldId"))
         self._slides = list(filter(None, map(main.follow, links)))
         authors = main.find_related("commentAuthors") + main.find_related("authors")
@@ -35,7 +35,7 @@ class Slides:
         titles = map(_title, self._slides)
         self.headings = [Heading(title, 1, number) for number, title in enumerate(titles, 1) if title]
 
-    def page(self, number: int) -> Iterator[Piece]:
+    def page(self, number: int) -> Iterator[ContentItem]:
         slide = self._slides[number - 1]
         if not is_on(slide.root.get("show", "")):
             yield Paragraph("[hidden]")
@@ -54,9 +54,9 @@ class Slides:
                 yield Note("comment", text, author=self._authors.get(comment.get("authorId"), ""))
 
 
-def _read_shapes(group: Element, slide: Part) -> Iterator[Piece]:
+def _read_shapes(group: Element, slide: PackagePart) -> Iterator[ContentItem]:
     def place(shape: Element) -> tuple[bool, int, int]:
-        corners = (item.find(path) for item in _lineage(shape, slide) for path in ("xfrm/off", "*/xfrm/off"))
+        corners = (item.find(path) for item in _inheritance(shape, slide) for path in ("xfrm/off", "*/xfrm/off"))
         corner = next((found for found in corners if found is not None), Element("off"))
         return _role(shape) not in _TITLES, round(int(corner.get("y", 0)) / ROW_EMU), int(corner.get("x", 0))
 
@@ -82,7 +82,7 @@ def _shapes(group: Element) -> Iterator[Element]:
             yield child
 
 
-def _title(slide: Part) -> str:
+def _title(slide: PackagePart) -> str:
     shapes = (shape for tree in slide.root.iterfind("cSld/spTree") for shape in _shapes(tree))
     return next((plain_text(shape.find("txBody"), slide) for shape in shapes if _role(shape) in _TITLES), "")
 
@@ -93,23 +93,23 @@ def _role(shape: Element) -> str | None:
     return None if placeholder is None else placeholder.get("type", "body")
 
 
-def _lineage(shape: Element, slide: Part) -> list[Element]:
+def _inheritance(shape: Element, slide: PackagePart) -> list[Element]:
     """A shape, then the placeholders of the layout and the master from which it takes its place and style."""
 
     def index(item: Element) -> str | None:
         placeholder = item.find("*/nvPr/ph")
         return None if placeholder is None else placeholder.get("idx", "0")
 
-    lineage = [shape]
+    chain = [shape]
     for layout in slide.related("slideLayout") if _role(shape) else ():
-        lineage += [item for item in layout.root.iter("sp") if index(item) == index(shape)]
-        lineage += [item for item in layout.find_related("slideMaster", ".//sp") if _role(item) == _role(shape)]
-    return lineage
+        chain += [item for item in layout.root.iter("sp") if index(item) == index(shape)]
+        chain += [item for item in layout.find_related("slideMaster", ".//sp") if _role(item) == _role(shape)]
+    return chain
 
 
-def _list_styles(shape: Element, slide: Part) -> list[Element]:
-    styles = [style for item in _lineage(shape, slide)[1:] for style in item.iterfind("txBody/lstStyle")]
-    if _role(shape) not in (None, "subTitle", *_TITLES, *_MARGINALS):
+def _list_styles(shape: Element, slide: PackagePart) -> list[Element]:
+    styles = [style for item in _inheritance(shape, slide)[1:] for style in item.iterfind("txBody/lstStyle")]
+    if _role(shape) not in (None, "subTitle", *_TITLES, *_MARGIN_PLACEHOLDERS):
         for layout in slide.related("slideLayout"):
             styles += layout.find_related("slideMaster", "txStyles/bodyStyle")
     return styles

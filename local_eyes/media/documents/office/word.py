@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from local_eyes.engines.page.model import Paragraph, Table
 from local_eyes.media.documents.model import Heading
-from local_eyes.media.documents.office.content import Piece
-from local_eyes.media.documents.office.package import Package, Part
+from local_eyes.media.documents.office.content import ContentItem
+from local_eyes.media.documents.office.package import Package, PackagePart
 from local_eyes.media.documents.office.word_blocks import BlockReader, Footnote
 from local_eyes.media.documents.office.word_runs import Break
 
@@ -14,15 +14,15 @@ from local_eyes.media.documents.office.word_runs import Break
 PAGE_LINES, LINE_CHARS = 50, 100
 
 
-def load(package: Package) -> "Word":
-    return Word(package.main)
+def load(package: Package) -> "WordDocument":
+    return WordDocument(package.main)
 
 
-class Word:
-    def __init__(self, main: Part) -> None:
+class WordDocument:
+    def __init__(self, main: PackagePart) -> None:
         self.headings: list[Heading] = []
         reader = BlockReader(main)
-        self._pages: list[list[Piece]] = [[]]
+        self._pages: list[list[ContentItem]] = [[]]
         footnotes: list[tuple[int, Footnote]] = []
         for event in reader.blocks(main.root.iterfind("body"), main):
             if isinstance(event, Break):
@@ -38,14 +38,14 @@ class Word:
         for page, footnote in footnotes:
             self._pages[page].append(Paragraph(footnote.text))
         self.page_count = len(self._pages)
-        self.page_warning = self._doubt_pages(main)
-        self._pages[0][:0] = _margins(reader, main, "header")
-        self._pages[-1] += [*_margins(reader, main, "footer"), *reader.unplaced_comments()]
+        self.page_warning = self._page_count_warning(main)
+        self._pages[0][:0] = _headers_or_footers(reader, main, "header")
+        self._pages[-1] += [*_headers_or_footers(reader, main, "footer"), *reader.unplaced_comments()]
 
-    def page(self, number: int) -> Iterator[Piece]:
-        return _tidied(self._pages[number - 1])
+    def page(self, number: int) -> Iterator[ContentItem]:
+        return _merged_blocks(self._pages[number - 1])
 
-    def _doubt_pages(self, main: Part) -> str | None:
+    def _page_count_warning(self, main: PackagePart) -> str | None:
         """Only Word records where it began a page. Other programs leave at most the number of pages."""
         # A program that fills a template leaves the template's figures, which count no words.
         stated = main.package.statistic("Pages") if main.package.statistic("Words") else 0
@@ -63,13 +63,13 @@ class Word:
         )
 
 
-def _margins(reader: BlockReader, main: Part, kind: str) -> list[Piece]:
+def _headers_or_footers(reader: BlockReader, main: PackagePart, kind: str) -> list[ContentItem]:
     """Headers or footers, each once."""
     events = (event for part in main.related(kind) for event in reader.blocks(part.root, part))
-    return list(dict.fromkeys(event for event in events if isinstance(event, Piece) and not _is_blank(event)))
+    return list(dict.fromkeys(event for event in events if isinstance(event, ContentItem) and not _is_blank(event)))
 
 
-def _tidied(pieces: Iterable[Piece]) -> Iterator[Piece]:
+def _merged_blocks(pieces: Iterable[ContentItem]) -> Iterator[ContentItem]:
     """Lines of code become one block, and an empty paragraph the space above the next."""
     code: list[str] = []
     is_spaced = False
@@ -88,11 +88,11 @@ def _tidied(pieces: Iterable[Piece]) -> Iterator[Piece]:
             is_spaced = is_spaced and not isinstance(piece, Paragraph | Table)
 
 
-def _is_blank(piece: Piece) -> bool:
+def _is_blank(piece: ContentItem) -> bool:
     return isinstance(piece, Paragraph) and not piece.text
 
 
-def _line_count(piece: Piece) -> int:
+def _line_count(piece: ContentItem) -> int:
     if isinstance(piece, Table):
         return sum(1 + sum(map(len, row)) // LINE_CHARS for row in piece.rows)
     return 1 + len(piece.text) // LINE_CHARS + piece.text.count("\n") if isinstance(piece, Paragraph) else 0

@@ -6,11 +6,11 @@ from xml.etree.ElementTree import Element
 
 from local_eyes.engines.page.model import Paragraph, Table
 from local_eyes.media.documents.model import Heading, Note
-from local_eyes.media.documents.office.content import Piece, attachment, table_of
+from local_eyes.media.documents.office.content import ContentItem, attachment, table_of
 from local_eyes.media.documents.office.numbering import Numbering
-from local_eyes.media.documents.office.package import Part, is_on, setting
+from local_eyes.media.documents.office.package import PackagePart, is_on, setting
 from local_eyes.media.documents.office.spans import Span, notes_on, one_line, write_spans
-from local_eyes.media.documents.office.word_runs import UNSHOWN, Break, Inline, RunReader
+from local_eyes.media.documents.office.word_runs import SKIPPED_TAGS, Break, Inline, RunReader
 from local_eyes.media.documents.office.word_styles import Styles, heading_level, inherited, is_code
 
 # Word allows 63 columns. A span comes from the file, and each column of it is a cell here.
@@ -22,11 +22,11 @@ class Footnote:
     text: str
 
 
-Event = Piece | Break | Heading | Footnote
+Event = ContentItem | Break | Heading | Footnote
 
 
 class BlockReader:
-    def __init__(self, main: Part) -> None:
+    def __init__(self, main: PackagePart) -> None:
         self._styles = Styles(main.find_related("styles"))
         self._numbering = Numbering(main.find_related("numbering"))
         self._runs = RunReader(self._styles)
@@ -40,7 +40,7 @@ class BlockReader:
         sections = [*main.root.iterfind(".//pPr/sectPr"), *main.root.iterfind("body/sectPr")]
         self._next_section_kinds = iter([setting(section, "type") for section in sections[1:]])
 
-    def blocks(self, parent: Iterable[Element], part: Part) -> Iterator[Event]:
+    def blocks(self, parent: Iterable[Element], part: PackagePart) -> Iterator[Event]:
         carried: list[Inline] = []
         last = None
         for element in _unwrapped(parent, ("p", "tbl", "altChunk", "commentRangeStart", "commentRangeEnd")):
@@ -64,7 +64,7 @@ class BlockReader:
         for key in [key for key in self._referenced if key[0] == "commentReference"]:
             yield self._comment(*self._referenced.pop(key), about="")
 
-    def _table(self, table: Element, part: Part) -> Iterator[Event]:
+    def _table(self, table: Element, part: PackagePart) -> Iterator[Event]:
         marked = list(_unwrapped(table, ("tr",)))
         cells = [list(_unwrapped(row, ("tc",))) for row in marked]
         if len(cells) == 1 and len(cells[0]) == 1:  # a frame around ordinary paragraphs
@@ -72,61 +72,64 @@ class BlockReader:
             return
         header_rows = sum(is_on(setting(row, "trPr/tblHeader")) for row in marked) or 1
         rows: list[list[str]] = []
-        beside: list[Event] = []
+        anchored: list[Event] = []
         for row, own in zip(marked, cells, strict=True):
             contents = [list(self.blocks(cell, part)) for cell in own]
             if any(Break.FLOWED in events for events in contents):
-                yield from (*table_of(rows, header_rows), *beside, Break.FLOWED)
-                rows, beside, header_rows = [], [], 0 if rows else header_rows
-            beside += (event for events in contents for event in events if not isinstance(event, _IN_CELL))
+                yield from (*table_of(rows, header_rows), *anchored, Break.FLOWED)
+                rows, anchored, header_rows = [], [], 0 if rows else header_rows
+            anchored += (event for events in contents for event in events if not isinstance(event, _IN_CELL))
             texts = [""] * min(int(setting(row, "trPr/gridBefore") or 0), MAX_SPAN)
             for cell, events in zip(own, contents, strict=True):
                 texts += [_as_one_line(events), *[""] * (min(int(setting(cell, "tcPr/gridSpan") or 1), MAX_SPAN) - 1)]
             if (deletion := row.find("trPr/del")) is None:
                 rows.append(texts)
             elif any(texts):  # its runs are not marked themselves
-                beside.append(Note("deletion", one_line(" ".join(texts)), author=deletion.get("author", "")))
-        yield from (*table_of(rows, header_rows), *beside)
+                anchored.append(Note("deletion", one_line(" ".join(texts)), author=deletion.get("author", "")))
+        yield from (*table_of(rows, header_rows), *anchored)
 
-    def _paragraph(self, paragraph: Element, inlines: list[Inline], part: Part) -> Iterator[Event]:
+    def _paragraph(self, paragraph: Element, inlines: list[Inline], part: PackagePart) -> Iterator[Event]:
         chain = [paragraph, *self._styles.chain(setting(paragraph, "pPr/pStyle"))]
         if is_on(inherited(chain, "pageBreakBefore")):
             yield Break.FLOWED
         all_spans = [item for item in inlines if isinstance(item, Span)]
         is_end_hidden = is_on(setting(paragraph, "pPr/rPr/vanish"))
         is_gone = (_is_end_deleted(paragraph) or is_end_hidden) and not write_spans(all_spans)
-        form = Paragraph("") if is_gone else self._form(chain)
+        template = Paragraph("") if is_gone else self._template(chain)
         spans: list[Span] = []
-        beside: list[Event] = []
+        anchored: list[Event] = []
         for item in inlines:
             if isinstance(item, Span):
                 spans.append(item)
             elif isinstance(item, Break):
                 if text := write_spans(spans):
-                    yield from (*_filled(form, text), *beside)
-                    spans, beside, form = [], [], replace(form, marker="")
+                    yield from (*_with_text(template, text), *anchored)
+                    spans, anchored, template = [], [], replace(template, marker="")
                 yield item
             elif not isinstance(item, Element):
-                beside.append(item)
+                anchored.append(item)
             elif item.tag == "txbxContent":
-                beside += self.blocks(item, part)
+                anchored += self.blocks(item, part)
             elif found := self._referenced.pop((item.tag, item.get("id")), None):
                 if item.tag == "commentReference":
                     about = self._runs.commented(item.get("id")) or write_spans(all_spans)
-                    beside.append(self._comment(*found, about=one_line(about)))
+                    anchored.append(self._comment(*found, about=one_line(about)))
                 else:
                     self._cited += 1
                     spans.append(Span(mark := f"[{self._cited}]"))
                     events = list(self.blocks(*found))
-                    beside += [Footnote(f"{mark} {_as_one_line(events)}"), *(e for e in events if isinstance(e, Note))]
+                    anchored += [
+                        Footnote(f"{mark} {_as_one_line(events)}"),
+                        *(e for e in events if isinstance(e, Note)),
+                    ]
         if not is_gone:
-            yield from _filled(form, write_spans(spans))
-        yield from (*notes_on(all_spans), *beside)
+            yield from _with_text(template, write_spans(spans))
+        yield from (*notes_on(all_spans), *anchored)
         ends_section = paragraph.find("pPr/sectPr") is not None
         if ends_section and next(self._next_section_kinds, None) not in ("continuous", "nextColumn"):
             yield Break.FLOWED
 
-    def _form(self, chain: list[Element]) -> Paragraph:
+    def _template(self, chain: list[Element]) -> Paragraph:
         """A paragraph's role and number, without its text."""
         depth, marker = self._numbering.next_marker(inherited(chain, "numPr/numId"), inherited(chain, "numPr/ilvl"))
         if level := heading_level(chain):
@@ -135,7 +138,7 @@ class BlockReader:
             return Paragraph("", role="item", level=depth, marker=marker, indent=2 * depth)
         return Paragraph("", role="code" if is_code(chain) else "text")
 
-    def _comment(self, comment: Element, part: Part, about: str) -> Note:
+    def _comment(self, comment: Element, part: PackagePart, about: str) -> Note:
         return Note("comment", _as_one_line(list(self.blocks(comment, part))), about, comment.get("author", ""))
 
 
@@ -143,11 +146,11 @@ _IN_CELL = (Paragraph, Table, Break)
 
 
 def _unwrapped(parent: Iterable[Element], tags: tuple[str, ...]) -> Iterator[Element]:
-    """The nearest descendants with these tags. Content controls and the like may wrap any of them."""
+    """The nearest descendants with these tags. OfficeContent controls and the like may wrap any of them."""
     for element in parent:
         if element.tag in tags:
             yield element
-        elif element.tag not in UNSHOWN:
+        elif element.tag not in SKIPPED_TAGS:
             yield from _unwrapped(element, tags)
 
 
@@ -155,13 +158,13 @@ def _is_end_deleted(paragraph: Element) -> bool:
     return any(setting(paragraph, f"pPr/rPr/{tag}") is not None for tag in ("del", "moveFrom"))
 
 
-def _filled(form: Paragraph, text: str) -> Iterator[Event]:
+def _with_text(template: Paragraph, text: str) -> Iterator[Event]:
     if not text.strip():
-        yield Paragraph("", role="code" if form.role == "code" else "text")
+        yield Paragraph("", role="code" if template.role == "code" else "text")
         return
-    if form.role == "heading":
-        yield Heading(one_line(f"{form.marker} {text}"), form.level, 0)
-    yield replace(form, text=text)
+    if template.role == "heading":
+        yield Heading(one_line(f"{template.marker} {text}"), template.level, 0)
+    yield replace(template, text=text)
 
 
 def _as_one_line(events: list[Event]) -> str:

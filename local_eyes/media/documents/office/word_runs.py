@@ -7,10 +7,10 @@ from enum import Enum
 from xml.etree.ElementTree import Element
 
 from local_eyes.media.documents.model import Note, NoteKind
-from local_eyes.media.documents.office.content import Piece, Unshown
+from local_eyes.media.documents.office.content import ContentItem, HiddenText
 from local_eyes.media.documents.office.drawing import read_drawing
 from local_eyes.media.documents.office.equations import write_equation
-from local_eyes.media.documents.office.package import Part, is_on, setting
+from local_eyes.media.documents.office.package import PackagePart, is_on, setting
 from local_eyes.media.documents.office.spans import HIGHLIGHT, Span, rise_of, write_spans
 from local_eyes.media.documents.office.word_styles import Settings, Styles
 from local_eyes.media.documents.symbols import as_drawn
@@ -26,8 +26,8 @@ _COLOUR = re.compile("[0-9A-Fa-f]{6}")
 _CHANGES: dict[str, NoteKind] = {"ins": "insertion", "moveTo": "insertion", "del": "deletion", "moveFrom": "deletion"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Settings, the second copy of a drawing that is kept for old programs, and a pronunciation above its word.
-UNSHOWN = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "Fallback", "rt"})
-_DRAWN = frozenset({"blip", "imagedata", "chart", "relIds", "OLEObject", "objectEmbed", "hlinkClick"})
+SKIPPED_TAGS = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "Fallback", "rt"})
+_DRAWING_TAGS = frozenset({"blip", "imagedata", "chart", "relIds", "OLEObject", "objectEmbed", "hlinkClick"})
 _LINK_FIELD = re.compile(r'\s*HYPERLINK\s+(?:"([^"]+)"|([^\s\\"]+))(?:.*?\\l\s+"([^"]+)")?', re.DOTALL)
 
 
@@ -37,7 +37,7 @@ class Break(Enum):
 
 
 # An element stands for a text box or for the reference to a footnote or a comment, which the caller looks up.
-Inline = Span | Break | Piece | Element
+Inline = Span | Break | ContentItem | Element
 
 
 @dataclass
@@ -55,7 +55,7 @@ class RunReader:
         self._open_ranges: list[str | None] = []
         self._ranges: dict[str | None, list[Span]] = {}
 
-    def read(self, paragraph: Element, part: Part) -> Iterator[Inline]:
+    def read(self, paragraph: Element, part: PackagePart) -> Iterator[Inline]:
         for item in self._inside(paragraph, part, setting(paragraph, "pPr/pStyle"), Span(""), None):
             if isinstance(item, Span):
                 self._remember(item)
@@ -79,34 +79,38 @@ class RunReader:
         for comment_id in self._open_ranges:
             self._ranges.setdefault(comment_id, []).append(span)
 
-    def _inside(self, parent: Element, part: Part, style: str | None, look: Span, font: str | None) -> Iterator[Inline]:
-        """`look` is a span without text, which has the formatting in force."""
+    def _inside(
+        self, parent: Element, part: PackagePart, style: str | None, formatting: Span, font: str | None
+    ) -> Iterator[Inline]:
+        """`formatting` is a span without text, which has the formatting in force."""
         for node in parent:
             tag = node.tag
-            if tag in UNSHOWN:
+            if tag in SKIPPED_TAGS:
                 continue
             if tag == "r":
                 settings = self._styles.of_run(node, style)
                 if _is_set(settings, "vanish") or _is_blacked_out(settings):
-                    yield from [Unshown()] * any(map(str.isalnum, node.findtext("t", "")))
+                    yield from [HiddenText()] * any(map(str.isalnum, node.findtext("t", "")))
                 else:
                     own = _value(settings, "rFonts", "ascii")
-                    yield from self._inside(node, part, style, _formatted(look, settings, node), own)
+                    yield from self._inside(node, part, style, _formatted(formatting, settings, node), own)
             elif tag == "lastRenderedPageBreak" or (tag == "br" and node.get("type") == "page"):
-                yield from [Break.FORCED if tag == "br" else Break.FLOWED] * (not look.is_deleted)
+                yield from [Break.FORCED if tag == "br" else Break.FLOWED] * (not formatting.is_deleted)
             elif (text := self._text(node, font)) is not None:
                 if text and all(field.shows_result for field in self._fields):
                     links = (link for field in self._fields for link in _field_link(field.instruction))
-                    yield Span(text, look.rise, look.is_struck, (*look.marks, *links))
+                    yield Span(text, formatting.rise, formatting.is_struck, (*formatting.marks, *links))
             elif tag.startswith("comment"):
                 self.note_range(node)
                 yield node
             elif tag in ("txbxContent", "footnoteReference", "endnoteReference"):
-                yield from [node] * (not look.is_deleted)
-            elif tag in _DRAWN:
-                yield from () if look.is_deleted else read_drawing(node, part)
+                yield from [node] * (not formatting.is_deleted)
+            elif tag in _DRAWING_TAGS:
+                yield from () if formatting.is_deleted else read_drawing(node, part)
             elif len(node):
-                yield from self._inside(node, part, style, look._replace(marks=look.marks + _marks(node, part)), font)
+                yield from self._inside(
+                    node, part, style, formatting._replace(marks=formatting.marks + _marks(node, part)), font
+                )
 
     def _text(self, node: Element, font: str | None) -> str | None:
         """None when the node is not one that stands for text."""
@@ -145,9 +149,9 @@ def _form_value(start: Element) -> str:
     return entries[index] if index < len(entries) else ""
 
 
-def _formatted(look: Span, settings: Settings, run: Element) -> Span:
+def _formatted(formatting: Span, settings: Settings, run: Element) -> Span:
     if not settings:
-        return look
+        return formatting
     rise = rise_of(_value(settings, "vertAlign"))
     position = _value(settings, "position") or ""
     if not rise and position and len(run.findtext("t", "")) <= MAX_MOVED_CHARS:
@@ -155,7 +159,7 @@ def _formatted(look: Span, settings: Settings, run: Element) -> Span:
         rise = (half_points >= MIN_RISE) - (half_points <= -MIN_RISE)
     is_highlighted = _value(settings, "highlight") not in (None, "none", "white") or _is_vivid(run)
     is_struck = _is_set(settings, "strike") or _is_set(settings, "dstrike")
-    return Span("", rise, is_struck, look.marks + (HIGHLIGHT,) * is_highlighted)
+    return Span("", rise, is_struck, formatting.marks + (HIGHLIGHT,) * is_highlighted)
 
 
 def _is_vivid(run: Element) -> bool:
@@ -180,7 +184,7 @@ def _is_set(settings: Settings, tag: str) -> bool:
     return is_on(_value(settings, tag))
 
 
-def _marks(node: Element, part: Part) -> tuple[Note, ...]:
+def _marks(node: Element, part: PackagePart) -> tuple[Note, ...]:
     if node.tag in _CHANGES:
         return (Note(_CHANGES[node.tag], "", author=node.get("author", "")),)
     if node.tag == "hyperlink" and (address := part.address(node.get("r:id"))):

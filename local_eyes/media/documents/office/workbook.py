@@ -10,9 +10,9 @@ from local_eyes.engines.page.model import Paragraph
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.model import Heading, Note
 from local_eyes.media.documents.office.cells import CellReader, rich_text, stream
-from local_eyes.media.documents.office.content import Piece, attachment, table_of
+from local_eyes.media.documents.office.content import ContentItem, attachment, table_of
 from local_eyes.media.documents.office.drawing import read_drawing
-from local_eyes.media.documents.office.package import Package, Part, is_on, local_name, without_namespaces
+from local_eyes.media.documents.office.package import Package, PackagePart, is_on, local_name, without_namespaces
 from local_eyes.media.documents.office.spans import one_line
 
 # Empty cells between filled ones count too: they cost time, and a tab each.
@@ -30,7 +30,7 @@ def load(package: Package) -> "Workbook":
 class Workbook:
     page_warning: str | None = None
 
-    def __init__(self, main: Part) -> None:
+    def __init__(self, main: PackagePart) -> None:
         self._cells = CellReader(main)
         self._people = {person.get("id"): person.get("displayName", "") for person in main.find_related("person")}
         self._sheets = [
@@ -41,7 +41,7 @@ class Workbook:
         self.page_count = len(self._sheets)
         self.headings = [Heading(sheet.get("name", ""), 1, number) for number, (sheet, _) in enumerate(self._sheets, 1)]
 
-    def page(self, number: int) -> Iterator[Piece]:
+    def page(self, number: int) -> Iterator[ContentItem]:
         sheet, part = self._sheets[number - 1]
         is_hidden = sheet.get("state", "visible") != "visible"
         yield Paragraph(sheet.get("name", "") + f" {HIDDEN}" * is_hidden, role="heading", level=1)
@@ -64,7 +64,7 @@ class Workbook:
         for link_id, link in part.links.items():
             yield from attachment(part, link_id) if link.kind in ("oleObject", "package") else ()
 
-    def _comments(self, sheet: Part, grid: "_Grid") -> Iterator[Note]:
+    def _comments(self, sheet: PackagePart, grid: "_Grid") -> Iterator[Note]:
         threaded = sheet.find_related("threadedComment", "threadedComment")
         for comment in threaded:
             author = self._people.get(comment.get("personId"), "")
@@ -115,7 +115,7 @@ class _Grid:
         text = self._rows.get(row, {}).get(column)
         return f"{place}: {text}" if text else place
 
-    def pieces(self) -> Iterator[Piece]:
+    def pieces(self) -> Iterator[ContentItem]:
         used = sorted({column for cells in self._rows.values() for column in cells})
         hidden = {column for column in used if any(column in columns for columns in self._hidden_columns)}
         places, place = {}, -1

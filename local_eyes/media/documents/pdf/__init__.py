@@ -1,4 +1,4 @@
-"""PDF: the text layer where it is sound, and OCR for whatever else a page shows."""
+"""PDF: the text layer where it can be trusted, and OCR for whatever else a page shows."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +11,10 @@ from pypdfium2 import raw
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.formats import damaged
-from local_eyes.media.documents.model import Heading, Note, Sheet
+from local_eyes.media.documents.model import DocumentPage, Heading, Note
+from local_eyes.media.documents.pdf.calls import wide_string
 from local_eyes.media.documents.pdf.canvas import PDFIUM
 from local_eyes.media.documents.pdf.page import read_pdf_page
-from local_eyes.media.documents.pdf.strings import wide_string
 from local_eyes.media.source import Media
 
 MAX_BOOKMARKS = 20_000
@@ -50,9 +50,9 @@ class Pdf:
             document.init_forms()
             self.page_count = len(document)
 
-    def read(self, number: int, region: Box | None = None) -> Sheet:
+    def read(self, number: int, region: Box | None = None) -> DocumentPage:
         try:
-            sheet = read_pdf_page(self._document, number, region)
+            page = read_pdf_page(self._document, number, region)
         except pdfium.PdfiumError:
             raise LocalEyesError(
                 "damaged_media",
@@ -60,7 +60,7 @@ class Pdf:
                 "Leave it out with `pages`, or export or download the document again.",
             ) from None
         attached = self._attachments() if number == 1 and not region else []
-        return replace(sheet, warnings=[*self._warnings, *sheet.warnings], notes=[*attached, *sheet.notes])
+        return replace(page, warnings=[*self._warnings, *page.warnings], notes=[*attached, *page.notes])
 
     def _attachments(self) -> list[Note]:
         """The files that belong to the whole document."""

@@ -11,10 +11,10 @@ from pypdfium2 import raw
 from local_eyes.engines.imaging.geometry import Box, area, centre, grow, height, intersection, width
 from local_eyes.engines.page.lines import Line
 from local_eyes.media.documents.model import Note, NoteKind
+from local_eyes.media.documents.pdf.calls import byte_string, wide_string
 from local_eyes.media.documents.pdf.canvas import Bounds, Canvas
 from local_eyes.media.documents.pdf.fields import field_runs, field_text
-from local_eyes.media.documents.pdf.layer import Run
-from local_eyes.media.documents.pdf.strings import byte_string, wide_string
+from local_eyes.media.documents.pdf.text_layer import Run
 
 # In line heights. A note further above or below any line is about the page.
 MAX_NOTE_DISTANCE = 1.5
@@ -112,7 +112,7 @@ def _places(item: Any) -> list[Bounds]:
     return [(*row.min(axis=0).tolist(), *row.max(axis=0).tolist()) for row in points]
 
 
-def with_their_words(notes: Sequence[PlacedNote], lines: Sequence[Line], window: Box) -> Iterator[Note]:
+def notes_with_text(notes: Sequence[PlacedNote], lines: Sequence[Line], window: Box) -> Iterator[Note]:
     """The notes in the window. Their words come from the page's finished lines, so never from hidden text."""
     last = None
     for placed in notes:

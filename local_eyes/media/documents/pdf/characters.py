@@ -14,8 +14,8 @@ import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from local_eyes.media.documents.pdf.bulk import Handle, ask_children, ask_each, handle_of, plain, read_each
-from local_eyes.media.documents.pdf.objects import Indexes, Mask, Rects, finite
+from local_eyes.media.documents.pdf.calls import Handle, by_address, call_each, call_for_children, handle_of, read_each
+from local_eyes.media.documents.pdf.rects import Indexes, Mask, Rects, finite
 
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|-medi|(?:cm|sf|ec)(?:ss)?[bs]x", re.IGNORECASE)
 _FIXED_NAME = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|(?:cm|sf|ec)tt", re.IGNORECASE)
@@ -23,7 +23,7 @@ _FIXED_NAME = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code
 _FONT_NAME_BYTES = 128
 _DOUBLE_BYTES = ctypes.sizeof(ctypes.c_double)
 _GET_MATRIX, _GET_SIZE, _GET_ORIGIN, _GET_FONT, _IS_UNMAPPED = map(
-    plain,
+    by_address,
     (
         raw.FPDFText_GetMatrix,
         raw.FPDFText_GetFontSize,
@@ -49,7 +49,7 @@ class Characters:
         count = layer.count_chars()
         self.text: str = layer.get_text_range(errors="replace")
         if len(self.text) != count:  # pdfium left out or split some characters, so positions would not match
-            codes = ask_children(raw.FPDFText_GetUnicode, self._handle, count)
+            codes = call_for_children(raw.FPDFText_GetUnicode, self._handle, count)
             self.text = "".join([chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes])
         self._places = np.arange(count)  # pdfium's index of each
         self.is_space = _spaces(self.text)
@@ -94,7 +94,7 @@ class Characters:
 
     def owners(self) -> list[Handle]:
         """The text object that draws each."""
-        return ask_each(raw.FPDFText_GetTextObject, repeat(self._handle), self._places.tolist())
+        return call_each(raw.FPDFText_GetTextObject, repeat(self._handle), self._places.tolist())
 
     def angle_and_size(self, index: int) -> tuple[float, float]:
         """The direction of writing in degrees anticlockwise, and the font's size in points on the page."""

@@ -6,9 +6,9 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from local_eyes.engines.imaging.geometry import Box, height
+from local_eyes.media.documents.pdf.calls import wide_string
 from local_eyes.media.documents.pdf.canvas import Canvas
-from local_eyes.media.documents.pdf.layer import Run
-from local_eyes.media.documents.pdf.strings import wide_string
+from local_eyes.media.documents.pdf.text_layer import Run
 
 # The most that a line of a field is taken to need, in points, so that a tall field's text stays at its top.
 LINE_HEIGHT = 24

@@ -1,4 +1,4 @@
-"""All that a page draws, in the order of drawing, as columns of facts."""
+"""All that a page draws, in the order of drawing, as arrays with an entry for each object."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,24 +9,16 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from local_eyes.media.documents.pdf.bulk import Handle, ask_children, ask_each, handle_of, read_each
-
-# Rows of left, bottom, right and top, in the page's own coordinates.
-Rects = NDArray[np.float32]
-Indexes = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+from local_eyes.media.documents.pdf.calls import Handle, call_each, call_for_children, handle_of, read_each
+from local_eyes.media.documents.pdf.rects import Indexes, Mask, Rects, finite, mapped_points
 
 # A rule or a rounded box has fewer segments. The outline of a word, and of most letters, has more.
 MIN_OUTLINE_SEGMENTS = 20
-# Points. Far beyond any page, and small enough to multiply.
-FURTHEST = 1e7
 # More paths than this make a drawing, and it pays to sift them before asking pdfium about each.
 MANY_PATHS = 100
-# The grid on which nearness is judged: its cells along a side, and their least size in points.
-GRID_CELLS, MIN_CELL = 96, 4.0
 
 
-class Objects:
+class PageObjects:
     """A group's members follow it. Paths are shapes and lines."""
 
     def __init__(self, page: pdfium.PdfPage) -> None:
@@ -34,7 +26,7 @@ class Objects:
         self._kinds: list[int] = []
         # A group's index: the end of its members, and their way to the page's coordinates. Outer groups come first.
         self.groups: dict[int, tuple[int, pdfium.PdfMatrix]] = {}
-        top = ask_children(raw.FPDFPage_GetObject, handle_of(page.raw), raw.FPDFPage_CountObjects(page))
+        top = call_for_children(raw.FPDFPage_GetObject, handle_of(page.raw), raw.FPDFPage_CountObjects(page))
         self._add(top, pdfium.PdfMatrix())
         self._handles = np.array(self.handles, object)
         self.kinds = np.array(self._kinds, int)
@@ -91,7 +83,7 @@ class Objects:
     @cached_property
     def segment_counts(self) -> NDArray[Any]:
         """For each of `paths`."""
-        return np.array(ask_each(raw.FPDFPath_CountSegments, self.at(self.paths)), int)
+        return np.array(call_each(raw.FPDFPath_CountSegments, self.at(self.paths)), int)
 
     @cached_property
     def outlines(self) -> Indexes:
@@ -100,7 +92,7 @@ class Objects:
         return self.paths[is_intricate & self.painting[0]] if is_intricate.any() else self.paths[:0]
 
     def _add(self, handles: Sequence[Handle], matrix: pdfium.PdfMatrix) -> None:
-        kinds = ask_each(raw.FPDFPageObj_GetType, handles)
+        kinds = call_each(raw.FPDFPageObj_GetType, handles)
         start = 0
         while start < len(handles):
             try:
@@ -113,66 +105,11 @@ class Objects:
                 group, index = handles[end - 1], len(self.handles) - 1
                 inner = _own_matrix(group).multiply(matrix)
                 self.groups[index] = (index, inner)
-                (count,) = ask_each(raw.FPDFFormObj_CountObjects, [group])
-                self._add(ask_children(raw.FPDFFormObj_GetObject, group, count), inner)
+                (count,) = call_each(raw.FPDFFormObj_CountObjects, [group])
+                self._add(call_for_children(raw.FPDFFormObj_GetObject, group, count), inner)
                 self.groups[index] = (len(self.handles), inner)
             start = end
 
 
 def _own_matrix(handle: Handle) -> pdfium.PdfMatrix:
     return pdfium.PdfMatrix(*read_each(raw.FPDFPageObj_GetMatrix, [handle], 6)[0].tolist())
-
-
-def rects_of(bounds: Sequence[Sequence[float]]) -> Rects:
-    return np.array(bounds, np.float32).reshape(-1, 4)
-
-
-def finite(numbers: NDArray[Any]) -> NDArray[Any]:
-    """A damaged file can make any number, and some programs draw to the end of the world."""
-    if np.abs(numbers).max(initial=0) <= FURTHEST:
-        return numbers
-    bounded: NDArray[Any] = np.clip(np.nan_to_num(numbers), -FURTHEST, FURTHEST)
-    return bounded
-
-
-def mapped_points(points: NDArray[Any], matrices: NDArray[Any]) -> NDArray[Any]:
-    """Each by its own matrix of six numbers."""
-    result: NDArray[Any] = points[:, :1] * matrices[:, 0:2] + points[:, 1:] * matrices[:, 2:4] + matrices[:, 4:]
-    return result
-
-
-def shared_sides(rects: Rects, others: Rects) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The width and the height that each rectangle has in common with each other one. Negative: the gap."""
-    a, b = rects[:, None], others[None]
-    return (
-        np.minimum(a[..., 2], b[..., 2]) - np.maximum(a[..., 0], b[..., 0]),
-        np.minimum(a[..., 3], b[..., 3]) - np.maximum(a[..., 1], b[..., 1]),
-    )
-
-
-def touching(rects: Rects, others: Rects) -> Mask:
-    """For each rectangle and each other one."""
-    (left, bottom, right, top), (x0, y0, x1, y1) = rects.T[:, :, None], np.ascontiguousarray(others.T)
-    is_touching: Mask = (left <= x1) & (right >= x0) & (bottom <= y1) & (top >= y0)
-    return is_touching
-
-
-def near_any(rects: Rects, others: Rects) -> Mask:
-    """Whether each rectangle comes near the centre of any other one. It takes linear time, and errs towards yes."""
-    if not len(others):
-        return np.zeros(len(rects), bool)
-    centres = (others[:, :2] + others[:, 2:]) / 2
-    low = centres.min(axis=0)
-    step = max(float((centres.max(axis=0) - low).max()) / (GRID_CELLS - 1), MIN_CELL)
-    counts = np.zeros((GRID_CELLS + 1, GRID_CELLS + 1), np.int32)
-    counts[tuple(((centres - low) / step).astype(np.intp).T + 1)] = 1
-    sums = counts.cumsum(axis=0).cumsum(axis=1)
-    x0, y0 = np.clip((rects[:, :2] - MIN_CELL - low) // step, 0, GRID_CELLS).astype(np.intp).T
-    x1, y1 = np.clip((rects[:, 2:] + MIN_CELL - low) // step + 1, 0, GRID_CELLS).astype(np.intp).T
-    is_near: Mask = sums[x1, y1] - sums[x0, y1] - sums[x1, y0] + sums[x0, y0] > 0
-    return is_near
-
-
-def sides(rects: Rects) -> Rects:
-    """Widths and heights."""
-    return rects[:, 2:] - rects[:, :2]

@@ -2,24 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from local_eyes.media.documents.pdf.bulk import ask_each, read_each
-from local_eyes.media.documents.pdf.objects import (
-    MANY_PATHS,
-    Indexes,
-    Objects,
-    Rects,
-    finite,
-    mapped_points,
-    near_any,
-    rects_of,
-    sides,
-)
+from local_eyes.media.documents.pdf.calls import call_each, read_each
+from local_eyes.media.documents.pdf.objects import MANY_PATHS, PageObjects
+from local_eyes.media.documents.pdf.rects import Indexes, Mask, Rects, finite, mapped_points, near_any, rects_of, sides
 
 # All in points. A thicker bar is a filled area, with an edge on either side.
 MAX_THICKNESS = 3.0
@@ -38,7 +29,7 @@ FIRST_SEGMENTS = 6
 _WHITE = 0xFFFFFF
 
 
-def find_rules(objects: Objects, glyphs: Rects) -> Rects:
+def find_rules(objects: PageObjects, glyphs: Rects) -> Rects:
     """Thin rectangles, with the pieces of each rule joined. `glyphs` are the places of the characters."""
     if not len(objects.paths) and not len(objects.pictures):
         return rects_of([])
@@ -47,16 +38,16 @@ def find_rules(objects: Objects, glyphs: Rects) -> Rects:
     is_long, is_thin = size.max(axis=1) >= MIN_LENGTH, size.min(axis=1) <= MAX_THICKNESS
     is_plain = np.concatenate([objects.segment_counts <= FIRST_SEGMENTS, np.ones(len(objects.pictures), bool)])
     rules = [objects.rects(drawn[is_long & is_thin & is_plain & (size.max(axis=1) >= 2 * size.min(axis=1))])]
-    is_open = ((size.max(axis=1) >= MIN_FRAME) & ~(is_thin & is_plain))[: len(objects.paths)]
-    is_open &= objects.segment_counts <= MAX_SEGMENTS
-    if is_open.sum() > max(MANY_PATHS, len(glyphs)):  # a drawing: a table has no more cells than characters
-        is_open &= near_any(objects.rects(objects.paths), glyphs)
-    if is_open.any():
-        rules += _from_outlines(objects, np.flatnonzero(is_open))
+    may_be_frame = ((size.max(axis=1) >= MIN_FRAME) & ~(is_thin & is_plain))[: len(objects.paths)]
+    may_be_frame &= objects.segment_counts <= MAX_SEGMENTS
+    if may_be_frame.sum() > max(MANY_PATHS, len(glyphs)):  # a drawing: a table has no more cells than characters
+        may_be_frame &= near_any(objects.rects(objects.paths), glyphs)
+    if may_be_frame.any():
+        rules += _from_outlines(objects, np.flatnonzero(may_be_frame))
     return _joined(np.concatenate(rules))
 
 
-def _from_outlines(objects: Objects, chosen: Indexes) -> Iterator[Rects]:
+def _from_outlines(objects: PageObjects, chosen: Indexes) -> Iterator[Rects]:
     """`chosen` are indexes into `objects.paths`."""
     # Most paths of a drawing begin with a slope, and most others have no square side among their first.
     for most in (2, FIRST_SEGMENTS)[len(chosen) < MANY_PATHS :]:
@@ -70,7 +61,7 @@ def _from_outlines(objects: Objects, chosen: Indexes) -> Iterator[Rects]:
     before = points[np.arange(-1, len(points) - 1)]
     yield np.hstack([np.minimum(before, points), np.maximum(before, points)])[is_square & is_stroked]
 
-    # A path may hold many rectangles. A figure with three square sides or more is one, or has round corners.
+    # A path may hold many rectangles. A subpath with three square sides or more is one, or has round corners.
     starts = np.flatnonzero(is_start)
     rects = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
     is_rect = is_filled[starts] & (np.add.reduceat(is_square, starts) >= 2)
@@ -82,13 +73,21 @@ def _from_outlines(objects: Objects, chosen: Indexes) -> Iterator[Rects]:
         yield from _edges(rects[is_area], colours[is_area, :3] @ np.array([1 << 16, 1 << 8, 1]))
 
 
-def _segments(objects: Objects, chosen: Indexes, counts: Indexes) -> tuple[NDArray[Any], ...]:
-    """For each: its path's place in `chosen`, its end, and whether it begins a figure, is square, or is a slope."""
+class _Segments(NamedTuple):
+    owners: Indexes  # the place of each one's path in `chosen`
+    points: NDArray[Any]  # where it ends
+    is_start: Mask  # of a subpath
+    is_square: Mask  # a horizontal or vertical line
+    is_slope: Mask
+
+
+def _segments(objects: PageObjects, chosen: Indexes, counts: Indexes) -> _Segments:
+    """The first `counts` segments of the chosen paths."""
     indexes = objects.paths[chosen]
     handles, owners = objects.at(indexes), np.repeat(np.arange(len(chosen)), counts)
     ranks = np.arange(len(owners)) - np.repeat(np.cumsum(counts) - counts, counts)
-    segments = ask_each(raw.FPDFPath_GetPathSegment, map(handles.__getitem__, owners.tolist()), ranks.tolist())
-    kinds = np.array(ask_each(raw.FPDFPathSegment_GetType, segments), int)
+    segments = call_each(raw.FPDFPath_GetPathSegment, map(handles.__getitem__, owners.tolist()), ranks.tolist())
+    kinds = np.array(call_each(raw.FPDFPathSegment_GetType, segments), int)
     matrices = read_each(raw.FPDFPageObj_GetMatrix, handles, 6)[owners]
     points = mapped_points(read_each(raw.FPDFPathSegment_GetPoint, segments, 2), matrices)
     points = finite(objects.on_page(indexes[owners], points))
@@ -96,7 +95,8 @@ def _segments(objects: Objects, chosen: Indexes, counts: Indexes) -> tuple[NDArr
     is_start = (kinds == raw.FPDF_SEGMENT_MOVETO) | (ranks == 0)
     is_line = (kinds == raw.FPDF_SEGMENT_LINETO) & ~is_start
     is_level = steps.min(axis=1) <= MAX_DRIFT
-    return owners, points, is_start, is_line & is_level & (steps.max(axis=1) >= MIN_LENGTH), is_line & ~is_level
+    is_square = is_line & is_level & (steps.max(axis=1) >= MIN_LENGTH)
+    return _Segments(owners, points, is_start, is_square, is_line & ~is_level)
 
 
 def _edges(fills: Rects, colours: NDArray[Any]) -> Iterator[Rects]:

@@ -1,4 +1,4 @@
-"""Which of a page's text might not show. It takes no drawing, and on most pages finds none."""
+"""Which of a page's text might be hidden. This takes no rendering, and on most pages finds none."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,18 +7,10 @@ from itertools import repeat
 import numpy as np
 from pypdfium2 import raw
 
-from local_eyes.media.documents.pdf.bulk import Handle, ask_each, read_each
+from local_eyes.media.documents.pdf.calls import Handle, call_each, read_each
 from local_eyes.media.documents.pdf.canvas import Bounds
-from local_eyes.media.documents.pdf.objects import (
-    MANY_PATHS,
-    Indexes,
-    Mask,
-    Objects,
-    Rects,
-    near_any,
-    shared_sides,
-    sides,
-)
+from local_eyes.media.documents.pdf.objects import MANY_PATHS, PageObjects
+from local_eyes.media.documents.pdf.rects import Indexes, Mask, Rects, near_any, shared_sides, sides
 
 # Points. A thinner line or shape hides no letter.
 MIN_COVER = 3.0
@@ -36,78 +28,80 @@ TEXTS_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
-class Suspects:
-    drawn: Indexes
-    """Text objects that are overlapped by something later, clipped, in a layer or the colour of their ground."""
-    undrawn: Indexes
+class Candidates:
+    painted: Indexes
+    """Text objects that are overlapped by something later, clipped, in a layer or the colour of their background."""
+    invisible: Indexes
     """Those that are not meant to show, and stand for writing in a picture: a scan's OCR layer."""
-    is_excused: Mask
-    """For each of `undrawn`: it lies on a picture, and nothing else lies on it."""
+    is_on_picture: Mask
+    """For each of `invisible`: it lies on a picture, and nothing else lies on it."""
 
 
 @dataclass(frozen=True)
-class _Covers:
+class _OpaqueAreas:
     """Whatever paints an area opaquely."""
 
     rects: Rects
-    order: Indexes
+    order: Indexes  # of painting; annotations come last
     colours: np.ndarray  # not a number where there is no one colour
     is_picture: Mask
     is_scan: Mask
 
 
-def find_suspects(objects: Objects, glyphs: Rects, page: Bounds, annotations: Rects) -> Suspects:
+def find_candidates(objects: PageObjects, glyphs: Rects, page: Bounds, annotations: Rects) -> Candidates:
     """`glyphs` are the places of the characters. `annotations` are those that may be opaque."""
     texts = objects.texts
     colours = objects.fill_colours(texts)
-    modes = np.array(ask_each(raw.FPDFTextObj_GetTextRenderMode, objects.at(texts)), int)
-    is_undrawn = (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (modes == raw.FPDF_TEXTRENDERMODE_CLIP)
-    is_undrawn |= (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (colours[:, 3] == 0)
-    is_covered, is_alike, is_grounded, is_on_picture = np.zeros((4, len(texts)), bool)
+    modes = np.array(call_each(raw.FPDFTextObj_GetTextRenderMode, objects.at(texts)), int)
+    is_invisible = (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (modes == raw.FPDF_TEXTRENDERMODE_CLIP)
+    is_invisible |= (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (colours[:, 3] == 0)
+    is_covered, matches_background, has_background, is_on_picture = np.zeros((4, len(texts)), bool)
 
-    covers = _covers(objects, glyphs, page, annotations)
+    covers = _opaque_areas(objects, glyphs, page, annotations)
     for text, cover, is_inside in _overlaps(objects, covers.rects):
         is_later = covers.order[cover] > texts[text]
         matches = np.abs(covers.colours[cover] - colours[text, :3]).max(axis=1) <= SAME_COLOUR
         is_covered[text[is_later & ~covers.is_scan[cover]]] = True
-        is_undrawn[text[is_later & covers.is_scan[cover]]] = True  # some programs put the layer under the scan
+        is_invisible[text[is_later & covers.is_scan[cover]]] = True  # some programs put the layer under the scan
         is_on_picture[text[covers.is_picture[cover]]] = True
-        is_alike[text[matches & ~is_later]] = True
-        is_grounded[text[is_inside & ~is_later]] = True
-    is_alike |= ~is_grounded & (colours[:, :3] >= 255 - SAME_COLOUR).all(axis=1)
-    is_suspect = is_covered | is_alike | (colours[:, 3] < SAME_COLOUR) | _is_cut_off(objects)
-    is_undrawn[is_suspect] |= _stands_for_outlines(objects, texts[is_suspect])
-    return Suspects(texts[is_suspect & ~is_undrawn], texts[is_undrawn], (is_on_picture & ~is_covered)[is_undrawn])
+        matches_background[text[matches & ~is_later]] = True
+        has_background[text[is_inside & ~is_later]] = True
+    matches_background |= ~has_background & (colours[:, :3] >= 255 - SAME_COLOUR).all(axis=1)
+    is_candidate = is_covered | matches_background | (colours[:, 3] < SAME_COLOUR) | _is_cut_off(objects)
+    is_invisible[is_candidate] |= _overlays_outlines(objects, texts[is_candidate])
+    return Candidates(
+        texts[is_candidate & ~is_invisible], texts[is_invisible], (is_on_picture & ~is_covered)[is_invisible]
+    )
 
 
-def _stands_for_outlines(objects: Objects, texts: Indexes) -> Mask:
+def _overlays_outlines(objects: PageObjects, texts: Indexes) -> Mask:
     """Design programs draw letters as curves, and lay text on them in a nameless font whose shapes are empty."""
     if not len(texts) or not len(objects.outlines):
         return np.zeros(len(texts), bool)
-    fonts = ask_each(raw.FPDFTextObj_GetFont, objects.at(texts))
-    stands_for: Mask = np.array(ask_each(raw.FPDFFont_GetBaseFontName, fonts, repeat(0), repeat(0))) <= 1
-    for place in np.flatnonzero(stands_for).tolist():
+    fonts = call_each(raw.FPDFTextObj_GetFont, objects.at(texts))
+    overlays: Mask = np.array(call_each(raw.FPDFFont_GetBaseFontName, fonts, repeat(0), repeat(0))) <= 1
+    for place in np.flatnonzero(overlays).tolist():
         earlier = objects.rects(objects.outlines[objects.outlines < texts[place]])
-        stands_for[place] = (np.minimum(*shared_sides(objects.rects(texts[[place]]), earlier)) > 0).any()
-    return stands_for
+        overlays[place] = (np.minimum(*shared_sides(objects.rects(texts[[place]]), earlier)) > 0).any()
+    return overlays
 
 
-def _covers(objects: Objects, glyphs: Rects, page: Bounds, annotations: Rects) -> _Covers:
-    areas, colours = _areas(objects, glyphs)
+def _opaque_areas(objects: PageObjects, glyphs: Rects, page: Bounds, annotations: Rects) -> _OpaqueAreas:
+    areas, colours = _opaque_objects(objects, glyphs)
     rects = np.concatenate([objects.rects(areas), annotations])
     is_picture = np.append(objects.kinds[areas] == raw.FPDF_PAGEOBJ_IMAGE, np.zeros(len(annotations), bool))
-    return _Covers(
+    pictured = sides(rects[is_picture]).prod(axis=1).sum()
+    return _OpaqueAreas(
         rects,
         np.append(areas, np.full(len(annotations), len(objects.handles))),
         np.concatenate([colours, np.full((len(rects) - len(colours), 3), np.nan)]),
         is_picture,
-        is_picture
-        & (sides(rects[is_picture]).prod(axis=1).sum() >= SCAN_SHARE * (page[2] - page[0]) * (page[3] - page[1])),
+        is_picture & (pictured >= SCAN_SHARE * (page[2] - page[0]) * (page[3] - page[1])),
     )
 
 
-def _areas(objects: Objects, glyphs: Rects) -> tuple[Indexes, np.ndarray]:
-    """The objects that do so, filled paths first, and the colours of those."""
+def _opaque_objects(objects: PageObjects, glyphs: Rects) -> tuple[Indexes, np.ndarray]:
+    """Filled paths first, with their colours; then thick strokes, pictures and shadings."""
     others = np.flatnonzero((objects.kinds == raw.FPDF_PAGEOBJ_IMAGE) | (objects.kinds == raw.FPDF_PAGEOBJ_SHADING))
     is_large = (sides(objects.rects(objects.paths)) >= MIN_COVER).all(axis=1)
     if is_large.sum() > MANY_PATHS:
@@ -124,7 +118,7 @@ def _areas(objects: Objects, glyphs: Rects) -> tuple[Indexes, np.ndarray]:
     return np.concatenate([filled[is_opaque], stroked[widths * scales >= MIN_COVER], others]), colours[is_opaque, :3]
 
 
-def _overlaps(objects: Objects, covers: Rects) -> Iterator[tuple[Indexes, Indexes, Mask]]:
+def _overlaps(objects: PageObjects, covers: Rects) -> Iterator[tuple[Indexes, Indexes, Mask]]:
     """Pairs that share a letter's worth, and whether the text lies wholly inside."""
     for start in range(0, len(objects.texts) if len(covers) else 0, TEXTS_AT_ONCE):
         some = objects.rects(objects.texts[start : start + TEXTS_AT_ONCE])
@@ -134,39 +128,48 @@ def _overlaps(objects: Objects, covers: Rects) -> Iterator[tuple[Indexes, Indexe
         yield start + text, cover, (wide[text, cover] > size[text, 0] - 1) & (tall[text, cover] > size[text, 1] - 1)
 
 
-def _is_cut_off(objects: Objects) -> Mask:
+def _is_cut_off(objects: PageObjects) -> Mask:
     """For each text: whether it reaches beyond a clip, or is in a layer that may be switched off."""
-    is_cut_off = np.zeros(len(objects.handles), bool)
     holders = [group for group, (end, _) in objects.groups.items() if raw.FPDF_PAGEOBJ_TEXT in objects.kinds[group:end]]
     chosen = np.append(objects.texts, np.array(holders, np.intp))
-    handles = objects.at(chosen)
-    # pdfium has already dropped most clips that cut nothing.
-    clips = ask_each(raw.FPDFPageObj_GetClipPath, handles)
-    counts = ask_each(raw.FPDFClipPath_CountPaths, clips)
-    if max(counts, default=0) > 0:
-        paths = [(place, path) for place, count in enumerate(counts) for path in range(count)]
-        clipped = chosen[[place for place, _ in paths]]
-        limits = _clip_rects(objects, clipped, [(clips[place], path) for place, path in paths])
-        members = [objects.members(index) for index in clipped.tolist()]
-        limits, inner = np.repeat(limits, list(map(len, members)), axis=0), np.concatenate(members)
-        rects = objects.rects(inner)
-        beyond = np.maximum(limits[:, :2] - rects[:, :2], rects[:, 2:] - limits[:, 2:]).max(axis=1)
-        is_cut_off[inner[beyond > MIN_OVERLAP * sides(rects).min(axis=1)]] = True
-    counts = ask_each(raw.FPDFPageObj_CountMarks, handles)
-    for rank in range(max(counts, default=0)):
-        marked = chosen[np.array(counts) > rank]
-        marks = ask_each(raw.FPDFPageObj_GetMark, objects.at(marked), repeat(rank))
-        for index in marked[_are_layers(marks)].tolist():
-            is_cut_off[objects.members(index)] = True
+    is_cut_off = np.zeros(len(objects.handles), bool)
+    is_cut_off[_clipped(objects, chosen)] = True
+    for index in _in_optional_content(objects, chosen):
+        is_cut_off[objects.members(index)] = True
     return is_cut_off[objects.texts]
 
 
-def _clip_rects(objects: Objects, clipped: Indexes, paths: list[tuple[Handle, int]]) -> Rects:
+def _clipped(objects: PageObjects, chosen: Indexes) -> Indexes:
+    """Those of these objects, or of their members, that reach beyond their clip."""
+    # pdfium has already dropped most clips that cut nothing.
+    clips = call_each(raw.FPDFPageObj_GetClipPath, objects.at(chosen))
+    counts = call_each(raw.FPDFClipPath_CountPaths, clips)
+    if max(counts, default=0) <= 0:
+        return chosen[:0]
+    paths = [(place, path) for place, count in enumerate(counts) for path in range(count)]
+    clipped = chosen[[place for place, _ in paths]]
+    limits = _clip_rects(objects, clipped, [(clips[place], path) for place, path in paths])
+    members = [objects.members(index) for index in clipped.tolist()]
+    limits, inner = np.repeat(limits, list(map(len, members)), axis=0), np.concatenate(members)
+    rects = objects.rects(inner)
+    beyond = np.maximum(limits[:, :2] - rects[:, :2], rects[:, 2:] - limits[:, 2:]).max(axis=1)
+    return np.asarray(inner[beyond > MIN_OVERLAP * sides(rects).min(axis=1)])
+
+
+def _in_optional_content(objects: PageObjects, chosen: Indexes) -> Iterator[int]:
+    counts = call_each(raw.FPDFPageObj_CountMarks, objects.at(chosen))
+    for rank in range(max(counts, default=0)):
+        marked = chosen[np.array(counts) > rank]
+        marks = call_each(raw.FPDFPageObj_GetMark, objects.at(marked), repeat(rank))
+        yield from marked[_are_layers(marks)].tolist()
+
+
+def _clip_rects(objects: PageObjects, clipped: Indexes, paths: list[tuple[Handle, int]]) -> Rects:
     """Around each path of a clip. One that is not looked into gets a rectangle that holds nothing."""
-    stated = np.array(ask_each(raw.FPDFClipPath_CountPathSegments, *zip(*paths, strict=True)))
+    stated = np.array(call_each(raw.FPDFClipPath_CountPathSegments, *zip(*paths, strict=True)))
     counts = np.clip(stated, 1, MAX_CLIP_SEGMENTS)
     places = ((*path, rank) for path, count in zip(paths, counts.tolist(), strict=True) for rank in range(count))
-    segments = ask_each(raw.FPDFClipPath_GetPathSegment, *zip(*places, strict=True))
+    segments = call_each(raw.FPDFClipPath_GetPathSegment, *zip(*places, strict=True))
     points = objects.on_page(np.repeat(clipped, counts), read_each(raw.FPDFPathSegment_GetPoint, segments, 2))
     starts = np.cumsum(counts) - counts
     rects = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
@@ -178,6 +181,6 @@ def _are_layers(marks: list[Handle]) -> Mask:
     wanted = np.frombuffer("OC\0".encode("utf-16-le"), np.uint8)
     names, length = np.zeros((len(marks), len(wanted)), np.uint8), np.zeros(1, np.uint64)
     rows = range(names.ctypes.data, names.ctypes.data + names.nbytes, len(wanted))
-    ask_each(raw.FPDFPageObjMark_GetName, marks, rows, repeat(len(wanted)), repeat(length.ctypes.data))
+    call_each(raw.FPDFPageObjMark_GetName, marks, rows, repeat(len(wanted)), repeat(length.ctypes.data))
     are_layers: Mask = (names == wanted).all(axis=1)
     return are_layers

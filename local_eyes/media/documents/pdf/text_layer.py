@@ -12,11 +12,11 @@ from local_eyes.engines.imaging.geometry import Box, union, width
 from local_eyes.engines.page.direction import RIGHT_TO_LEFT, has_right_to_left
 from local_eyes.media.documents.pdf.canvas import Canvas
 from local_eyes.media.documents.pdf.characters import Characters
-from local_eyes.media.documents.pdf.spelling import (
+from local_eyes.media.documents.pdf.normalisation import (
     LINE_END_HYPHENS,
     STRIKE,
-    as_typed,
     in_logical_order,
+    normalised,
 )
 from local_eyes.media.documents.turns import lean, quarter_turns
 
@@ -144,7 +144,7 @@ class _RunBuilder:
             low, high = baseline - below * size, baseline + above * size
 
         is_bold, is_fixed = self._font(first, after - 1)
-        text = as_typed(self._spell(first, after, words, quarters, first_size))
+        text = normalised(self._run_text(first, after, words, quarters, first_size))
         turn = None if slanted else (quarters - downwards - self._canvas.quarters) % 4
         scale = self._canvas.scale
         return Run(
@@ -173,7 +173,7 @@ class _RunBuilder:
         if len(text) == end - start and "~~" not in text:
             return tuple(self._char_x[start:end])
         centres = []
-        for x, count in zip(self._char_x[start:end], map(_typed_length, self._text[start:end]), strict=True):
+        for x, count in zip(self._char_x[start:end], map(_normalised_length, self._text[start:end]), strict=True):
             centres += [x] * count
         if len(centres) != len(text.replace("~~", "")):
             return ()
@@ -181,7 +181,7 @@ class _RunBuilder:
             centres[mark.start() : mark.start()] = [centres[min(mark.start() - count % 2, len(centres) - 1)]] * 2
         return tuple(centres)
 
-    def _spell(self, first: int, after: int, words: _WordExtents, quarters: int, size: float) -> str:
+    def _run_text(self, first: int, after: int, words: _WordExtents, quarters: int, size: float) -> str:
         starts, ends = self._starts, self._ends
         drawn = self._text[starts[first] : ends[after - 1]]
         if has_right_to_left(drawn):
@@ -205,9 +205,9 @@ class _RunBuilder:
 
 
 @lru_cache(maxsize=1024)
-def _typed_length(glyph: str) -> int:
+def _normalised_length(glyph: str) -> int:
     """How many characters of the text it becomes. A ligature is several."""
-    return 0 if glyph in (STRIKE, "\r", "\n") else len(as_typed(glyph))
+    return 0 if glyph in (STRIKE, "\r", "\n") else len(normalised(glyph))
 
 
 def _join_vertical(runs: list[Run]) -> list[Run]:

@@ -20,7 +20,7 @@ MIN_LETTERS_IN_A_ROW = 4
 MAX_MARKS = 1500
 
 
-def shows_writing(pixels: Pixels) -> bool:
+def may_hold_text(pixels: Pixels) -> bool:
     """Whether it holds a code, or letter-sized marks side by side on a baseline, dark on light or light on dark."""
     grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
     if find_codes(grey, []):

@@ -7,10 +7,11 @@ from statistics import fmean
 from local_eyes.engines.imaging.geometry import width
 from local_eyes.engines.page.model import Table
 from local_eyes.engines.page.rows import in_rows, text_height
+from local_eyes.engines.page.tables.cell_text import has_dot_leader, is_numeric, is_value
 from local_eyes.engines.page.tables.rules import Rules
-from local_eyes.engines.page.tables.wording import has_leader, is_figure, is_value
 
 FEWEST_ROWS = 3
+# Of its cells, unless every column has a name.
 FILLED_SHARE = 0.4
 # A sparse table names at least this share of its columns.
 HEADER_SHARE = 0.7
@@ -22,6 +23,7 @@ ALIGNED_SHARE = 0.75
 ALIGNED = 0.35
 # In an unruled table, fewer of the body's lines than this run across a gap of another row.
 CROSSING_SHARE = 0.08
+# Unruled cells that are longer than this on average, with no numbers among them, are columns of prose.
 PROSE_CHARS = 40
 MOST_LINES_SAMPLED = 200
 
@@ -34,13 +36,13 @@ def looks_like_a_table(table: Table, rules: Rules) -> bool:
     if columns < 2 or len(full) < 2 or 2 * len(full) < len(table.rows) or is_chart(table):
         return False
     size = text_height(table.lines)
-    around = rules.across.between(table.box[1] - 2 * size, table.box[3] + 2 * size)
+    around = rules.horizontal.between(table.box[1] - 2 * size, table.box[3] + 2 * size)
     ruled = sum(
         rule.end - rule.start >= 0.9 * width(table.box) and rule.start <= table.box[0] + size for rule in around
     )
     head, *body = table.rows
     headed = not any(map(is_value, head[1:])) and sum(map(bool, head)) >= columns - 1
-    figures = sum(is_figure(cell) for row in body for cell in row[1:])
+    numbers = sum(is_numeric(cell) for row in body for cell in row[1:])
     if len(full) < FEWEST_ROWS and not (headed and columns > 2 and ruled > 1):
         return False
     if columns == 2 and not _is_table_of_two(table, headed, ruled):
@@ -48,15 +50,15 @@ def looks_like_a_table(table: Table, rules: Rules) -> bool:
     cells = [cell for row in full for cell in row if cell]
     if len(cells) < FILLED_SHARE * columns * len(full) and not (headed and all(head[1:])):
         return False
-    if not ruled and not figures and fmean(map(len, cells)) > PROSE_CHARS:
+    if not ruled and not numbers and fmean(map(len, cells)) > PROSE_CHARS:
         return False
     if ruled < 2 and _crossing_share(table) > CROSSING_SHARE:
         return False
-    return _aligned_share(table, size) >= ALIGNED_SHARE or (ruled > 1 and 2 * figures > len(cells))
+    return _aligned_share(table, size) >= ALIGNED_SHARE or (ruled > 1 and 2 * numbers > len(cells))
 
 
 def is_chart(table: Table) -> bool:
-    """Scattered labels beside an axis, whose figures fall in even steps, or scattered figures alone."""
+    """Scattered labels beside an axis, whose numbers fall in even steps, or scattered numbers alone."""
     cells = [cell for row in table.rows for cell in row]
     if fmean(line.confidence for line in table.lines) < LEGIBLE:
         return True
@@ -75,22 +77,22 @@ def is_chart(table: Table) -> bool:
 
 def _is_table_of_two(table: Table, headed: bool, ruled: int) -> bool:
     """Labels and their values are a table only under a header."""
-    if not headed or any(has_leader(line.text) for line in table.lines):
+    if not headed or any(has_dot_leader(line.text) for line in table.lines):
         return False
     head, *body = table.rows
     if 2 * sum(row[0].endswith(":") for row in table.rows) > len(table.rows):
         return False
-    figures = sum(is_figure(row[1]) for row in body)
-    return (figures >= 0.8 * len(body) and not is_figure(head[1])) or (ruled > 1 and all(head))
+    numbers = sum(is_numeric(row[1]) for row in body)
+    return (numbers >= 0.8 * len(body) and not is_numeric(head[1])) or (ruled > 1 and all(head))
 
 
 def _crossing_share(table: Table) -> float:
+    """Of the body's lines: those that run across a gap between two cells of another row."""
     top = table.row_boxes[min(table.header_rows, len(table.rows) - 1)][1]
     body = [line for line in table.lines[:MOST_LINES_SAMPLED] if line.box[1] >= top]
     gaps = {(a.box[2], b.box[0]) for row in in_rows(body) for a, b in pairwise(row)}
-    return sum(any(line.box[0] < start and end < line.box[2] for start, end in gaps) for line in body) / max(
-        1, len(body)
-    )
+    crossing = sum(any(line.box[0] < start and end < line.box[2] for start, end in gaps) for line in body)
+    return crossing / max(1, len(body))
 
 
 def _aligned_share(table: Table, size: float) -> float:

@@ -1,4 +1,4 @@
-"""A page's tree from its runs and the OCR's readings, in stretches that are laid out one after another."""
+"""A page's tree from its runs and the OCR's readings, in flows that are laid out one after another."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,21 +10,21 @@ from local_eyes.engines.page.arrange import arrange
 from local_eyes.engines.page.drawing import Drawing
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Node, Paragraph
-from local_eyes.media.documents.pdf.layer import Run
-from local_eyes.media.documents.pdf.soundness import without_meaningless
+from local_eyes.media.documents.pdf.garbled import with_unmapped_replaced
+from local_eyes.media.documents.pdf.text_layer import Run
 
 # Shorter stacks side by side are labels and their values more often than columns.
 MIN_COLUMN_ROWS = 8
 
 
-def compose(runs: list[Run], readings: list[PageText], rules: Sequence[Box]) -> tuple[list[Node], float]:
+def lay_out(runs: list[Run], readings: list[PageText], rules: Sequence[Box]) -> tuple[list[Node], float]:
     """The page's tree, and the turn of most of its text. Each direction of writing is laid out by itself."""
     if not runs and len(readings) == 1:
         return list(readings[0].children), readings[0].turn
     by_turn: dict[float, list[Line]] = defaultdict(list)
     slanted: list[Line] = []
     for run in runs:
-        text = without_meaningless(run.text)
+        text = with_unmapped_replaced(run.text)
         line = Line(text, run.box, char_x=run.char_x, pitch=run.pitch, font_size=run.font_size, bold=run.bold)
         (slanted if run.quarters is None else by_turn[90 * run.quarters]).append(line)
     flows = [(0.0, flow) for flow in map(list, _split_columns(by_turn.pop(0, []))) if flow] + list(by_turn.items())

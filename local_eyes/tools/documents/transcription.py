@@ -1,8 +1,7 @@
 """What the OCR could not read goes to the model, as crops. Confidently measured text is never shown or replaced."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from PIL.Image import Image
@@ -13,7 +12,7 @@ from local_eyes.engines.imaging.geometry import Box, area, grow, height, interse
 from local_eyes.engines.page.arrange import arrange
 from local_eyes.engines.page.lines import UNREAD, Line
 from local_eyes.engines.page.tree import lines_of
-from local_eyes.media.documents.model import Sheet
+from local_eyes.media.documents.model import DocumentPage
 from local_eyes.media.documents.turns import quarter_turns, turned_upright
 
 # A crop takes a local model seconds, so a long handwritten document is read a few pages at a time.
@@ -40,21 +39,13 @@ INSTRUCTION = (
     "Copy the writing in the picture exactly, line by line, in its own language and alphabet. "
     "Do not translate, correct or describe it. If there is no writing that you can read, `text` is null."
 )
-# The model is there, but made nothing of this crop.
 
 
 class Transcription(BaseModel):
     text: str | None = Field(max_length=1400)
 
 
-@dataclass(frozen=True)
-class Completed:
-    sheet: Sheet
-    """With the model's lines among its own, and without the doubts that they settle."""
-    by_model: Sequence[Line] = ()
-
-
-class UnreadReader:
+class ModelTranscriber:
     """Holds one call's allowance of crops."""
 
     def __init__(self, call: Call, language: str | None = None) -> None:
@@ -62,12 +53,13 @@ class UnreadReader:
         self._facts = {"language": language} if language else None
         self._crops_left = MAX_CROPS_PER_CALL
 
-    def complete(self, sheet: Sheet) -> Completed:
-        unreadable = sheet.unreadable
-        has_doubts = unreadable or (sheet.used_ocr and any(map(_is_guess, sheet.lines)))
-        if not has_doubts or not sheet.picture or not self._call.model():
-            return Completed(sheet)
-        parts = [part for line in sheet.lines for part in _parts(line, unreadable, sheet.turn)]
+    def complete(self, page: DocumentPage) -> DocumentPage:
+        """With the model's lines among its own, and without the doubts that they settle."""
+        unreadable = page.unreadable
+        has_doubts = unreadable or (page.used_ocr and any(map(_is_guess, page.lines)))
+        if not has_doubts or not page.picture or not self._call.model():
+            return page
+        parts = [part for line in page.lines for part in _parts(line, unreadable, page.turn)]
         unread = [part.box for part in parts if part.text == UNREAD or _is_guess(part)]
         sure = [part for part in parts if part.box not in unread]
         unread += [box for box in unreadable if all(share_inside(box, part.box) < 0.5 for part in parts)]
@@ -78,17 +70,17 @@ class UnreadReader:
         by_model: list[Line] = []
         settled: list[Box] = []
         for block in blocks[:allowed]:
-            texts = self._transcribe(_crop(sheet.picture(), block, sure, sheet.turn))
+            texts = self._transcribe(_crop(page.picture(), block, sure, page.turn))
             if sum(map(len, texts)) > _capacity(block):
                 self._call.warn("The model wrote more than fits in the place that it was shown, which stays unread.")
             elif texts:
-                by_model += _placed(texts, block, sheet.turn)
+                by_model += _placed(texts, block, page.turn)
                 settled += block
         if not by_model:
-            return Completed(sheet)
-        nodes = arrange([part for part in parts if part.box not in settled] + by_model, turn=sheet.turn)
-        doubts = [doubt for doubt in sheet.uncertain if all(share_inside(doubt.box, box) < 0.5 for box in settled)]
-        return Completed(replace(sheet, nodes=nodes, uncertain=doubts), by_model)
+            return page
+        nodes = arrange([part for part in parts if part.box not in settled] + by_model, turn=page.turn)
+        doubts = [doubt for doubt in page.uncertain if all(share_inside(doubt.box, box) < 0.5 for box in settled)]
+        return replace(page, nodes=nodes, uncertain=doubts, model_lines=by_model)
 
     def _transcribe(self, crop: Image) -> list[str]:
         self._crops_left -= 1
@@ -162,11 +154,11 @@ def _crop(picture: Image, block: list[Box], sure: list[Line], turn: float) -> Im
     margin = min(min(width(box), height(box)) for box in block) // 3
     box = intersection(grow(union(block), margin), (0, 0, *picture.size))
     crop = picture.crop(box)
-    paper = crop.getpixel((0, 0))
+    background = crop.getpixel((0, 0))
     for line in sure:
         shared = intersection(line.box, box)
         if area(shared):
-            crop.paste(paper or 0, shift(shared, -box[0], -box[1]))
+            crop.paste(background or 0, shift(shared, -box[0], -box[1]))
     return turned_upright(crop, turn)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from local_eyes.engines.page.lines import Line
 
 _CURRENCY_CODE = re.compile(r"^-?[A-Z]{1,3}\$? ?(?=-?\d[\d,]*[.,]\d\d\b)|(?<=\d\d) [A-Z]{3}$")
-_FIGURE = re.compile(r"[-–−+<>≤≥~(\[$€£¥₹ ]*\.?\d[\d\s.,:/%‰–−+×*†‡)\]$€£⁰-⁹¹²³-]*(?:[a-zA-Z]{1,2}\)?)?|[-–—✓✗☑☐+.…]+")
+_NUMERIC = re.compile(r"[-–−+<>≤≥~(\[$€£¥₹ ]*\.?\d[\d\s.,:/%‰–−+×*†‡)\]$€£⁰-⁹¹²³-]*(?:[a-zA-Z]{1,2}\)?)?|[-–—✓✗☑☐+.…]+")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W*")
 _WORD = re.compile(r"[^\W_]{3}|^[^\W_]{2}$|[\u2e80-\ud7ff]")
 _LABELLED = re.compile(r"\D: *(?:(?:\S{1,3} )?-?\d[\d.,]*)?$")
@@ -14,16 +14,16 @@ _CAPTION = re.compile(
     r"(?:(?:table|tabelle|tableau|tabla|figure|fig\.|exhibit|chart) ?[A-Z]{0,3}[-.]?\d|(?:sources?|notes?) ?:)", re.I
 )
 # What stands apart from the words after it, yet is no cell: a bullet, a note's number, a currency.
-BULLET = re.compile(r"[•◦▪■●○·‣⁃∙►▸➢➤\uf000-\uf0ff]")
+_BULLET = re.compile(r"[•◦▪■●○·‣⁃∙►▸➢➤\uf000-\uf0ff]")
 _CURRENCY = re.compile(r"[$€£¥₹]")
-_LEADER = re.compile(r"(?: ?[.…·]){4,} ?")
+_DOT_LEADER = re.compile(r"(?: ?[.…·]){4,} ?")
 _UNFINISHED = re.compile(r"(?:[,/&-]|\b(?:and|or|of|the|for|in|to|with|by|on|from))$")
 
 
 @lru_cache(maxsize=4096)
-def is_figure(text: str) -> bool:
+def is_numeric(text: str) -> bool:
     """A number, date, tick or dash: what never wraps."""
-    return bool(_FIGURE.fullmatch(text) or _FIGURE.fullmatch(_CURRENCY_CODE.sub("", text)))
+    return bool(_NUMERIC.fullmatch(text) or _NUMERIC.fullmatch(_CURRENCY_CODE.sub("", text)))
 
 
 def is_mostly_digits(text: str) -> bool:
@@ -31,17 +31,17 @@ def is_mostly_digits(text: str) -> bool:
 
 
 def is_value(text: str) -> bool:
-    """A figure that is unlikely to head a column."""
-    return is_figure(text) and not _YEAR.fullmatch(text)
+    """A number that is unlikely to head a column."""
+    return is_numeric(text) and not _YEAR.fullmatch(text)
 
 
 def is_cell_like(text: str) -> bool:
-    """A word or a figure, and not a scrap of a formula or a drawing."""
-    return bool(_WORD.search(text)) or is_figure(text)
+    """A word or a number, and not a scrap of a formula or a drawing."""
+    return bool(_WORD.search(text)) or is_numeric(text)
 
 
 def is_labelled(text: str) -> bool:
-    """Whether it is a name with a colon, and perhaps its figure."""
+    """Whether it is a name with a colon, and perhaps its number."""
     return bool(_LABELLED.search(text))
 
 
@@ -49,16 +49,16 @@ def is_caption(text: str) -> bool:
     return bool(_CAPTION.match(text))
 
 
-def carries_on(before: str, after: str) -> bool:
+def continues_text(before: str, after: str) -> bool:
     return after[0].islower() or after[0] == "(" or bool(_UNFINISHED.search(before))
 
 
-def has_leader(text: str) -> bool:
-    return bool(_LEADER.search(text))
+def has_dot_leader(text: str) -> bool:
+    return bool(_DOT_LEADER.search(text))
 
 
-def without_leader(text: str) -> str:
-    return _LEADER.sub(" ", text).strip()
+def without_dot_leader(text: str) -> str:
+    return _DOT_LEADER.sub(" ", text).strip()
 
 
 def phrases(row: list[Line]) -> list[Line]:
@@ -66,7 +66,7 @@ def phrases(row: list[Line]) -> list[Line]:
     joined: list[Line] = []
     for line in row:
         lead = joined[-1].text if joined else ""
-        if BULLET.fullmatch(lead) or (_CURRENCY.fullmatch(lead) and is_figure(line.text)):
+        if _BULLET.fullmatch(lead) or (_CURRENCY.fullmatch(lead) and is_numeric(line.text)):
             joined[-1] = Line.joined([joined[-1], line])
         else:
             joined.append(line)

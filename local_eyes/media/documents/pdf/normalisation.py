@@ -17,7 +17,7 @@ _STRUCK = re.compile(f".{STRIKE}(?: *.{STRIKE})*")
 _GLYPH_FORMS = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 
 
-def as_typed(text: str) -> str:
+def normalised(text: str) -> str:
     if text.isprintable() and (text.isascii() or not (STRIKE in text or _GLYPH_FORMS.search(text))):
         return text
     for hyphen in LINE_END_HYPHENS:
