@@ -1,4 +1,8 @@
-"""Charts as numbers and diagrams as edges, from a picture and its lines of text."""
+"""Charts as numbers and diagrams as edges, from a picture and its lines of text.
+
+Throughout this package `size` is the usual height of the text in pixels, and distances are multiples of it.
+A level is one of the 255 steps of a colour channel.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

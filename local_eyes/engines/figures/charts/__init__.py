@@ -1,16 +1,19 @@
 """Charts as numbers: read the axes and the legend, then measure the marks."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from local_eyes.engines.figures.charts.bare import bare_plots
-from local_eyes.engines.figures.charts.captions import find_title
 from local_eyes.engines.figures.charts.cartesian import read_plot
-from local_eyes.engines.figures.charts.legend import Entry, find_entries, legends_of
-from local_eyes.engines.figures.charts.pies import Slice, find_slices, name_slices
+from local_eyes.engines.figures.charts.filled_shapes import Disc, find_filled_shapes
+from local_eyes.engines.figures.charts.legend import LegendEntry, find_entries, legends_of
+from local_eyes.engines.figures.charts.numbers import is_number
+from local_eyes.engines.figures.charts.pies import Slice, find_slices
 from local_eyes.engines.figures.charts.plots import Plot, plot_of
-from local_eyes.engines.figures.charts.scales import find_scales, is_number
-from local_eyes.engines.figures.charts.solids import Disc, find_solids
+from local_eyes.engines.figures.charts.scales import find_scales
+from local_eyes.engines.figures.charts.slice_names import name_slices
+from local_eyes.engines.figures.charts.titles import find_title
+from local_eyes.engines.figures.charts.unscaled import unscaled_plots
 from local_eyes.engines.imaging.geometry import Box, gap_between, grow, same_place, share_inside, union, width
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.figures import Chart, Series
@@ -24,9 +27,9 @@ def find_charts(pixels: Pixels, lines: Sequence[Line], size: float) -> list[Char
     """From the top down. `size` is the usual height of the page's text."""
     scales = find_scales(pixels, lines)
     plots = [plot for scale in scales if (plot := plot_of(pixels, lines, scale, scales))]
-    discs, blocks = find_solids(pixels, size)
+    discs, rectangles = find_filled_shapes(pixels, size)
     pies = [(disc, slices) for disc in discs if (slices := find_slices(pixels, disc))]
-    plots += bare_plots(pixels, lines, blocks, size)
+    plots += unscaled_plots(pixels, lines, rectangles, size)
     drawings = [plot.with_axes for plot in plots] + [disc.box for disc, _ in pies]
     charts: list[Chart] = []
     taken: list[Box] = []
@@ -39,16 +42,16 @@ def find_charts(pixels: Pixels, lines: Sequence[Line], size: float) -> list[Char
         if not any(same_place(plot.box, box) for box in taken) and (chart := _plot(pixels, lines, plot, drawings)):
             charts.append(chart)
             taken.append(plot.box)
-    for index, chart in enumerate(charts):  # The title of the chart below stands where this one's axis title would.
-        for below in charts:
-            if (
-                chart.x_label
-                and below is not chart
-                and below.title == chart.x_label
-                and chart.box[1] < below.box[1] < chart.box[3]
-            ):
-                charts[index] = replace(chart, x_label=None, box=(*chart.box[:3], below.box[1]))
+    charts = [_without_next_title(chart, charts) for chart in charts]
     return sorted(charts, key=lambda chart: (chart.box[1] // round(6 * size), chart.box[0]))
+
+
+def _without_next_title(chart: Chart, charts: list[Chart]) -> Chart:
+    """The title of the chart below stands where this one's axis title would."""
+    for below in charts if chart.x_label else ():
+        if below.title == chart.x_label and chart.box[1] < below.box[1] < chart.box[3]:
+            return replace(chart, x_label=None, box=(*chart.box[:3], below.box[1]))
+    return chart
 
 
 def _plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, drawings: list[Box]) -> Chart | None:
@@ -71,7 +74,7 @@ def _plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, drawings: list[Box]
 
 def _legends(
     pixels: Pixels, lines: Sequence[Line], drawing: Box, drawings: list[Box], size: float, reach: float
-) -> list[list[Entry]]:
+) -> list[list[LegendEntry]]:
     """Those near a drawing, and nearer to it than to any other."""
     near = [line for line in lines if gap_between(line.box, drawing) < max(reach * size, 0.4 * width(drawing))]
     others = [box for box in drawings if not same_place(box, drawing)]
@@ -84,7 +87,7 @@ def _legends(
 
 
 def _pie(
-    disc: Disc, slices: list[Slice], lines: Sequence[Line], legends: list[list[Entry]], size: float
+    disc: Disc, slices: list[Slice], lines: Sequence[Line], legends: list[list[LegendEntry]], size: float
 ) -> Chart | None:
     """A logo or a progress ring has no names for its parts."""
     points, used, known = name_slices(slices, disc, lines, legends, size)
@@ -99,7 +102,7 @@ def _pie(
         union([drawing, title.box]) if title else drawing,
         (Series(None, tuple(points)),),
         title.text if title else None,
-        accuracy=float(f"{100 / (6.28 * disc.radius):.1g}"),
+        accuracy=float(f"{100 / (math.tau * disc.radius):.1g}"),
         unit="%",
         note="A slice whose name was not found has its number, clockwise from the top." if unnamed else None,
         parts=(disc.box, *(grow(box, 3) for box in used)),

@@ -1,37 +1,27 @@
-"""Bars: rectangles of one colour that stand on a common base, or on each other."""
+"""Bars: rectangles of one colour and of a common thickness."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from statistics import median
 
 import cv2
 import numpy as np
 
 from local_eyes.engines.figures.charts.plots import Plot
-from local_eyes.engines.figures.ink import (
-    SAME_COLOUR,
-    Mask,
-    common_colours,
-    components,
-    difference,
-    morphed,
-    roughness,
-    runs,
-)
+from local_eyes.engines.figures.ink import SAME_COLOUR, channel_distance, common_colours, roughness
+from local_eyes.engines.figures.masks import Mask, components, morphed, runs
 from local_eyes.engines.imaging.colours import Colour, levels_apart
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, width
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Line
 
 # Start and end along the categories, and low and high along the values.
-Piece = tuple[int, int, float, float]
+_Extent = tuple[int, int, float, float]
 
 # Pixels. Anything thinner is a line.
 THINNEST = 3
+# Levels. In a picture that was not compressed, colours further apart than this are different.
 EXACT_COLOUR = 6
-# Levels. Neighbouring parts as alike as this are one bar with a gradient.
-GRADIENT_STEP = 30
 
 
 @dataclass(frozen=True)
@@ -52,23 +42,13 @@ class Bar:
     def thickness(self) -> float:
         return self.end - self.start
 
-    def box(self, across: bool) -> Box:
+    def box(self, horizontal: bool) -> Box:
         start, end, low, high = (round(edge) for edge in (self.start, self.end, self.low, self.high))
-        return (low, start, high, end) if across else (start, low, end, high)
-
-
-@dataclass(frozen=True)
-class Part:
-    """A bar with its direction: from `foot` to `tip`. Only the first of a stack is `grounded`."""
-
-    bar: Bar
-    foot: float
-    tip: float
-    grounded: bool
+        return (low, start, high, end) if horizontal else (start, low, end, high)
 
 
 def without_text(pixels: Pixels, box: Box, lines: Sequence[Line]) -> Pixels:
-    """The plot with its printed values rubbed out. A median keeps the edges that run under them."""
+    """The plot with its printed values erased. A median keeps the edges that run under them."""
     plot = crop(pixels, box).copy()
     for line in lines:
         place = intersection(shift(grow(line.box, 2), -box[0], -box[1]), (0, 0, width(box), height(box)))
@@ -84,11 +64,11 @@ def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
     """The rectangles of the usual thickness. `clean` holds the plot's pixels; a legend may hide a bar's end."""
     covered = np.zeros(clean.shape[:2], bool)
     # What runs out of the plot has no known end.
-    covered[np.s_[:, -1] if plot.across else np.s_[0]] = True
+    covered[np.s_[:, -1] if plot.horizontal else np.s_[0]] = True
     for legend in legends:
         crop(covered, shift(legend, -plot.box[0], -plot.box[1]))[:] = True
     along, up = plot.box[:2]
-    if plot.across:
+    if plot.horizontal:
         clean, covered, along, up = np.asarray(cv2.transpose(clean), np.uint8), covered.T, up, along
     rough = roughness(clean)[::2, ::2]
     flat = (rough <= SAME_COLOUR) & ~covered[::2, ::2]
@@ -99,14 +79,16 @@ def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
     bars = []
     for colour in colours:
         nearest = min(
-            levels_apart(colour, other) for other in (*colours, plot.paper) if other != colour or other == plot.paper
+            levels_apart(colour, other)
+            for other in (*colours, plot.background)
+            if other != colour or other == plot.background
         )
-        if min(levels_apart(colour, plot.paper), levels_apart(colour, plot.page)) <= max(alike, 8):
+        if min(levels_apart(colour, plot.background), levels_apart(colour, plot.page_background)) <= max(alike, 8):
             continue
-        mask = (difference(clean, colour) <= max(alike / 2, min(0.45 * nearest, 40))).view(np.uint8)
+        mask = (channel_distance(clean, colour) <= max(alike / 2, min(0.45 * nearest, 40))).view(np.uint8)
         mask = morphed(mask, cv2.MORPH_OPEN, 1, THINNEST)
         mask = morphed(mask, cv2.MORPH_CLOSE, rule + 1 | 1, 1)
-        mask = _with_writing_closed(mask, covered, plot.size)
+        mask = _with_text_holes_closed(mask, covered, plot.size)
         mask = morphed(mask, cv2.MORPH_OPEN, THINNEST, THINNEST)
         numbers, boxes, _ = components(np.asarray(mask, np.uint8))
         pieces = [
@@ -118,13 +100,13 @@ def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
     return _of_usual_thickness([bar for bar in bars if bar.thickness < 0.6 * clean.shape[1]])
 
 
-def _with_writing_closed(mask: Pixels, covered: Mask, size: float) -> Pixels:
-    """Text on a bar that was not read, and so not rubbed out."""
+def _with_text_holes_closed(mask: Pixels, covered: Mask, size: float) -> Pixels:
+    """Text on a bar that was not read, and so not erased."""
     closed = morphed(mask & ~covered, cv2.MORPH_CLOSE, round(1.1 * size) | 1, 1)
     return np.asarray(cv2.max(mask, closed), np.uint8)
 
 
-def _level_runs(mask: Mask, box: Box, covered: Mask, size: float) -> Iterator[Piece]:
+def _level_runs(mask: Mask, box: Box, covered: Mask, size: float) -> Iterator[_Extent]:
     """The stretches of a shape over which both its ends are level. Bars that touch are one shape."""
     lows, highs = mask.argmax(0) + box[1], box[3] - mask[::-1].argmax(0)
     columns = np.arange(box[0], box[2])
@@ -157,9 +139,9 @@ def _level_runs(mask: Mask, box: Box, covered: Mask, size: float) -> Iterator[Pi
         yield from pieces
 
 
-def _without_notches(pieces: list[Piece], size: float) -> list[Piece]:
+def _without_notches(pieces: list[_Extent], size: float) -> list[_Extent]:
     """A printed value at the end of a bar leaves a notch in it, or a bump."""
-    whole: list[Piece] = []
+    whole: list[_Extent] = []
     for start, end, low, high in pieces:
         for index, (first, stop, *ends) in enumerate(whole):
             between = [piece for piece in whole[index + 1 :] if abs(piece[2] - low) + abs(piece[3] - high) > 4 * size]
@@ -197,65 +179,3 @@ def _of_usual_thickness(bars: list[Bar]) -> list[Bar]:
         if abs(each - usual) <= 2 + 0.25 * usual:
             kept += [replace(bar, start=bar.start + n * each, end=bar.start + (n + 1) * each) for n in range(count)]
     return kept
-
-
-def stack(bars: list[Bar], plot: Plot) -> list[Part]:
-    """The bars that stand on the base or on another bar. Empty unless most of them do."""
-    base = _base(bars, plot)
-    if base is None:
-        return []
-    joint = 3 + 0.25 * plot.size  # outlines, and the axis drawn over the feet
-    columns: list[list[Bar]] = []
-    for bar in sorted(bars, key=lambda bar: bar.middle):
-        if not columns or bar.middle - columns[-1][0].middle > 0.4 * bar.thickness:
-            columns.append([])
-        columns[-1].append(bar)
-    parts = []
-    for column in columns:
-        for way in (-1, 1):
-            side = [bar for bar in column if way * ((bar.low + bar.high) / 2 - base) > 0]
-            chain: list[Part] = []
-            for bar in sorted(side, key=lambda bar: way * bar.low):
-                foot, tip = (bar.low, bar.high)[::way]
-                gap = way * (foot - (chain[-1].tip if chain else base))
-                if gap < -joint or gap > (3 * joint if chain else 2 * joint):
-                    continue
-                if chain and gap <= 1 and levels_apart(bar.colour, chain[-1].bar.colour) <= GRADIENT_STEP:
-                    last = chain[-1].bar
-                    whole = replace(last, low=min(last.low, bar.low), high=max(last.high, bar.high))
-                    chain[-1] = replace(chain[-1], bar=whole, tip=tip)
-                    continue
-                if chain and gap <= joint:
-                    foot -= way * gap / 2
-                    chain[-1] = replace(chain[-1], tip=foot)
-                grounded = not chain and gap <= joint
-                chain.append(Part(bar, base if grounded else foot, tip, grounded))
-            parts += chain
-    standing = sum(abs(part.tip - part.foot) for part in parts)
-    enough = len({part.bar.middle for part in parts}) > 1 and standing > 0.7 * sum(bar.high - bar.low for bar in bars)
-    return (
-        parts
-        if enough and _are_whole(columns) and max(abs(part.tip - base) for part in parts) > 2.5 * plot.size
-        else []
-    )
-
-
-def _are_whole(columns: list[list[Bar]]) -> bool:
-    """Bars of one thickness. Pieces of bars that were not put together again would give values that nobody drew."""
-    thicknesses = np.array([column[0].thickness for column in columns])
-    return bool(np.mean(np.abs(thicknesses - np.median(thicknesses)) <= 1.5 + 0.06 * np.median(thicknesses)) > 0.8)
-
-
-def _base(bars: list[Bar], plot: Plot) -> float | None:
-    """Zero, or where the bars leave an axis that does not reach zero."""
-    if not bars:
-        return None
-    first, last = plot.box[0::2] if plot.across else plot.box[1::2]
-    zero = plot.scale.zero if plot.scale else None
-    if zero is not None and first - 2 <= zero <= last + 2:
-        return zero
-    feet = [bar.low if plot.across else bar.high for bar in bars]
-    outermost = min(feet) if plot.across else max(feet)
-    shared = [foot for foot in feet if abs(foot - outermost) <= 1.5]
-    near_axis = abs(outermost - (first if plot.across else last)) < 2.5 * plot.size
-    return median(shared) if len(shared) > 1 and near_axis else None

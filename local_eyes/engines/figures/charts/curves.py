@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.charts.hues import Layer
+from local_eyes.engines.figures.charts.layers import Layer
 from local_eyes.engines.figures.charts.plots import Plot
 from local_eyes.engines.figures.charts.scales import Floats
-from local_eyes.engines.figures.ink import Mask, components, morphed
+from local_eyes.engines.figures.masks import Mask, components, morphed
 from local_eyes.engines.imaging.geometry import centre, shift
 
 # Hundredths of a pixel that a line must cover, and that the palest fill covers.
-LINE_COVER, FILL_COVER = 42, 9
+LINE_COVERAGE, FILL_COVERAGE = 42, 9
 # Of the columns between a line's ends. A dashed line has more, and scattered points have fewer.
 FEWEST_COLUMNS = 0.45
 # A dense line is thinned to this many points.
@@ -55,7 +55,7 @@ class Curve:
             return None
         nearest = int(np.abs(self.xs - x).argmin())
         seen = float(self.ys[nearest]) if abs(self.xs[nearest] - x) <= 1 else None
-        sides = [side for way in (-1, 1) if (side := self._side(x, way, pitch))]
+        sides = [side for direction in (-1, 1) if (side := self._side(x, direction, pitch))]
         if len(sides) == 2:
             (left_slope, left), (right_slope, right) = sides
             if abs(left_slope - right_slope) > 0.5 and abs(meet := (right - left) / (left_slope - right_slope)) < 2.5:
@@ -72,9 +72,9 @@ class Curve:
         close = np.abs(self.xs - x).argsort()[: round(4 * slack)]
         return _line_through(self.xs[close] - x, self.ys[close])[1] if abs(self.xs[nearest] - x) <= 2 * slack else None
 
-    def _side(self, x: float, way: int, pitch: float) -> tuple[float, float] | None:
+    def _side(self, x: float, direction: int, pitch: float) -> tuple[float, float] | None:
         """The slope of a straight stretch that leads to x, and its height there."""
-        distances = way * (self.xs - x)
+        distances = direction * (self.xs - x)
         for near, far in ((0.12, 0.88), (0.1, 0.45)):
             chosen = (distances > max(near * pitch, self.stroke)) & (distances < far * pitch)
             if chosen.sum() < 5:
@@ -93,7 +93,7 @@ class Curve:
     def _markers(self) -> list[tuple[float, float]]:
         """The centres of the dots on it, if it runs straight from one to the next."""
         side = round(1.5 * self.stroke + 1.5) | 1
-        solid = morphed(self.layer.cover >= LINE_COVER, cv2.MORPH_CLOSE, side, side)
+        solid = morphed(self.layer.coverage >= LINE_COVERAGE, cv2.MORPH_CLOSE, side, side)
         cores = components(morphed(solid, cv2.MORPH_ERODE, side, side))[1]
         dots = sorted(centre(shift(box, *self.layer.origin)) for box in cores)
         if self.filled or not 2 < len(dots) <= MOST_POINTS:
@@ -132,23 +132,23 @@ def _line_through(xs: Floats, ys: Floats) -> tuple[float, float]:
 
 def trace(layer: Layer, plot: Plot) -> Curve | None:
     """None for scattered points, and for several lines of one colour."""
-    pale = layer.cover >= FILL_COVER
+    pale = layer.coverage >= FILL_COVERAGE
     tall = np.ones((round(0.9 * plot.size) | 1, 3), np.uint8)
     body = cv2.morphologyEx(pale.view(np.uint8), cv2.MORPH_OPEN, tall)
     spanned = np.count_nonzero(pale.any(0))
     wide = cv2.erode(body, np.ones((1, round(1.5 * plot.size)), np.uint8))
     filled = np.count_nonzero(wide.any(0)) > 0.3 * spanned > 0
-    strong = layer.cover >= LINE_COVER
+    strong = layer.coverage >= LINE_COVERAGE
     stroke = 0.0
     if filled:
-        fill = float(np.median(layer.cover[wide > 0]))
-        outline = layer.cover >= fill + 18
+        fill = float(np.median(layer.coverage[wide > 0]))
+        outline = layer.coverage >= fill + 18
         # An outline is exact, and stays in sight where areas overlap.
         if np.count_nonzero(outline.any(0)) > 0.8 * spanned and (found := _columns(outline, plot, 0.3)):
             xs, tops, bottoms = found
             if np.median(bottoms - tops) < plot.size:
                 return Curve(layer, xs, (tops + bottoms) / 2, tops, bottoms, _width(xs, tops, bottoms), True)
-        strong = morphed((layer.cover >= 0.6 * fill), cv2.MORPH_OPEN, 3, 1) > 0
+        strong = morphed((layer.coverage >= 0.6 * fill), cv2.MORPH_OPEN, 3, 1) > 0
     found = _columns(strong, plot, 0.4 if filled else 0.9)
     if not found:
         return None

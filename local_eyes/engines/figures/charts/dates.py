@@ -34,9 +34,8 @@ def time_axis(texts: Sequence[str], places: Sequence[float]) -> Callable[[float]
         if len(known) > 4:  # The labels at the ends may be pushed inwards.
             known, seconds = known[1:-1], seconds[1:-1]
         slope, intercept = np.polyfit(known, seconds, 1).tolist()
-        if slope > 0 and np.abs((seconds - intercept) / slope - known).max() <= PLACE_TOLERANCE * np.ptp(known) / (
-            len(known) - 1
-        ):
+        tolerance = PLACE_TOLERANCE * np.ptp(known) / (len(known) - 1)
+        if slope > 0 and np.abs((seconds - intercept) / slope - known).max() <= tolerance:
             fits[slope, intercept] = "".join(forms)
     # 01/02, 01/03, 01/04 are days or months, and nothing says which.
     return next((_writer(*line, forms) for line, forms in fits.items() if len(fits) == 1), None)
@@ -61,16 +60,16 @@ def _in_sequence(read: list[tuple[datetime, str]]) -> list[datetime]:
     anchor = next((n for n, (_, form) in enumerate(read) if "%y" in form.lower()), 0)
     moments = [moment for moment, _ in read]
     for index in (*range(anchor + 1, len(read)), *range(anchor - 1, -1, -1)):
-        way = 1 if index > anchor else -1
-        (moment, form), known = read[index], moments[index - way]
+        direction = 1 if index > anchor else -1
+        (moment, form), known = read[index], moments[index - direction]
         if "%y" in form.lower():
             continue
         if "%H" in form or "%I" in form:
             moment = datetime.combine(known.date(), moment.time())
-            moments[index] = moment + timedelta(way * ((moment - known).total_seconds() * way <= 0))
+            moments[index] = moment + timedelta(direction * ((moment - known).total_seconds() * direction <= 0))
         else:
             later = (moment.month, moment.day) > (known.month, known.day)
-            year = known.year + way * (later != (way > 0))
+            year = known.year + direction * (later != (direction > 0))
             moments[index] = datetime(year, moment.month, 1) + timedelta(moment.day - 1)
     return moments
 

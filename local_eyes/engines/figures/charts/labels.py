@@ -7,63 +7,47 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from unicodedata import normalize
 
-import cv2
 import numpy as np
 
-from local_eyes.engines.figures.charts.scales import is_number
-from local_eyes.engines.figures.ink import components, difference, morphed, paper_behind
-from local_eyes.engines.imaging.colours import Colour, chroma, print_of
+from local_eyes.engines.figures.charts.numbers import is_number
+from local_eyes.engines.figures.charts.rereading import LABEL_CONTRAST, vertical_text
+from local_eyes.engines.figures.ink import background_at, channel_distance
 from local_eyes.engines.imaging.geometry import (
     Box,
-    area,
     centre,
-    grow,
     height,
-    intersection,
     share_inside,
-    shift,
     union,
     width,
 )
 from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr import read_box
-from local_eyes.engines.page.lines import UNREAD, Line
+from local_eyes.engines.page.lines import Line
 
 # Of the distance between labels: how far one may be from its even place.
 EVEN = 0.12
-# Below this, a second reading of a box is more likely a tick mark than a label.
-SURE = 0.8
-# Levels between a label and the page.
-LABEL_CONTRAST = 60
-MOST_LABELS = 60
 # Labels that touch have no space between them, but a capital.
 _WORD = re.compile(r"\S+?(?:(?<=[a-z]{2})(?=[A-Z][a-z]{2})|(?!\S))")
 
 
 @dataclass(frozen=True)
-class Label:
+class AxisLabel:
     text: str
     place: float
     box: Box
 
 
-def is_text(line: Line) -> bool:
-    """Plotted lines and markers are often read as a stray sign or two."""
-    return any(map(str.isalnum, line.text)) and UNREAD not in line.text[:1]
-
-
-def pitch_of(places: Sequence[float]) -> float:
+def typical_gap(places: Sequence[float]) -> float:
     """The usual distance between neighbours, when some may be missing."""
     gaps = sorted(after - before for before, after in pairwise(places))
     return gaps[(len(gaps) - 1) // 2] if gaps else math.inf
 
 
 def _unevenness(places: Sequence[float]) -> float:
-    gaps = np.diff(places) / max(1.0, pitch_of(places))
+    gaps = np.diff(places) / max(1.0, typical_gap(places))
     return float(np.abs(gaps - np.maximum(1, gaps.round())).max()) if len(gaps) else 0.0
 
 
-def row_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: float, middle: float) -> list[Label]:
+def row_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: float, middle: float) -> list[AxisLabel]:
     """From a row of lines under a plot whose centre is at `middle`. They may be turned, wrapped or run together."""
     row = sorted(row, key=lambda line: centre(line.box)[0])
     turned = [
@@ -74,8 +58,8 @@ def row_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: fl
     if 2 * len(turned) > len(row):
         return _turned_labels(pixels, row, others, size, middle)
     row = [_without_tick(pixels, line, size) for line in _parted(row)]
-    reach = 0.25 * min(pitch_of([centre(line.box)[0] for line in row]), 8 * size)
-    labels = [Label(line.text, centre(line.box)[0], line.box) for line in row]
+    reach = 0.25 * min(typical_gap([centre(line.box)[0] for line in row]), 8 * size)
+    labels = [AxisLabel(line.text, centre(line.box)[0], line.box) for line in row]
     for _ in range(2):
         below = {
             index: line
@@ -88,8 +72,8 @@ def row_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: fl
             break
         for index, line in below.items():
             label = labels[index]
-            labels[index] = Label(f"{label.text} {line.text}", label.place, union([label.box, line.box]))
-    return evenly(labels)
+            labels[index] = AxisLabel(f"{label.text} {line.text}", label.place, union([label.box, line.box]))
+    return snapped_to_even_spacing(labels)
 
 
 def _parted(row: list[Line]) -> list[Line]:
@@ -98,7 +82,9 @@ def _parted(row: list[Line]) -> list[Line]:
     words = [line.part(*word.span()) for line in row for word in _WORD.finditer(line.text)]
     if len(words) == len(row):
         return row
-    even = len(row) > 2 and _unevenness(places) < EVEN and max(width(line.box) for line in row) < 1.1 * pitch_of(places)
+    even = (
+        len(row) > 2 and _unevenness(places) < EVEN and max(width(line.box) for line in row) < 1.1 * typical_gap(places)
+    )
     if even:
         return row
     for count in (1, 2, 3):  # words to a label
@@ -109,7 +95,7 @@ def _parted(row: list[Line]) -> list[Line]:
             len(groups) > 2
             and alike
             and not len(words) % count
-            and np.ptp(np.diff(centres)) < 2 * EVEN * pitch_of(centres)
+            and np.ptp(np.diff(centres)) < 2 * EVEN * typical_gap(centres)
         ):
             return groups
     if all(is_number(word.text) for word in words):
@@ -119,43 +105,10 @@ def _parted(row: list[Line]) -> list[Line]:
         count = math.ceil(width(line.box) / max(1, pitch) - 0.1)
         slots: dict[int, list[Line]] = {}
         for word in (word for word in words if share_inside(word.box, line.box) > 0.8):
-            slots.setdefault(math.floor((centre(word.box)[0] - centre(line.box)[0]) / pitch + count / 2), []).append(
-                word
-            )
-        parted += [Line.joined(slot) for slot in slots.values()] if count > 1 else [line]
+            slot = math.floor((centre(word.box)[0] - centre(line.box)[0]) / pitch + count / 2)
+            slots.setdefault(slot, []).append(word)
+        parted += list(map(Line.joined, slots.values())) if count > 1 else [line]
     return parted
-
-
-def with_overlooked(pixels: Pixels, lines: Sequence[Line], band: Box, paper: Colour, size: float) -> list[Line]:
-    """The lines, with the labels in a band that the detector missed: short ones, above all when they are turned."""
-    found = list(lines)
-    for word in _words_in(pixels, intersection(band, (0, 0, pixels.shape[1], len(pixels))), paper, size):
-        over = [line for line in found if share_inside(word, line.box) > 0.3 or share_inside(line.box, word) > 0.5]
-        turned = height(word) > 1.3 * size and width(word) < 1.6 * size
-        if not over or (turned and all(len(line.text) < 2 for line in over)):
-            line = _read_turned(pixels, word) if turned else read_box(pixels, grow(word, 1))
-            if is_text(line) and line.confidence > SURE and chroma(print_of(pixels, word).ink) < LABEL_CONTRAST:
-                found = [*(other for other in found if other not in over), line]
-    return found
-
-
-def _words_in(pixels: Pixels, band: Box, paper: Colour, size: float) -> list[Box]:
-    """Clusters of ink of a letter's size that stand in a row with another."""
-    if not area(band):
-        return []
-    numbers, boxes, _ = components(difference(crop(pixels, band), paper) > LABEL_CONTRAST)
-    left, top, right, bottom = np.array(boxes[:2000]).reshape(-1, 4).T
-    longer, shorter = np.maximum(right - left, bottom - top), np.minimum(right - left, bottom - top)
-    is_glyph = (longer > 0.4 * size) & (longer < 3 * size) & (shorter < 1.6 * size)
-    # A tick mark is as thin as an l, but has no letter beside it.
-    thin = right - left <= max(2, 0.2 * size)
-    level = (top[:, None] < (top + bottom) / 2) & ((top + bottom) / 2 < bottom[:, None])
-    is_glyph &= ~thin | (level & (np.abs(left[:, None] - left) < 1.2 * size) & (is_glyph & ~thin)[:, None]).any(0)
-    reach = round(0.25 * size)
-    mask = np.isin(numbers, np.flatnonzero(is_glyph) + 1)
-    words = components(morphed(mask, cv2.MORPH_DILATE, 2 * reach + 1, 2 * reach + 1))[1]
-    words = [shift(grow(word, -reach), *band[:2]) for word in words if min(width(word), height(word)) > 2 * reach + 1]
-    return [word for word in words if sum(abs(word[1] - other[1]) < 0.5 * size for other in words) > 1][:MOST_LABELS]
 
 
 def _without_tick(pixels: Pixels, line: Line, size: float) -> Line:
@@ -164,7 +117,7 @@ def _without_tick(pixels: Pixels, line: Line, size: float) -> Line:
         return line
     x, top = round(centre(line.box)[0]), line.box[1]
     above = crop(pixels, (x - 3, top - 2, x + 4, top))
-    if not above.size or difference(above, paper_behind(pixels, line.box)).max() < LABEL_CONTRAST / 2:
+    if not above.size or channel_distance(above, background_at(pixels, line.box)).max() < LABEL_CONTRAST / 2:
         return line
     letters = [
         normalize("NFD", c)[0] if abs(at - x) < 0.6 * size and c < "ɐ" else c
@@ -173,10 +126,14 @@ def _without_tick(pixels: Pixels, line: Line, size: float) -> Line:
     return replace(line, text="".join(letters))
 
 
-def _turned_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size: float, middle: float) -> list[Label]:
+def _turned_labels(
+    pixels: Pixels, row: list[Line], others: Sequence[Line], size: float, middle: float
+) -> list[AxisLabel]:
     if np.median([width(line.box) for line in row]) < 1.7 * size:
         upright = [vertical_text(pixels, line, others, size) for line in row]
-        return evenly([Label(line.text, centre(line.box)[0], line.box) for line in dict.fromkeys(upright)])
+        return snapped_to_even_spacing(
+            [AxisLabel(line.text, centre(line.box)[0], line.box) for line in dict.fromkeys(upright)]
+        )
     row = [_with_rest(line, [other for other in others if other not in row], size) for line in row]
     # A slanted label names the place of its upper end, unless it was centred there.
     rising = sum(_rises(pixels, line.box) for line in row) * 2 > len(row)
@@ -186,8 +143,8 @@ def _turned_labels(pixels: Pixels, row: list[Line], others: Sequence[Line], size
     off_centre = [abs((places[0] + places[-1]) / 2 - middle) for places in (centres, ends)]
     centred = more_even > 0.08 or (more_even > -0.02 and off_centre[0] < size < off_centre[1] / 1.5)
     places = centres if centred else ends
-    labels = [Label(line.text, place, line.box) for line, place in zip(row, places, strict=True)]
-    return evenly(sorted(labels, key=lambda label: label.place))
+    labels = [AxisLabel(line.text, place, line.box) for line, place in zip(row, places, strict=True)]
+    return snapped_to_even_spacing(sorted(labels, key=lambda label: label.place))
 
 
 def _with_rest(line: Line, others: Sequence[Line], size: float) -> Line:
@@ -207,37 +164,12 @@ def _with_rest(line: Line, others: Sequence[Line], size: float) -> Line:
 
 
 def _rises(pixels: Pixels, box: Box) -> bool:
-    ink = difference(crop(pixels, box), paper_behind(pixels, box))
+    ink = channel_distance(crop(pixels, box), background_at(pixels, box))
     top = ink[: max(1, len(ink) // 6)].sum(0, dtype=float)
     return bool(top[len(top) // 2 :].sum() > top[: len(top) // 2].sum())
 
 
-def vertical_text(pixels: Pixels, line: Line, others: Sequence[Line], size: float) -> Line:
-    """Text that runs upwards often comes in pieces, and is then read again as a whole."""
-    pieces = [line]
-    for other in sorted(others, key=lambda other: abs(centre(other.box)[1] - centre(line.box)[1])):
-        _, top, _, bottom = union(piece.box for piece in pieces)
-        in_line = abs(centre(other.box)[0] - centre(line.box)[0]) < 0.5 * size and width(other.box) < 2 * size
-        if other != line and in_line and max(other.box[1] - bottom, top - other.box[3]) < 1.3 * size:
-            pieces.append(other)
-    if len(pieces) == 1:
-        return line
-    whole = _read_turned(pixels, union(piece.box for piece in pieces))
-    return whole if whole.text else line
-
-
-def _read_turned(pixels: Pixels, box: Box) -> Line:
-    readings = []
-    for quarters in (-1, 1):
-        level = np.ascontiguousarray(np.rot90(crop(pixels, grow(box, 2)), quarters))
-        readings.append(read_box(level, (0, 0, level.shape[1], len(level))))
-        if readings[-1].confidence > 0.95:
-            break
-    best = max(readings, key=lambda reading: reading.confidence)
-    return Line(best.text, box, best.confidence)
-
-
-def column_labels(column: list[Line], size: float) -> list[Label]:
+def column_labels(column: list[Line], size: float) -> list[AxisLabel]:
     """From the lines beside horizontal bars. Those set as close as a paragraph are one label."""
     column = sorted(column, key=lambda line: line.box[1])
     gaps = [below.box[1] - above.box[3] for above, below in pairwise(column)]
@@ -248,14 +180,16 @@ def column_labels(column: list[Line], size: float) -> list[Label]:
         groups[-1] = [*groups[-1], line]
     boxes = [union(line.box for line in group) for group in groups]
     texts = [" ".join(line.text.rstrip(" -–—_") for line in group) for group in groups]
-    return evenly([Label(text, centre(box)[1], box) for text, box in zip(texts, boxes, strict=True)])
+    return snapped_to_even_spacing(
+        [AxisLabel(text, centre(box)[1], box) for text, box in zip(texts, boxes, strict=True)]
+    )
 
 
-def evenly(labels: list[Label]) -> list[Label]:
+def snapped_to_even_spacing(labels: list[AxisLabel]) -> list[AxisLabel]:
     """A label's centre is a pixel or two from its tick. Where they are evenly spaced, all of them together say more."""
     places = [label.place for label in labels]
     if len(labels) < 3 or _unevenness(places) > EVEN:
         return labels
-    steps = np.concatenate([[0], np.cumsum(np.maximum(1, (np.diff(places) / max(1.0, pitch_of(places))).round()))])
+    steps = np.concatenate([[0], np.cumsum(np.maximum(1, (np.diff(places) / max(1.0, typical_gap(places))).round()))])
     fitted = np.polyval(np.polyfit(steps, places, 1), steps)
-    return [Label(label.text, place, label.box) for label, place in zip(labels, fitted.tolist(), strict=True)]
+    return [AxisLabel(label.text, place, label.box) for label, place in zip(labels, fitted.tolist(), strict=True)]

@@ -3,20 +3,20 @@
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.charts.hues import Layer
+from local_eyes.engines.figures.charts.layers import Layer
 from local_eyes.engines.figures.charts.plots import Plot
-from local_eyes.engines.figures.ink import components, square
+from local_eyes.engines.figures.masks import components, square
 from local_eyes.engines.imaging.geometry import centre, height, width
 
 # Hundredths of a pixel. Markers are often translucent.
-MARKER_COVER = 30
+MARKER_COVERAGE = 30
 # A marker that is this much larger than the others is several.
 CLUMP = 1.35
 
 
 def find_markers(layer: Layer, plot: Plot) -> tuple[list[tuple[float, float]], int]:
     """The centres of the markers, and how many clumps could not be taken apart. No centres if it has other shapes."""
-    mask = cv2.morphologyEx((layer.cover >= MARKER_COVER).view(np.uint8), cv2.MORPH_CLOSE, square(3))
+    mask = cv2.morphologyEx((layer.coverage >= MARKER_COVERAGE).view(np.uint8), cv2.MORPH_CLOSE, square(3))
     _, boxes, areas = components(np.asarray(mask, np.uint8))
     marks = [(box, area) for box, area in zip(boxes, areas, strict=True) if min(width(box), height(box)) >= 3]
     compact = [

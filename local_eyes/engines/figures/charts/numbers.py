@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
+MOST_CHARS = 24
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _DASHES = str.maketrans("−–—‐", "----")
 _POWER = re.compile(r"(?:(\d(?:\.\d+)?)? ?[×x·] ?)?10(?:([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)|\^\(?(-?\d+)\)?)")
@@ -45,7 +46,7 @@ def parse_number(text: str, *, decimal_comma: bool = False) -> Number | None:
             return None
         return Number(float(f"{power[1] or 1}e{exponent}"), "", 10.0 ** int(exponent))
     found = _NUMBER.fullmatch(text)
-    if not found or not (found["whole"] or found["fraction"]) or len(text) > 24:
+    if not found or not (found["whole"] or found["fraction"]) or len(text) > MOST_CHARS:
         return None
     fraction, suffix = found["fraction"] or "", found["suffix"]
     multiple = _MULTIPLES.get(suffix, 1) * 10.0 ** int(found["exponent"] or 0)
@@ -53,6 +54,12 @@ def parse_number(text: str, *, decimal_comma: bool = False) -> Number | None:
     unit = found["currency"] or ("" if suffix in _MULTIPLES else suffix)
     sign = -1 if found["minus"] or found["late_minus"] else 1
     return Number(float(f"{sign * size:.12g}"), unit, multiple / 10 ** len(fraction))
+
+
+def is_number(text: str) -> bool:
+    return len(text) <= MOST_CHARS and bool(
+        parse_number(text) or ("," in text and parse_number(text, decimal_comma=True))
+    )
 
 
 def uses_decimal_comma(texts: list[str]) -> bool:
@@ -65,5 +72,8 @@ def uses_decimal_comma(texts: list[str]) -> bool:
 
 def rounded(value: float, accuracy: float) -> float:
     """Without the digits that the measurement cannot support."""
-    value = round(value, -math.floor(math.log10(accuracy)))
+    return int_if_whole(round(value, -math.floor(math.log10(accuracy))))
+
+
+def int_if_whole(value: float) -> float:
     return int(value) if value == int(value) else float(value)

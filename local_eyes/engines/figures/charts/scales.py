@@ -1,14 +1,13 @@
 """Finding an axis among a page's text: aligned numbers whose places follow their values."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from statistics import median
+from statistics import median, mode
 
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.figures.charts.numbers import parse_number, uses_decimal_comma
+from local_eyes.engines.figures.charts.numbers import is_number, parse_number, uses_decimal_comma
 from local_eyes.engines.imaging.geometry import Box, centre, height, same_place, shift, union, width
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr import read_box
@@ -18,6 +17,7 @@ Floats = NDArray[np.float64]
 
 # Any two numbers lie on some line.
 FEWEST_TICKS = 3
+# Columns of two numbers whose other ticks are looked for. Each look is a call to the OCR.
 MOST_PROBED = 3
 # Of the numbers that stand between an axis's ends. The rest were misread.
 FITTING_SHARE = 0.6
@@ -78,7 +78,7 @@ class Scale:
 def find_scales(pixels: Pixels, lines: Sequence[Line]) -> list[Scale]:
     """Vertical ones first. A label belongs to one scale of each direction at most."""
     whole = [line for line in lines if is_number(line.text)]
-    whole += _overlooked(pixels, whole)
+    whole += _missed_ticks(pixels, whole)
     # Crowded ticks are read as one line.
     crowded = [line for line in lines if " " in line.text and all(map(is_number, line.text.split()))]
     scales: list[Scale] = []
@@ -92,7 +92,7 @@ def find_scales(pixels: Pixels, lines: Sequence[Line]) -> list[Scale]:
     return scales
 
 
-def _overlooked(pixels: Pixels, numbers: list[Line]) -> list[Line]:
+def _missed_ticks(pixels: Pixels, numbers: list[Line]) -> list[Line]:
     """The detector may miss labels of one digit. Two numbers in a column say where the others would stand."""
     found: list[Line] = []
     pairs = [group for group in _aligned(numbers, vertical=True) if len(group) == 2 and len(group[0].text) < 5]
@@ -113,10 +113,6 @@ def _are_round_and_falling(pair: list[Line]) -> bool:
     if not upper or not lower or not -10 < lower.value < upper.value <= 20:
         return False
     return centre(pair[1].box)[1] - centre(pair[0].box)[1] < 30 * height(pair[0].box)
-
-
-def is_number(text: str) -> bool:
-    return len(text) < 25 and bool(parse_number(text) or ("," in text and parse_number(text, decimal_comma=True)))
 
 
 def _aligned(lines: list[Line], vertical: bool) -> Iterator[list[Line]]:
@@ -152,8 +148,8 @@ def fit_scale(ticks: list[Line], vertical: bool) -> Scale | None:
     if len(numbers) < 2:
         return None
     ticks = list(numbers)
-    unit = Counter(number.unit for number in numbers.values() if number.value).most_common(1) or [("", 0)]
-    values = np.array([number.in_unit(unit[0][0]) for number in numbers.values()])
+    unit = mode([number.unit for number in numbers.values() if number.value] or [""])
+    values = np.array([number.in_unit(unit) for number in numbers.values()])
     places = np.array([centre(tick.box)[vertical] for tick in ticks])
     size = median(height(tick.box) for tick in ticks)
     tolerance = max(1.5, PLACE_TOLERANCE * size) * (1 if vertical else 1.6)
@@ -175,17 +171,17 @@ def fit_scale(ticks: list[Line], vertical: bool) -> Scale | None:
     if len(fitted) < len(kept):
         return None
     own, ends = [ticks[n] for n in kept], list(fitted)
-    # A misread label at an end still shows how far the axis goes.
-    for index, way in ((kept[0] - 1, 0), (kept[-1] + 1, -1)):
-        beyond = 2 * fitted[way] - fitted[1 + 3 * way]
-        if (
-            0 <= index < len(ticks)
-            and abs(places[index] - beyond) <= tolerance
-            and _in_line(ticks[index], own[way], size)
-        ):
-            own.insert(len(own) * -way, ticks[index])
-            ends.insert(len(ends) * -way, beyond)
-    return Scale(vertical, slope, intercept, tuple(own), tuple(ends), bool(logarithmic), unit[0][0])
+
+    def is_end_tick(index: int, place: float, neighbour: Line) -> bool:
+        """A misread label at an end still shows how far the axis goes."""
+        is_there = 0 <= index < len(ticks) and abs(places[index] - place) <= tolerance
+        return is_there and _in_line(ticks[index], neighbour, size)
+
+    if is_end_tick(kept[0] - 1, before := 2 * fitted[0] - fitted[1], own[0]):
+        own, ends = [ticks[kept[0] - 1], *own], [before, *ends]
+    if is_end_tick(kept[-1] + 1, after := 2 * fitted[-1] - fitted[-2], own[-1]):
+        own, ends = [*own, ticks[kept[-1] + 1]], [*ends, after]
+    return Scale(vertical, slope, intercept, tuple(own), tuple(ends), bool(logarithmic), unit)
 
 
 def _in_line(label: Line, tick: Line, size: float) -> bool:
@@ -194,7 +190,7 @@ def _in_line(label: Line, tick: Line, size: float) -> bool:
 
 
 def _consensus(places: Floats, levels: Floats, sign: int, tolerance: float, size: float, *, decades: bool) -> Floats:
-    """The levels of the largest set of ticks on one line, and NaN for the others."""
+    """RANSAC over pairs: the levels of the largest set of ticks on one line, and NaN for the others."""
     first, second = np.array([(n, n + lag) for lag in _LAGS for n in range(len(places) - lag)]).T
     run, rise = places[second] - places[first], levels[second] - levels[first]
     usable = (run > 0.8 * size) & (sign * rise > 0)

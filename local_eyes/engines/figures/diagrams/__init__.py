@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.diagrams.captions import edge_labels, find_frames, paragraphs
-from local_eyes.engines.figures.diagrams.gaps import mended
-from local_eyes.engines.figures.diagrams.nodes import DOT, Shape, find_shapes, kind_of
+from local_eyes.engines.figures.diagrams.edge_labels import edge_labels, joined_labels
+from local_eyes.engines.figures.diagrams.frames import find_frames
+from local_eyes.engines.figures.diagrams.nodes import find_shapes
+from local_eyes.engines.figures.diagrams.repair import repaired
 from local_eyes.engines.figures.diagrams.routes import Route, find_routes, through_labels
+from local_eyes.engines.figures.diagrams.shape import DOT, ClosedShape, kind_of
 from local_eyes.engines.figures.diagrams.skeleton import branches_of
 from local_eyes.engines.figures.diagrams.strokes import (
     any_line_leaves,
@@ -18,7 +20,7 @@ from local_eyes.engines.figures.diagrams.strokes import (
     with_rim,
 )
 from local_eyes.engines.figures.diagrams.targets import END_GAP, Targets
-from local_eyes.engines.figures.ink import components, square
+from local_eyes.engines.figures.masks import components, square
 from local_eyes.engines.imaging.geometry import (
     Box,
     area,
@@ -26,6 +28,7 @@ from local_eyes.engines.imaging.geometry import (
     grow,
     height,
     intersection,
+    scaled,
     share_inside,
     union,
     width,
@@ -48,35 +51,30 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
     if size > LARGEST_TEXT:
         half = np.asarray(cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
         found = find_diagram(half, [line.mapped(np.array([[0.5, 0, 0], [0, 0.5, 0]])) for line in lines], size / 2)
-        return found.placed(lambda box: (2 * box[0], 2 * box[1], 2 * box[2], 2 * box[3])) if found else None
+        return found.placed(lambda box: scaled(box, 2)) if found else None
     shapes = find_shapes(pixels, lines, size)
-    # A title bar or a banner reaches from side to side.
-    nodes = [
-        node
-        for node in shapes.nodes
-        if width(node.box) < 0.93 * pixels.shape[1] or (node.box[0] > 2 and node.box[2] < pixels.shape[1] - 2)
-    ]
-    if len(nodes) < 2:
+    nodes = [node for node in shapes.nodes if not _is_banner(node.box, pixels.shape[1])]
+    if len(nodes) < 2 or not any_line_leaves(pixels, nodes, size):
         return None
     held = {line for node in nodes for line in node.lines}
     free = [line for line in lines if line not in held]
-    if not any_line_leaves(pixels, nodes, size):
-        return None
     contrast = stroke_contrast(pixels, size)
-    nodes, plates = ([with_rim(contrast, s, size) for s in some] for some in (nodes + shapes.unread(), shapes.plates()))
+    nodes, label_boxes = (
+        [with_rim(contrast, s, size) for s in some] for some in (nodes + shapes.unread(), shapes.label_boxes())
+    )
     free = [
         line
         for line in free
         if not any(share_inside(line.box, n.box) > 0.9 and n.distance(*centre(line.box)) < 0 for n in nodes)
     ]
-    labels = [plate.box for plate in plates] + [line.box for line in free]
-    strokes = _connectors(find_strokes(contrast, [*nodes, *plates], free, size), nodes, labels, size)
+    labels = [label_box.box for label_box in label_boxes] + [line.box for line in free]
+    strokes = _connectors(find_strokes(contrast, [*nodes, *label_boxes], free, size), nodes, labels, size)
     if not strokes.any():
         return None
     frames = find_frames(pixels, nodes, free, size)
     free = [line for line in free if not any(line in frame.lines for frame in frames)]
     targets = Targets(nodes, frames, size)
-    branches = mended(branches_of(with_dots_joined(strokes, size)), strokes, targets, labels, size)
+    branches = repaired(branches_of(with_dots_joined(strokes, size)), strokes, targets, labels, size)
     routes, lost = find_routes(branches, targets.or_frame_at, strokes, size)
     # A line that ends at a frame without an arrowhead at either end is more likely a part of that frame.
     routes = [route for route in routes if any(route.heads) or not {route.source, route.target} & set(frames)]
@@ -84,7 +82,7 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
     routes, passed = through_labels(routes, size)
     lost += max(0, halves - len(set(passed)) - len(routes))
     nodes = [node for node in nodes if node not in passed]
-    free += [line for plate in passed for line in plate.lines]
+    free += [line for label_box in passed for line in label_box.lines]
     # The two boxes at the ends of a lifeline have one name.
     routes = [
         route
@@ -94,10 +92,15 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
     routes = [route for route in routes if not _is_border(route, pixels)]
     if not _is_diagram(routes, lines):
         return None
-    return _diagram(pixels, nodes, frames, routes, paragraphs(free, size), lost, size)
+    return _diagram(pixels, nodes, frames, routes, joined_labels(free, size), lost, size)
 
 
-def _connectors(strokes: Pixels, nodes: list[Shape], labels: list[Box], size: float) -> Pixels:
+def _is_banner(box: Box, page_width: int) -> bool:
+    """A title bar or a banner reaches from side to side."""
+    return width(box) >= 0.93 * page_width and (box[0] <= 2 or box[2] >= page_width - 2)
+
+
+def _connectors(strokes: Pixels, nodes: list[ClosedShape], labels: list[Box], size: float) -> Pixels:
     """The strokes that, across small gaps and labels, reach two nodes or leave one. A page has few or none."""
     step = max(2, round(size / 4))
     coarse = np.ascontiguousarray(cv2.dilate(strokes, square(2 * step + 1))[::step, ::step], np.uint8)
@@ -145,8 +148,8 @@ def _is_diagram(routes: list[Route], lines: Sequence[Line]) -> bool:
 
 def _diagram(
     pixels: Pixels,
-    shapes: list[Shape],
-    frames: list[Shape],
+    shapes: list[ClosedShape],
+    frames: list[ClosedShape],
     routes: list[Route],
     texts: list[Line],
     lost: int,
@@ -164,7 +167,7 @@ def _diagram(
     shapes += [frame for frame in frames if frame in linked]
     frames = [frame for frame in frames if area(intersection(frame.box, box))]
     labels = edge_labels(pixels, routes, texts, size)
-    nodes = {}
+    nodes: dict[ClosedShape, DiagramNode] = {}
     for shape in sorted(shapes, key=lambda shape: (round(shape.box[1] / (2 * size)), shape.box[0])):
         around = [(area(f.box), f.text) for f in frames if f is not shape and share_inside(shape.box, f.box) > 0.9]
         nodes[shape] = DiagramNode(
@@ -173,6 +176,18 @@ def _diagram(
             grow(shape.box, 2),
             min(around)[1] if around else None,
         )
+    boxes = [box, *(node.box for node in nodes.values()), *(frame.box for frame in frames)]
+    boxes += [line.box for line in labels.values()]
+    return Diagram(
+        union(boxes),
+        tuple(dict.fromkeys(nodes.values())),
+        _edges(routes, nodes, labels),
+        f"Edges may be missing: {lost} of the lines that leave a node could not be followed." if lost else None,
+    )
+
+
+def _edges(routes: list[Route], nodes: dict[ClosedShape, DiagramNode], labels: dict[Route, Line]) -> tuple[Edge, ...]:
+    """A route with two arrowheads is two edges. Beside a labelled edge, a bare one of the same nodes is dropped."""
     edges = []
     for route in routes:
         source, target = nodes[route.source], nodes[route.target]
@@ -184,16 +199,4 @@ def _diagram(
     order = {node: index for index, node in enumerate(nodes.values())}
     named = {(edge.source, edge.target) for edge in edges if edge.label}
     edges = [edge for edge in dict.fromkeys(edges) if edge.label or (edge.source, edge.target) not in named]
-    return Diagram(
-        union(
-            [
-                box,
-                *(node.box for node in order),
-                *(frame.box for frame in frames),
-                *(line.box for line in labels.values()),
-            ]
-        ),
-        tuple(order),
-        tuple(sorted(edges, key=lambda edge: (order[edge.source], order[edge.target]))),
-        f"Edges may be missing: {lost} of the lines that leave a node could not be followed." if lost else None,
-    )
+    return tuple(sorted(edges, key=lambda edge: (order[edge.source], order[edge.target])))

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.figures.diagrams.skeleton import Points, heading
+from local_eyes.engines.figures.masks import sample
 from local_eyes.engines.imaging.pixels import Pixels
 
 # In text heights: the stretch that is examined, and how far to each side.
@@ -50,5 +51,4 @@ def _across(strokes: Pixels, points: Points, start: int, end: int, size: float) 
     normals = steps[:, ::-1] * (1, -1) / np.maximum(1e-9, np.hypot(*steps.T))[:, None]
     half = max(8, round(2 * HALF_WIDTH * size))
     grid = points[start:end, None] + normals[:, None] * (np.arange(-half, half + 1) / 2)[:, None]
-    places = np.clip(np.rint(grid).astype(int), 0, np.array(strokes.shape[::-1]) - 1)
-    return np.asarray(strokes[places[..., 1], places[..., 0]], np.uint8)
+    return sample(strokes, grid)

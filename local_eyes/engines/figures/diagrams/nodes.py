@@ -1,4 +1,4 @@
-"""The closed shapes around text: a diagram's nodes, and the plates of edge labels."""
+"""The closed shapes around text: a diagram's nodes, and the boxes of edge labels."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.figures.ink import as_colour, paper_behind, roughness
-from local_eyes.engines.imaging.colours import levels_apart
+from local_eyes.engines.figures.diagrams.shape import DOT, ClosedShape, kind_of, outline_of
+from local_eyes.engines.figures.ink import background_at, roughness
+from local_eyes.engines.imaging.colours import as_colour, levels_apart
 from local_eyes.engines.imaging.geometry import (
     Box,
     area,
@@ -25,10 +26,7 @@ from local_eyes.engines.imaging.geometry import (
 )
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr import read_box
-from local_eyes.engines.page.figures import NodeShape
 from local_eyes.engines.page.lines import UNREAD, Line
-
-Outline = NDArray[np.int32]
 
 # Levels across three pixels. A gradient or JPEG noise changes less, and a pale fill on white more.
 BOUNDARY = 14
@@ -36,50 +34,19 @@ BOUNDARY = 14
 SOLIDITY = 0.7
 # How much a shape must be like its mirror image, or like itself upside down.
 SYMMETRY = 0.86
-MOST_SHAPES = 150
-DOT = "●"
-
-
-@dataclass(frozen=True, eq=False)
-class Shape:
-    hull: Outline
-    lines: tuple[Line, ...]
-    regularity: float = 1.0
-    capped: bool = False  # it is a cylinder
-    rim: float = 0  # pixels from the hull to the outside of its outline
-
-    @property
-    def box(self) -> Box:
-        x, y, wide, tall = cv2.boundingRect(self.hull)
-        return x, y, x + wide, y + tall
-
-    @property
-    def text(self) -> str:
-        return " ".join(line.text for line in self.lines)
-
-    @property
-    def padding(self) -> int:
-        """The room around its text, on two sides together, in the roomier direction."""
-        words = union(line.box for line in self.lines)
-        return max(width(self.box) - width(words), height(self.box) - height(words))
-
-    def gap(self, x: float, y: float) -> float:
-        return self.distance(x, y) - self.rim
-
-    def distance(self, x: float, y: float) -> float:
-        """Negative inside."""
-        return -cv2.pointPolygonTest(self.hull, (float(x), float(y)), True)
+MOST_SHAPES, MOST_NODE_LINES = 150, 12
 
 
 @dataclass(frozen=True)
-class Shapes:
-    nodes: list[Shape]
+class FoundShapes:
+    nodes: list[ClosedShape]
     # These two cost more, and are sought only where lines join the nodes.
-    plates: Callable[[], list[Shape]]
-    unread: Callable[[], list[Shape]]
+    label_boxes: Callable[[], list[ClosedShape]]
+    unread: Callable[[], list[ClosedShape]]
 
 
-def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
+def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> FoundShapes:
+    """A shape is a connected area of flat colour that has text in it."""
     flat = (roughness(pixels) <= BOUNDARY).view(np.uint8)
     _, numbers, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
     boxes = np.column_stack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
@@ -96,27 +63,31 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> Shapes:
             shapes.append(shape)
             taken.add(number)
     shapes = [s for s in shapes if not any(o is not s and _holds(s, o) for o in shapes)]
-    lids = [
+    caps = [
         box for box in map(tuple, boxes[1:][stats[1:, 2] > 2 * size].tolist()) if 2 < height(box) < 0.5 * width(box)
     ]
-    shapes = _without_lenses(pixels, _without_gaps([_with_lid(shape, lids, size) for shape in shapes], size), size)
+    shapes = _without_enclosed_background(
+        pixels, _without_touching([_with_cap(shape, caps, size) for shape in shapes], size), size
+    )
     enclosed = {line for shape in shapes for line in shape.lines}
 
-    def plates() -> list[Shape]:
-        return [plate for line in lines if line not in enclosed and (plate := _snug_plate(flat, line, size))]
+    def label_boxes() -> list[ClosedShape]:
+        return [
+            label_box for line in lines if line not in enclosed and (label_box := _tight_label_box(flat, line, size))
+        ]
 
-    def unread() -> list[Shape]:
+    def unread() -> list[ClosedShape]:
         large = np.flatnonzero(stats[:, 2:4].min(1) > 0.6 * size).tolist()
         regions = [(number, tuple(boxes[number].tolist())) for number in large if number and number not in taken]
         return _unread_shapes(pixels, np.asarray(numbers, np.int32), regions, shapes, size)
 
-    return Shapes(shapes, plates, unread)
+    return FoundShapes(shapes, label_boxes, unread)
 
 
 def _unread_shapes(
-    pixels: Pixels, numbers: NDArray[np.int32], regions: list[tuple[int, Box]], known: list[Shape], size: float
-) -> list[Shape]:
-    """Shapes whose short label the detector missed, and the solid dots where a state machine starts and ends."""
+    pixels: Pixels, numbers: NDArray[np.int32], regions: list[tuple[int, Box]], known: list[ClosedShape], size: float
+) -> list[ClosedShape]:
+    """FoundShapes whose short label the detector missed, and the solid dots where a state machine starts and ends."""
     found = []
     tallest = max(height(shape.box) for shape in known)
     for number, box in regions[:MOST_SHAPES]:
@@ -133,16 +104,8 @@ def _unread_shapes(
             and mask[rows // 2, 1]
             and not mask[rows // 2, columns // 3 : 2 * columns // 3].all()
         ):
-            margin = round(0.8 * size)
-            line = read_box(
-                pixels,
-                (
-                    box[0] + columns // 8,
-                    box[1] + rows // 2 - margin,
-                    box[2] - columns // 8,
-                    box[1] + rows // 2 + margin,
-                ),
-            )
+            middle, margin, inset = box[1] + rows // 2, round(0.8 * size), columns // 8
+            line = read_box(pixels, (box[0] + inset, middle - margin, box[2] - inset, middle + margin))
             # A node that cannot be read is still no line.
             line = line if line.text and line.confidence > 0.8 else replace(line, text=UNREAD)
         else:
@@ -156,13 +119,13 @@ def _unread_shapes(
     return found
 
 
-def _holds(outer: Shape, inner: Shape) -> bool:
+def _holds(outer: ClosedShape, inner: ClosedShape) -> bool:
     return area(outer.box) > area(inner.box) and outer.distance(*centre(inner.box)) < 0
 
 
-def _shape(mask: NDArray[np.bool_], box: Box, lines: list[Line], size: float) -> Shape | None:
+def _shape(mask: NDArray[np.bool_], box: Box, lines: list[Line], size: float) -> ClosedShape | None:
     lines = [line for line in lines if share_inside(line.box, grow(box, 3)) > 0.9]
-    if not 0 < len(lines) <= 12:
+    if not 0 < len(lines) <= MOST_NODE_LINES:
         return None
     words = union(line.box for line in lines)
     if width(box) > width(words) + 22 * size or height(box) > height(words) + 16 * size:
@@ -176,9 +139,8 @@ def _shape(mask: NDArray[np.bool_], box: Box, lines: list[Line], size: float) ->
         return None
     cv2.fillPoly(filled, [outline], 1)
     symmetry = max(np.count_nonzero(filled & other) for other in (filled[:, ::-1], filled[::-1, ::-1], filled[::-1]))
-    off_centre = abs(centre(words)[0] - centre(box)[0]) / width(box) + 0.3 * abs(
-        centre(words)[1] - centre(box)[1]
-    ) / height(box)
+    (x, y), (middle_x, middle_y) = centre(words), centre(box)
+    off_centre = abs(x - middle_x) / width(box) + 0.3 * abs(y - middle_y) / height(box)
     regularity = symmetry / np.count_nonzero(filled)
     # Only a cylinder's body is hollowed out so far, and that is its own mirror image.
     hollow = cv2.contourArea(outline) < 0.85 * cv2.contourArea(hull)
@@ -191,7 +153,7 @@ def _shape(mask: NDArray[np.bool_], box: Box, lines: list[Line], size: float) ->
     # A cylinder's body sags in the middle, at the top and at the bottom.
     middle, side = filled[:, width(box) // 2], filled[:, width(box) // 16]
     sags = min(middle.argmax() - side.argmax(), side[::-1].argmax() - middle[::-1].argmax()) >= 1
-    return Shape(np.asarray(_with_tips(hull, filled) + box[:2], np.int32), tuple(lines), regularity, bool(sags))
+    return ClosedShape(np.asarray(_with_tips(hull, filled) + box[:2], np.int32), tuple(lines), regularity, bool(sags))
 
 
 def _with_tips(hull: cv2.typing.MatLike, filled: Pixels) -> cv2.typing.MatLike:
@@ -209,43 +171,39 @@ def _with_tips(hull: cv2.typing.MatLike, filled: Pixels) -> cv2.typing.MatLike:
     return np.asarray(np.rint(corners)[:, None], np.int32)
 
 
-def _with_lid(shape: Shape, lids: list[Box], size: float) -> Shape:
+def _with_cap(shape: ClosedShape, caps: list[Box], size: float) -> ClosedShape:
     """A cylinder's top, and an empty compartment, are regions of their own."""
     left, top, right, bottom = shape.box
-    for lid in lids:
-        fits = -3 <= lid[0] - left < 0.1 * (right - left) + 2 and -size <= right - lid[2] < 0.5 * (right - left)
-        above = lid[1] < top + 2 and top - 0.4 * size < lid[3] < (top + bottom) / 2
-        below = 0 <= lid[1] - bottom < 0.4 * size and height(lid) < size
+    for cap in caps:
+        fits = -3 <= cap[0] - left < 0.1 * (right - left) + 2 and -size <= right - cap[2] < 0.5 * (right - left)
+        above = cap[1] < top + 2 and top - 0.4 * size < cap[3] < (top + bottom) / 2
+        below = 0 <= cap[1] - bottom < 0.4 * size and height(cap) < size
         if fits and (above or below):
-            capped = above and lid[3] > top + 1 and abs(right - lid[2]) < 0.1 * (right - left) + 2
-            rim = cv2.ellipse2Poly(tuple(map(round, centre(lid))), (width(lid) // 2, height(lid) // 2), 0, 0, 360, 15)
-            points = np.array(rim if capped else [(x, y) for x in lid[::2] for y in lid[1::2]], np.int32)
+            capped = above and cap[3] > top + 1 and abs(right - cap[2]) < 0.1 * (right - left) + 2
+            rim = cv2.ellipse2Poly(tuple(map(round, centre(cap))), (width(cap) // 2, height(cap) // 2), 0, 0, 360, 15)
+            points = np.array(rim if capped else [(x, y) for x in cap[::2] for y in cap[1::2]], np.int32)
             hull = cv2.convexHull(np.concatenate([shape.hull, points[:, None]]))
             shape = replace(shape, hull=np.asarray(hull, np.int32), capped=shape.capped or capped)
     return shape
 
 
-def _without_gaps(shapes: list[Shape], size: float) -> list[Shape]:
+def _without_touching(shapes: list[ClosedShape], size: float) -> list[ClosedShape]:
     """Nodes keep their distance. What touches one is a compartment of it, or a space between its edges."""
-    dropped: set[Shape] = set()
-    merged: dict[Shape, Shape] = {}
+    dropped: set[ClosedShape] = set()
+    merged: dict[ClosedShape, ClosedShape] = {}
     reach = round(0.2 * size) + 3
-    boxes = {shape: shape.box for shape in shapes}
-    for one, other in combinations(sorted(shapes, key=lambda shape: boxes[shape][1]), 2):
-        a, b = boxes[one], boxes[other]
+    for one, other in combinations(sorted(shapes, key=lambda shape: shape.box[1]), 2):
+        a, b = one.box, other.box
         if not area(intersection(grow(a, reach), b)):
             continue
-        if (
-            min(min(p.distance(x, y) for x, y in q.hull[:, 0].tolist()) for p, q in ((one, other), (other, one)))
-            > reach
-        ):
+        pairs = (one, other), (other, one)
+        if min(p.distance(x, y) for p, q in pairs for x, y in q.hull[:, 0].tolist()) > reach:
             continue
         if abs(a[0] - b[0]) + abs(a[2] - b[2]) <= 4:
             head = merged.get(one, one)
             hull = np.asarray(cv2.convexHull(np.concatenate([head.hull, other.hull])), np.int32)
-            merged = {key: value for key, value in merged.items() if value is not head} | {
-                other: replace(head, hull=hull)
-            }
+            merged = {key: value for key, value in merged.items() if value is not head}
+            merged[other] = replace(head, hull=hull)
             dropped.add(one)
         elif abs(a[1] - b[1]) + abs(a[3] - b[3]) <= 4:
             dropped |= {one, other}  # the cells of a table
@@ -254,54 +212,30 @@ def _without_gaps(shapes: list[Shape], size: float) -> list[Shape]:
     return [merged.get(shape, shape) for shape in shapes if shape not in dropped]
 
 
-def _without_lenses(pixels: Pixels, shapes: list[Shape], size: float) -> list[Shape]:
+def _without_enclosed_background(pixels: Pixels, shapes: list[ClosedShape], size: float) -> list[ClosedShape]:
     """Two curved edges between the same two nodes enclose a piece of the page, and often a label."""
     if len(shapes) > MOST_SHAPES:
         return shapes
-    fills = {shape: paper_behind(pixels, shape.lines[0].box) for shape in shapes}
+    fills = {shape: background_at(pixels, shape.lines[0].box) for shape in shapes}
 
-    def is_lens(shape: Shape) -> bool:
+    def is_background(shape: ClosedShape) -> bool:
         near = [o for o in shapes if o is not shape and area(intersection(grow(shape.box, round(size)), o.box))]
         above = pixels[max(0, shape.box[1] - round(0.5 * size) - 2), shape.box[0]]
         unfilled = levels_apart(fills[shape], as_colour(above)) <= 3
         return unfilled and sum(levels_apart(fills[shape], fills[other]) > 6 for other in near) >= 2
 
-    return [shape for shape in shapes if not is_lens(shape)]
+    return [shape for shape in shapes if not is_background(shape)]
 
 
-def _snug_plate(flat: Pixels, line: Line, size: float) -> Shape | None:
+def _tight_label_box(flat: Pixels, line: Line, size: float) -> ClosedShape | None:
     """A box so tight that its letters cut the inside into pieces."""
     window = intersection(grow(line.box, round(0.8 * size)), (0, 0, flat.shape[1], len(flat)))
     part, words = crop(flat, window).copy(), shift(line.box, -window[0], -window[1])
-    # The text's box may take in the plate as well.
+    # The text's box may take in the label's box as well.
     crop(part, grow(words, -round(0.5 * size)) if height(words) > 1.6 * size else words)[:] = 1
     x, y = centre(words)
-    left, top, wide, tall = cv2.floodFill(part, None, (min(int(x), part.shape[1] - 1), min(int(y), len(part) - 1)), 2)[
-        3
-    ]
+    seed = min(int(x), part.shape[1] - 1), min(int(y), len(part) - 1)
+    left, top, wide, tall = cv2.floodFill(part, None, seed, 2)[3]
     if min(left, top) == 0 or left + wide == part.shape[1] or top + tall == len(part):
         return None
-    return Shape(outline_of(shift((left, top, left + wide, top + tall), *window[:2])), (line,))
-
-
-def outline_of(box: Box) -> Outline:
-    left, top, right, bottom = box
-    return np.array([(left, top), (right - 1, top), (right - 1, bottom - 1), (left, bottom - 1)], np.int32)[:, None]
-
-
-def kind_of(shape: Shape) -> NodeShape:
-    if shape.capped:
-        return "cylinder"
-    left, top, right, bottom = box = shape.box
-    share = cv2.contourArea(shape.hull) / max(1, (width(box) - 1) * (height(box) - 1))
-    corners = [shape.distance(x, y) for x in (left, right - 1) for y in (top, bottom - 1)]
-    if max(corners) < 1.2:
-        return "box"
-    if max(corners) - min(corners) > 3 + 0.1 * max(corners):
-        return "other"
-    if share < 0.62:
-        return "diamond"
-    if abs(share - np.pi / 4) < 0.025:
-        return "circle" if abs(width(box) - height(box)) < 0.1 * width(box) else "ellipse"
-    straight_sides = len(cv2.approxPolyDP(shape.hull, 1.5, True)) <= 6 and max(corners) > 5
-    return "other" if straight_sides else "rounded"
+    return ClosedShape(outline_of(shift((left, top, left + wide, top + tall), *window[:2])), (line,))

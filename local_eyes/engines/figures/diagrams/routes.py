@@ -8,8 +8,10 @@ from itertools import count
 import numpy as np
 
 from local_eyes.engines.figures.diagrams.arrowheads import has_arrowhead, ink_at_end
-from local_eyes.engines.figures.diagrams.nodes import DOT, Shape
+from local_eyes.engines.figures.diagrams.shape import DOT, ClosedShape
 from local_eyes.engines.figures.diagrams.skeleton import Branch, Points, degrees_between, heading, leaving
+from local_eyes.engines.figures.masks import sample
+from local_eyes.engines.imaging.geometry import width
 from local_eyes.engines.imaging.pixels import Pixels
 
 # Degrees of turning at junctions. One right angle is allowed, where a line leaves a trunk that it shares; and one
@@ -19,13 +21,14 @@ SHARPEST_TURN, MOST_TURNING = 105, 200
 ODD_ENDS = 60
 # In text heights. A shorter branch is part of a junction, and has no direction of its own.
 JUNCTION = 0.9
+# An end with this many times the ink of the other is an arrowhead.
 HEAVIER_END = 1.7
 
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    source: Shape
-    target: Shape
+    source: ClosedShape
+    target: ClosedShape
     branches: tuple[Branch, ...]
     points: Points
     turning: float
@@ -36,8 +39,8 @@ class Route:
         return self.branches[0].start, self.branches[-1].end
 
     def is_mostly_gap(self, strokes: Pixels) -> bool:
-        xs, ys = np.clip(np.rint(self.points).astype(int), 0, np.array(strokes.shape[::-1]) - 1).T
-        return len(xs) < 0.25 * min(self.source.box[2] - self.source.box[0], 400) and strokes[ys, xs].mean() < 0.6
+        is_short = len(self.points) < 0.25 * min(width(self.source.box), 400)
+        return is_short and sample(strokes, self.points).mean() < 0.6
 
     def reversed(self) -> "Route":
         branches = tuple(branch.reversed() for branch in self.branches[::-1])
@@ -45,7 +48,7 @@ class Route:
 
 
 def find_routes(
-    branches: list[Branch], node_at: Callable[[Points], Shape | None], strokes: Pixels, size: float
+    branches: list[Branch], node_at: Callable[[Points], ClosedShape | None], strokes: Pixels, size: float
 ) -> tuple[list[Route], int]:
     """The routes, and how many lines leave a node but could not be followed to another."""
     at = leaving(branches)
@@ -60,7 +63,7 @@ def find_routes(
                     options.append(Route(source, target, path, points, turning, heads))
     routes = _chosen(options, size)
     if _is_directed(routes):
-        routes = [_with_slight_head(route, strokes, size) for route in routes]
+        routes = [_with_small_arrowhead(route, strokes, size) for route in routes]
         # The tips of two diamonds side by side look like a short dashed line.
         routes = [route for route in routes if any(route.heads) or not route.is_mostly_gap(strokes)]
     reached = {vertex for route in routes for vertex in route.ends}
@@ -71,7 +74,7 @@ def _is_directed(routes: list[Route]) -> bool:
     return sum(sum(route.heads) == 1 for route in routes) >= 0.25 * len(routes)
 
 
-def _with_slight_head(route: Route, strokes: Pixels, size: float) -> Route:
+def _with_small_arrowhead(route: Route, strokes: Pixels, size: float) -> Route:
     """Among arrows, the end with far more ink is the head: though it is small, or a neighbour's is beside the other."""
     at_label = min(route.source.padding, route.target.padding) < 1.3 * size and not any(route.heads)
     if route.heads[0] != route.heads[1] or at_label:
@@ -82,7 +85,7 @@ def _with_slight_head(route: Route, strokes: Pixels, size: float) -> Route:
 
 
 def _paths(first: Branch, at: dict[int, list[Branch]], size: float) -> Iterator[tuple[float, tuple[Branch, ...]]]:
-    """The way with the least turning to each end of a line."""
+    """Dijkstra's search for the path with the least turning to each end of a line."""
     order = count()
 
     def arriving(branch: Branch) -> Points:
@@ -152,7 +155,7 @@ def _chosen(options: list[Route], size: float) -> list[Route]:
     return routes
 
 
-def through_labels(routes: list[Route], size: float) -> tuple[list[Route], list[Shape]]:
+def through_labels(routes: list[Route], size: float) -> tuple[list[Route], list[ClosedShape]]:
     """Joins the halves of each line that runs into a snug box and out of it to an arrowhead. That box is its label."""
     passed = []
     for shape in dict.fromkeys(node for route in routes for node in (route.source, route.target)):

@@ -11,6 +11,8 @@ from local_eyes.engines.imaging.pixels import Pixels
 
 Points = NDArray[np.float64]
 
+# Each takes a pixel off every side. What is thicker after these is no line.
+MOST_THINNING_ROUNDS = 12
 # Clockwise from the north, as (dx, dy).
 _AROUND = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 
@@ -22,10 +24,6 @@ class Branch:
     start: int
     end: int
     points: Points
-
-    @property
-    def length(self) -> float:
-        return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
 
     def reversed(self) -> "Branch":
         return Branch(self.end, self.start, self.points[::-1])
@@ -50,7 +48,7 @@ def branches_of(mask: Pixels) -> list[Branch]:
     flat = np.pad(mask > 0, 1).ravel()
     offsets = np.array([dx + dy * stride for dx, dy in _AROUND])
     alive = np.flatnonzero(flat)
-    for _ in range(12):
+    for _ in range(MOST_THINNING_ROUNDS):
         count = len(alive)
         for table in _removable():
             gone = table[np.packbits(flat[alive[:, None] + offsets], axis=1, bitorder="little")[:, 0]]
@@ -62,8 +60,8 @@ def branches_of(mask: Pixels) -> list[Branch]:
     # A diagonal step is none where two straight ones make it.
     linked[:, 1::2] &= ~(linked[:, 0::2] | np.roll(linked[:, 0::2], -1, axis=1))
     neighbours: dict[int, list[int]] = defaultdict(list)
-    rows, ways = np.nonzero(linked)
-    for pixel, other in zip(alive[rows].tolist(), (alive[rows] + offsets[ways]).tolist(), strict=True):
+    rows, directions = np.nonzero(linked)
+    for pixel, other in zip(alive[rows].tolist(), (alive[rows] + offsets[directions]).tolist(), strict=True):
         neighbours[pixel].append(other)
     branches, walked = [], set()
     for vertex, firsts in neighbours.items():

@@ -6,8 +6,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.diagrams.nodes import MOST_SHAPES, Shape
-from local_eyes.engines.figures.ink import components, square, strongest_channel
+from local_eyes.engines.figures.diagrams.nodes import MOST_SHAPES
+from local_eyes.engines.figures.diagrams.shape import ClosedShape
+from local_eyes.engines.figures.ink import max_channel
+from local_eyes.engines.figures.masks import components, sample, square
 from local_eyes.engines.imaging.geometry import Box, grow, height, share_inside, shift, width
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Line
@@ -18,7 +20,7 @@ FAINTEST = 30
 EDGE_SHARE = 0.36
 
 
-def any_line_leaves(pixels: Pixels, shapes: Sequence[Shape], size: float) -> bool:
+def any_line_leaves(pixels: Pixels, shapes: Sequence[ClosedShape], size: float) -> bool:
     """A quick test that a page of buttons and cards fails: shapes must have thin marks that lead away from them."""
     linked = 0
     for shape in shapes[:MOST_SHAPES]:
@@ -31,9 +33,7 @@ def any_line_leaves(pixels: Pixels, shapes: Sequence[Shape], size: float) -> boo
         outwards /= np.maximum(1, np.abs(outwards).max(0))
         crossed = 0
         for distance in (0.2, 0.5, 0.8, 1.1):
-            places = np.rint(rim + outwards * (distance * size + 4)).astype(int)
-            xs, ys = np.clip(places, 0, (pixels.shape[1] - 1, len(pixels) - 1)).T
-            ring = pixels[ys, xs].astype(np.int16)
+            ring = sample(pixels, rim + outwards * (distance * size + 4)).astype(np.int16)
             reach = round(0.8 * size)
             sides = np.minimum(*(np.abs(ring - np.roll(ring, way * reach, 0)).max(1) for way in (-1, 1)))
             crossed += 0 < int(np.count_nonzero(sides > 1.5 * FAINTEST)) < 0.3 * len(ring)
@@ -44,11 +44,11 @@ def any_line_leaves(pixels: Pixels, shapes: Sequence[Shape], size: float) -> boo
 def stroke_contrast(pixels: Pixels, size: float) -> Pixels:
     """How much darker than its surroundings each thin mark is; on a dark page, how much lighter."""
     dark = np.median(pixels[::16, ::16]) < 110
-    light = strongest_channel(pixels if dark else np.asarray(cv2.bitwise_not(pixels), np.uint8))
+    light = max_channel(pixels if dark else np.asarray(cv2.bitwise_not(pixels), np.uint8))
     return np.asarray(cv2.morphologyEx(light, cv2.MORPH_TOPHAT, square(round(1.1 * size) | 1)), np.uint8)
 
 
-def find_strokes(contrast: Pixels, shapes: Sequence[Shape], lines: Sequence[Line], size: float) -> Pixels:
+def find_strokes(contrast: Pixels, shapes: Sequence[ClosedShape], lines: Sequence[Line], size: float) -> Pixels:
     """Without the shapes and their outlines, and without the letters that stand free."""
     kept = np.ones_like(contrast)
     for shape in shapes:
@@ -67,7 +67,7 @@ def find_strokes(contrast: Pixels, shapes: Sequence[Shape], lines: Sequence[Line
     return _with_holes_filled(mask, size) * kept
 
 
-def with_rim(contrast: Pixels, shape: Shape, size: float) -> Shape:
+def with_rim(contrast: Pixels, shape: ClosedShape, size: float) -> ClosedShape:
     """The rings around a shape are inked for as long as they are in its outline."""
     margin = round(0.5 * size) + 4
     rings = np.rint(_distances(shape, grow(shape.box, margin), contrast)).astype(int).ravel()
@@ -76,7 +76,7 @@ def with_rim(contrast: Pixels, shape: Shape, size: float) -> Shape:
     return replace(shape, rim=max((ring for ring in range(1, margin - 1) if shares[ring] > 0.3), default=1) + 1.2)
 
 
-def _distances(shape: Shape, around: Box, picture: Pixels) -> cv2.typing.MatLike:
+def _distances(shape: ClosedShape, around: Box, picture: Pixels) -> cv2.typing.MatLike:
     outside = np.ones(crop(picture, around).shape, np.uint8)
     cv2.fillConvexPoly(outside, shape.hull - (max(0, around[0]), max(0, around[1])), 0)
     return cv2.distanceTransform(outside, cv2.DIST_L2, 3)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from local_eyes.engines.figures.diagrams.nodes import Shape
+from local_eyes.engines.figures.diagrams.shape import ClosedShape
 from local_eyes.engines.figures.diagrams.skeleton import Points, heading
 from local_eyes.engines.imaging.geometry import grow
 
@@ -16,18 +16,18 @@ FRAME_SLACK = 4
 
 
 class Targets:
-    def __init__(self, nodes: Sequence[Shape], frames: Sequence[Shape], size: float) -> None:
+    def __init__(self, nodes: Sequence[ClosedShape], frames: Sequence[ClosedShape], size: float) -> None:
         self._nodes, self._frames, self._size = nodes, frames, size
         self._reach = np.array([grow(node.box, round(3 * size)) for node in nodes])
 
-    def _near(self, point: Points) -> list[Shape]:
+    def _near(self, point: Points) -> list[ClosedShape]:
         inside = ((self._reach[:, :2] <= point) & (point <= self._reach[:, 2:])).all(1)
         return [self._nodes[index] for index in np.flatnonzero(inside).tolist()]
 
     def gap(self, point: Points) -> float:
         return min((node.gap(*point) for node in self._near(point)), default=math.inf)
 
-    def at(self, points: Points) -> Shape | None:
+    def at(self, points: Points) -> ClosedShape | None:
         """The node that a line which starts with these points comes from."""
         size = self._size
         ahead = points[0] - heading(points, 0.7 * size) * 0.4 * size
@@ -37,7 +37,7 @@ class Targets:
                 return node
         return None
 
-    def or_frame_at(self, points: Points) -> Shape | None:
+    def or_frame_at(self, points: Points) -> ClosedShape | None:
         touched = (frame for frame in self._frames if abs(frame.distance(*points[0])) < 0.4 * self._size + FRAME_SLACK)
         return self.at(points) or (next(touched, None) if len(points) > 1.5 * self._size else None)
 

@@ -1,4 +1,4 @@
-"""Mending a skeleton: spurs go, and the gaps of dashes and under labels are bridged."""
+"""Repairing a skeleton: spurs are pruned, and the gaps of dashes and under labels are bridged."""
 
 from collections.abc import Sequence
 
@@ -6,40 +6,43 @@ import numpy as np
 
 from local_eyes.engines.figures.diagrams.skeleton import Branch, degrees_between, heading, joined, leaving
 from local_eyes.engines.figures.diagrams.targets import Targets
+from local_eyes.engines.figures.masks import sample
 from local_eyes.engines.imaging.geometry import Box, grow
 from local_eyes.engines.imaging.pixels import Pixels
 
 # In text heights: a bump on a line, the barb of an arrowhead, and the gap between two dashes.
 LONGEST_SPUR, LONGEST_BARB, DASH_GAP = 0.75, 1.2, 1.25
+# In text heights: the widest gap that a label which was not read may leave.
 UNREAD_LABEL = 3.5
 # Degrees by which a line may bend in a gap, both ends together.
 GRAZING_BEND, DASH_BEND, LABEL_BEND = 30, 75, 130
 
 
-def mended(branches: list[Branch], strokes: Pixels, nodes: Targets, labels: Sequence[Box], size: float) -> list[Branch]:
+def repaired(
+    branches: list[Branch], strokes: Pixels, nodes: Targets, labels: Sequence[Box], size: float
+) -> list[Branch]:
     branches = joined([branch for branch in branches if not nodes.is_on_frame(branch.points)])
-    branches = _to_the_tips(_pruned(branches, nodes, size), strokes, nodes, size)
+    branches = _extended_to_tips(_pruned(branches, nodes, size), strokes, nodes, size)
     branches = joined(branches + _bridges(branches, nodes, labels, size))
     at = leaving(branches)
 
     def finished(branch: Branch) -> Branch:
-        return _to_loose_head(branch, strokes, nodes, size) if len(at[branch.start]) == 1 else branch
+        return _extended_to_arrowhead(branch, strokes, nodes, size) if len(at[branch.start]) == 1 else branch
 
     return [finished(finished(branch).reversed()) for branch in branches]
 
 
-def _to_loose_head(branch: Branch, strokes: Pixels, nodes: Targets, size: float) -> Branch:
+def _extended_to_arrowhead(branch: Branch, strokes: Pixels, nodes: Targets, size: float) -> Branch:
     """The arrowhead of a dashed line may stand by itself, and thins to nothing."""
     if len(branch.points) < 1.5 * size or nodes.gap(branch.points[0]) > 2.2 * size or nodes.at(branch.points):
         return branch
     ahead = branch.points[0] - heading(branch.points, 1.5 * size) * np.arange(1, round(2.2 * size))[:, None]
-    xs, ys = np.clip(np.rint(ahead).astype(int), 0, np.array(strokes.shape[::-1]) - 1).T
-    inked = np.flatnonzero(strokes[ys, xs])
+    inked = np.flatnonzero(sample(strokes, ahead))
     points = np.concatenate([ahead[: inked[-1] + 1][::-1], branch.points]) if len(inked) else branch.points
     return Branch(branch.start, branch.end, points) if nodes.at(points) else branch
 
 
-def _to_the_tips(branches: list[Branch], strokes: Pixels, nodes: Targets, size: float) -> list[Branch]:
+def _extended_to_tips(branches: list[Branch], strokes: Pixels, nodes: Targets, size: float) -> list[Branch]:
     """Thinning draws a line's end back to the middle of its arrowhead, or hooks it round into a barb."""
     at = leaving(branches)
 
@@ -51,8 +54,7 @@ def _to_the_tips(branches: list[Branch], strokes: Pixels, nodes: Targets, size: 
             hook = int(np.argmin(gaps))
             branch = Branch(branch.start, branch.end, branch.points[hook * (gaps[hook] < gaps[0] - 1) :])
         ahead = branch.points[0] - heading(branch.points, size, 0.2 * size) * np.arange(1, round(size))[:, None]
-        xs, ys = np.clip(np.rint(ahead).astype(int), 0, np.array(strokes.shape[::-1]) - 1).T
-        inked = int(np.append(strokes[ys, xs], 0).argmin())
+        inked = int(np.append(sample(strokes, ahead), 0).argmin())
         return Branch(branch.start, branch.end, np.concatenate([ahead[:inked][::-1], branch.points]))
 
     return [longer(longer(branch).reversed()) for branch in branches]
@@ -79,7 +81,7 @@ def _bridges(branches: list[Branch], nodes: Targets, labels: Sequence[Box], size
     if len(ends) < 2:
         return []
     places = np.array([end.points[0] for end in ends])
-    ways = [-heading(end.points, 0.8 * size) for end in ends]
+    directions = [-heading(end.points, 0.8 * size) for end in ends]
     distances = np.hypot(*(places[:, None] - places).transpose(2, 0, 1))
     at_label = np.zeros(distances.shape, bool)
     for label in labels:
@@ -95,7 +97,7 @@ def _bridges(branches: list[Branch], nodes: Targets, labels: Sequence[Box], size
             continue
         gap = distances[one, other]
         chord = (places[other] - places[one]) / gap
-        bends = degrees_between(ways[one], chord), degrees_between(ways[other], -chord)
+        bends = degrees_between(directions[one], chord), degrees_between(directions[other], -chord)
         # A dot has no direction to speak of, and nor has a gap of a few pixels.
         trust = [min(1.0, len(ends[n].points) / 6) for n in (one, other)]
         bend = (bends[0] * trust[0] + bends[1] * trust[1]) * min(1.0, gap / 6)

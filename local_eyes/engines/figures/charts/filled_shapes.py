@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.ink import SAME_COLOUR, common_colours, difference, square
+from local_eyes.engines.figures.ink import SAME_COLOUR, channel_distance, common_colours
+from local_eyes.engines.figures.masks import square
 from local_eyes.engines.imaging.colours import Colour
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.engines.imaging.pixels import Pixels
@@ -24,7 +25,7 @@ class Disc:
     x: float
     y: float
     radius: float
-    paper: Colour
+    background: Colour
 
     @property
     def box(self) -> Box:
@@ -33,19 +34,19 @@ class Disc:
 
 
 @dataclass(frozen=True)
-class Block:
+class FilledRectangle:
     box: Box
-    paper: Colour
+    background: Colour
 
 
-def find_solids(pixels: Pixels, size: float) -> tuple[list[Disc], list[Block]]:
+def find_filled_shapes(pixels: Pixels, size: float) -> tuple[list[Disc], list[FilledRectangle]]:
     step = max(1, round(size / SMALL_TEXT))
     small = np.ascontiguousarray(pixels[::step, ::step])
     samples = small[::4, ::4].reshape(-1, 3)
     discs: list[Disc] = []
-    blocks: list[Block] = []
-    for paper in _backgrounds(samples):
-        inked = (difference(small, paper) > SAME_COLOUR).view(np.uint8)
+    rectangles: list[FilledRectangle] = []
+    for background in _backgrounds(samples):
+        inked = (channel_distance(small, background) > SAME_COLOUR).view(np.uint8)
         solid = cv2.morphologyEx(inked, cv2.MORPH_OPEN, square(3))
         for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, wide, tall = cv2.boundingRect(outline)
@@ -54,14 +55,16 @@ def find_solids(pixels: Pixels, size: float) -> tuple[list[Disc], list[Block]]:
                 and cv2.contourArea(outline) > 0.88 * (wide - 1) * (tall - 1)
                 and solid[y + tall // 2, x + wide // 2]
             ):
-                blocks.append(Block((x * step, y * step, (x + wide) * step, (y + tall) * step), paper))
+                rectangles.append(
+                    FilledRectangle((x * step, y * step, (x + wide) * step, (y + tall) * step), background)
+                )
         # Slices may have gaps between them.
         whole = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, square(5))
         for across, down, radius in _circles(np.asarray(whole, np.uint8), SMALLEST_RADIUS * size / step):
-            disc = Disc(across * step + 0.5, down * step + 0.5, (radius + 0.5) * step, paper)
+            disc = Disc(across * step + 0.5, down * step + 0.5, (radius + 0.5) * step, background)
             if all(np.hypot(disc.x - other.x, disc.y - other.y) > other.radius for other in discs):
                 discs.append(disc)
-    return discs, blocks
+    return discs, rectangles
 
 
 def _backgrounds(samples: Pixels) -> list[Colour]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from local_eyes.engines.figures.charts.labels import is_text, vertical_text
+from local_eyes.engines.figures.charts.numbers import is_number
 from local_eyes.engines.figures.charts.plots import Plot
-from local_eyes.engines.figures.charts.scales import is_number
+from local_eyes.engines.figures.charts.rereading import vertical_text
+from local_eyes.engines.figures.text import is_text
 from local_eyes.engines.imaging.geometry import Box, centre, height, width
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Line
@@ -53,7 +54,7 @@ def axis_titles(pixels: Pixels, lines: Sequence[Line], plot: Plot) -> tuple[Line
     side = max(beside, key=lambda line: line.box[2], default=None)
     if side:
         side = vertical_text(pixels, side, lines, max(plot.size, width(side.box)))
-    elif plot.scale and plot.scale.ticks and not plot.across:
+    elif plot.scale and plot.scale.ticks and not plot.horizontal:
         axis = plot.scale.box
         over = [
             line
