@@ -7,7 +7,9 @@ from contextlib import suppress
 
 # What a worker may hold between calls, and once calls have stopped coming.
 WORKING_MB = 500
-RESTING_MB = 370
+# With the server's own 75 MB that is under 500. It has room for the buffers of a 1080p screenshot, which would cost
+# the next call 20,000 page faults, a tenth of its time.
+RESTING_MB = 410
 # Unloading costs about half a second. With less to gain, the memory is not the networks' anyway.
 _WORTH_UNLOADING_MB = 60
 _NETWORKS = "local_eyes.engines.imaging.network"
