@@ -48,6 +48,8 @@ def by_cli(tool: str, calls: list[dict]) -> Timed:
     def words_for(name: str, value: object) -> list[object]:
         if name in POSITIONAL:
             return value if isinstance(value, list) else [value]
+        if name == "expect":
+            return [word for expectation in value for word in ("--expect", expectation)]
         return [f"--{name}"] if value is True else [f"--{name}", value if isinstance(value, str) else json.dumps(value)]
 
     def call(arguments: dict) -> dict:
