@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from local_eyes.errors import LocalEyesError
+from local_eyes.runtime.fields import GrowingFields
 from local_eyes.runtime.request import digest_of
 
 _TOKEN = re.compile(
@@ -41,10 +42,9 @@ class Place:
     def has_more(self, fields: Mapping[str, Any]) -> bool:
         return any(offset < extent(fields.get(name)) for name, offset in self.offsets.items())
 
-    def seal(self, key: str, fields: Mapping[str, Any]) -> str:
+    def seal(self, key: str, fields: GrowingFields) -> str:
         """Binds a cursor to the media's bytes and to what was delivered, should the job have to run again."""
-        values = [(fields.get(name), count) for name, count in self.begun.items() if count]
-        given = [value[:count] if isinstance(value, list | str) else value for value, count in values]
+        given = [fields.digest(name, count) for name, count in self.begun.items() if count]
         return digest_of([key, given])[:10] if given else ""
 
 

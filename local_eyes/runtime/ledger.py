@@ -8,6 +8,7 @@ from typing import Any
 from local_eyes.engines import ENGINES_VERSION
 from local_eyes.events import Asked, Delivered, Event, NoModel, Progress, Unit, Unrepeatable, Warned, Writing
 from local_eyes.runtime.cache import Author, Entry
+from local_eyes.runtime.fields import GrowingFields
 
 # More would crowd the result out of a page.
 _MAX_WARNINGS = 12
@@ -17,7 +18,7 @@ _MAX_WARNINGS = 12
 class Ledger:
     key: str = ""
     sources: list[str] = field(default_factory=list)
-    fields: dict[str, Any] = field(default_factory=dict)
+    fields: GrowingFields = field(default_factory=GrowingFields)
     warnings: list[str] = field(default_factory=list)
     # Warnings about this run rather than the media, which a later replay must not repeat.
     notices: list[str] = field(default_factory=list)
@@ -33,8 +34,7 @@ class Ledger:
     def add(self, event: Event) -> None:
         match event:
             case Unit(fields):
-                # A new dictionary, as another thread may be cutting a page from the old one.
-                self.fields = self.fields | {name: _join(self.fields.get(name), fields[name]) for name in fields}
+                self.fields.add(fields)
             case Progress():
                 self.progress = event
             case Warned(message) if message not in self.warnings:
@@ -53,7 +53,7 @@ class Ledger:
                 self.repeatable = False
 
     def replay(self, entry: Entry, *notices: str) -> None:
-        self.fields, self.warnings, self.author = entry.result, entry.warnings, entry.author
+        self.fields, self.warnings, self.author = GrowingFields(entry.result), entry.warnings, entry.author
         self.notices, self.cached = list(notices), True
 
     def as_entry(self, tool: str) -> Entry:
@@ -64,7 +64,7 @@ class Ledger:
             author=self.author,
             lacks_model=self.lacks_model,
             warnings=self.warnings,
-            result=self.fields,
+            result=self.fields.snapshot(),
         )
 
     def meta(self, latency_ms: int) -> dict[str, Any]:
@@ -81,9 +81,3 @@ class Ledger:
             "source": self.sources[0] if len(self.sources) == 1 else self.sources or None,
             "next": None,
         }
-
-
-def _join(earlier: Any, later: Any) -> Any:
-    if earlier is None or later is None:
-        return later if earlier is None else earlier
-    return earlier + later if isinstance(later, list | str) else later

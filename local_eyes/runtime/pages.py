@@ -1,6 +1,7 @@
 """Cutting a growing result into pages that join up to the whole."""
 
 import math
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -20,47 +21,59 @@ _PIECE_FRAME_CHARS = 200
 class Page:
     fields: dict[str, Any]
     end: Place
+    is_full: bool
+    """More was ready than it holds."""
     piece: dict[str, Any] | None = None
     """A part of the JSON text of one value that no page can hold, as `results.Piece`."""
 
 
 def cut_page(fields: Mapping[str, Any], start: Place, room: float) -> Page:
     """What follows `start` and fits in `room` characters of JSON. Always makes headway."""
-    done = start.offsets
+    done, room = start.offsets, max(room, _SHORTEST_PART)
+    # A character or item takes at least one character of JSON, so one more than `room` of them cannot fit.
+    most = sys.maxsize if room == math.inf else int(room) + 1
     rest = {
-        name: value[done[name] :] if isinstance(value, list | str) else value
+        name: value[done[name] : done[name] + most] if isinstance(value, list | str) else value
         for name, value in fields.items()
         if name in done and (not done[name] or done[name] < extent(value))
     }
     if start.split:
-        return _next_piece(rest[start.split], start, start.split, room)
+        return _next_piece(fields, start, start.split, room)
     if room == math.inf:
-        return Page(rest, Place(done | {name: extent(fields[name]) for name in rest}))
+        return Page(rest, Place(done | {name: extent(fields[name]) for name in rest}), is_full=False)
     page = {name: value for name, value in rest.items() if not extent(value)}
-    sizes = {name: len(to_json(value)) for name, value in rest.items() if extent(value)}
-    end, room = dict(done), max(room, _SHORTEST_PART)
+    sizes = {name: _size_up_to(value, most) for name, value in rest.items() if extent(value)}
+    end = Place(dict(done))
     for name in sorted(sizes, key=lambda name: (name not in _FIRST, name != "errors", sizes[name])):
-        is_first = end == done
+        is_first = end.offsets == done
         head = rest[name] if sizes[name] <= room else _head(rest[name], room, 1 if is_first else _SHORTEST_PART)
         if extent(head):
             page[name] = head
-            end[name] += extent(head)
+            end.offsets[name] += extent(head)
             room -= len(to_json(head))
         elif is_first:
-            return _next_piece(rest[name], start, name, room)
-    return Page(page, Place(end))
+            return _next_piece(fields, start, name, room)
+    return Page(page, end, end.has_more(fields))
 
 
-def _next_piece(rest: Any, start: Place, name: str, room: float) -> Page:
+def _size_up_to(value: Any, most: int) -> int:
+    """Characters of JSON. Counting stops at `most`."""
+    if isinstance(value, list) and len(_head(value, most, 1)) < len(value):
+        return most
+    return min(most, len(to_json(value)))
+
+
+def _next_piece(fields: Mapping[str, Any], start: Place, name: str, room: float) -> Page:
     """The pieces spell what the field would hold on a page of its own, so it joins like any other page."""
-    left = to_json(rest[:1] if isinstance(rest, list) else rest)[start.split_chars :]
+    value, offset = fields[name], start.offsets[name]
+    left = to_json(value[offset : offset + 1] if isinstance(value, list) else value)[start.split_chars :]
     text = _fitting(left, max(room - _PIECE_FRAME_CHARS, _SHORTEST_PART))
     is_last = len(text) == len(left)
     if is_last:
-        end = Place(start.offsets | {name: start.offsets[name] + 1})
+        end = Place(start.offsets | {name: offset + 1})
     else:
         end = Place(start.offsets, name, start.split_chars + len(text))
-    return Page({}, end, {"field": name, "text": text, "last": is_last})
+    return Page({}, end, end.has_more(fields), {"field": name, "text": text, "last": is_last})
 
 
 def _head(value: Any, room: float, shortest: int) -> Any:

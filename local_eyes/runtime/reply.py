@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,6 +10,7 @@ from local_eyes.errors import LocalEyesError
 from local_eyes.results import to_json
 from local_eyes.runtime.continuation import arguments_to_repeat
 from local_eyes.runtime.cursor import Cursor, Place
+from local_eyes.runtime.fields import GrowingFields
 from local_eyes.runtime.job import Job
 from local_eyes.runtime.pages import Page, cut_page
 from local_eyes.runtime.request import Request
@@ -82,28 +82,27 @@ class Reply:
 
     def _has_undelivered(self) -> bool:
         """A caller who is collecting pages gets all that was finished before it gets a late failure."""
-        fields = self.job.ledger.fields
+        fields = self.job.ledger.fields.snapshot()
         is_collecting = self.cursor is not None and not self.cursor.in_failure
         return is_collecting and self.start.lies_within(fields) and self.start.has_more(fields)
 
     def _page(self, finished: bool) -> tuple[dict[str, Any], bool]:
         ledger = self.job.ledger
-        fields = ledger.fields
+        growing = ledger.fields
         meta = ledger.meta(round((time.monotonic() - self.started) * 1000))
         blank = self.job.request.tool.result().model_dump(mode="json", exclude={"meta"})
-        page, seal = Page({}, self.start), self.cursor.seal if self.cursor else ""
+        page, seal = Page({}, self.start, is_full=False), self.cursor.seal if self.cursor else ""
         # A job that runs again may not have got as far as the cursor yet.
-        caught_up = finished or self.start.lies_within(fields)
+        caught_up = finished or self.start.lies_within(growing.snapshot())
         if caught_up:
-            page = self._cut(fields, self.start, seal, frame=[blank, meta])
-        is_full = caught_up and page.end.has_more(fields)
-        self.continues = is_full or not finished
+            page = self._cut(growing, self.start, seal, frame=[blank, meta])
+        self.continues = page.is_full or not finished
         self._explain_piece(meta, page)
         if self.continues:
-            seal = page.end.seal(ledger.key, fields) if caught_up else seal
-            state = "The result is longer than one page" if finished else f"Not finished{self._stage(is_full)}"
+            seal = page.end.seal(ledger.key, growing) if caught_up else seal
+            state = "The result is longer than one page" if finished else f"Not finished{self._stage(page.is_full)}"
             self._point_on(meta, Cursor.at(page.end, self.job.id, seal), state)
-        return blank | page.fields | {"_meta": meta}, is_full
+        return blank | page.fields | {"_meta": meta}, page.is_full
 
     def _failure_page(self, error: LocalEyesError) -> LocalEyesError:
         """The error, with as much of its details as fits. They are paged as a result is."""
@@ -113,19 +112,19 @@ class Reply:
             return error
         start = cursor.place(list(details)) if cursor else Place.start(list(details))
         meta: dict[str, Any] = {"warnings": [], "next": None}
-        page = self._cut(
-            details, start, cursor.seal if cursor else "", frame=[error.message, error.fix, [*details], meta]
-        )
+        fields, frame = GrowingFields(details), [error.message, error.fix, [*details], meta]
+        page = self._cut(fields, start, cursor.seal if cursor else "", frame)
         self._explain_piece(meta, page)
-        self.failure_continues = page.end.has_more(details)
+        self.failure_continues = page.is_full
         if self.failure_continues:
-            onward = Cursor.at(page.end, self.job.id, page.end.seal(self.job.ledger.key, details), in_failure=True)
+            onward = Cursor.at(page.end, self.job.id, page.end.seal(self.job.ledger.key, fields), in_failure=True)
             self._point_on(meta, onward, "The error is longer than one page")
         return LocalEyesError(error.code, error.message, error.fix, page.fields | {"_meta": meta})
 
-    def _cut(self, fields: Mapping[str, Any], start: Place, seal: str, frame: list[Any]) -> Page:
+    def _cut(self, growing: GrowingFields, start: Place, seal: str, frame: list[Any]) -> Page:
         """`frame` is all else that the reply holds."""
-        if start.seal(self.job.ledger.key, fields) != seal or not start.lies_within(fields):
+        fields = growing.snapshot()
+        if not start.lies_within(fields) or start.seal(self.job.ledger.key, growing) != seal:
             raise LocalEyesError("stale_cursor", *_STALE)
         if not self.bounds.max_chars:
             return cut_page(fields, start, math.inf)

@@ -8,7 +8,10 @@ from mcp.types import Implementation
 
 from local_eyes import LocalEyesError, api, extract_data, extract_text
 from local_eyes.results import to_json
+from local_eyes.runtime import fields
+from local_eyes.runtime import pages as paging
 from local_eyes.runtime.cursor import Place, extent
+from local_eyes.runtime.fields import GrowingFields
 from local_eyes.runtime.pages import cut_page
 from local_eyes.runtime.runner import Runner
 from tests.documents import lines, saved_pdf
@@ -40,6 +43,32 @@ def test_pages_fit_and_join_up(whole, room):
         pages.append(page.fields | {"_meta": {"piece": page.piece}})
         place = page.end
     assert joined(pages) == whole
+
+
+def test_paging_encodes_each_item_only_a_few_times(monkeypatch):
+    whole = {"text": "A line of text\n" * 20_000, "lines": [{"text": f"Line {number}"} for number in range(20_000)]}
+    growing, place, encoded = GrowingFields(whole), Place.start(whole), []
+
+    def counting(encode):
+        return lambda value: encoded.append(text := encode(value)) or text
+
+    monkeypatch.setattr(paging, "to_json", counting(to_json))
+    monkeypatch.setattr(fields, "_as_bytes", counting(fields._as_bytes))
+    while place.has_more(whole):
+        place = cut_page(whole, place, 4000).end
+        place.seal("key", growing)
+    assert sum(map(len, encoded)) < 20 * len(to_json(whole))
+
+
+@given(st.lists(st.tuples(st.text(max_size=4), st.lists(st.integers(0, 99), max_size=3), st.integers(0, 9))))
+def test_a_digest_depends_neither_on_the_units_nor_on_earlier_digests(units):
+    growing = GrowingFields()
+    for text, numbers, count in units:
+        growing.add({"text": text, "numbers": numbers, "title": None})
+        fresh = GrowingFields(whole := growing.snapshot())
+        for name in ("text", "numbers"):
+            assert growing.digest(name, min(count, len(whole[name]))) == fresh.digest(name, count)
+    assert growing.snapshot().get("text", "") == "".join(text for text, _, _ in units)
 
 
 def test_errors_and_summary_come_first():
