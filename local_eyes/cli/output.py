@@ -1,12 +1,18 @@
 """What commands print: JSON on standard output, progress on standard error."""
 
+import math
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from local_eyes.events import Progress
 from local_eyes.results import escape_controls, to_json
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as ProgressBar
 
 # Quicker work than this shows no bar.
 _BAR_DELAY_SECONDS = 1
@@ -32,15 +38,25 @@ def _readable(value: Any) -> str:
 @contextmanager
 def progress_bar() -> Iterator[Callable[[Progress], None]]:
     """A callback that draws a bar, in a terminal only."""
-    if not sys.stderr.isatty():
-        yield lambda _progress: None
-        return
-    from tqdm import tqdm
-
-    with tqdm(total=1, leave=False, delay=_BAR_DELAY_SECONDS, miniters=0, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+    due = time.monotonic() + _BAR_DELAY_SECONDS if sys.stderr.isatty() else math.inf
+    with ExitStack() as stack:
+        open_bar = cache(lambda: stack.enter_context(_new_bar()))
 
         def draw(progress: Progress) -> None:
-            bar.set_description_str(escape_controls(progress.message), refresh=False)
-            bar.update((min(1, progress.done / progress.total) if progress.total else 0) - bar.n)
+            if time.monotonic() >= due:
+                share = progress.done / progress.total if progress.total else 0
+                bar = open_bar()
+                bar.update(bar.task_ids[0], completed=min(1, share), description=escape_controls(progress.message))
 
         yield draw
+
+
+def _new_bar() -> "ProgressBar":
+    from rich import progress
+    from rich.console import Console
+
+    label = progress.TextColumn("{task.description}", markup=False)
+    columns = label, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
+    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar.add_task("", total=1)
+    return bar
