@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from PIL import Image
 from playwright.sync_api import Page, Route, sync_playwright
 
 FLAGS = [
@@ -18,7 +19,7 @@ FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
 # Charts and clocks that never stop redrawing would take most of the rendering time.
-CALM = """
+STOP_ANIMATIONS = """
 window.setInterval = () => 0;
 {
   window.framesLeft = 40;
@@ -62,6 +63,11 @@ class Browser:
         shot = self.devtools.send("Page.captureScreenshot", {"format": "png", "optimizeForSpeed": True})
         path.write_bytes(base64.b64decode(shot["data"]))
 
+    def capture_compactly(self, path: Path) -> None:
+        """For a picture that is kept in the repository."""
+        self.capture(path)
+        Image.open(path).convert("RGB").save(path, optimize=True)
+
 
 @contextmanager
 def browser() -> Iterator[Browser]:
@@ -69,6 +75,6 @@ def browser() -> Iterator[Browser]:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         context = chromium.new_context(offline=True, no_viewport=True, service_workers="block")
         context.route(re.compile(r"^(?!file:|data:|blob:)"), lambda route: route.abort())
-        context.add_init_script(CALM)
+        context.add_init_script(STOP_ANIMATIONS)
         yield Browser(context.new_page())
         chromium.close()

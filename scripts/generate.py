@@ -13,7 +13,7 @@ from local_eyes.results import Meta
 from local_eyes.settings import Settings
 from local_eyes.tool import Tool
 from local_eyes.tools import TOOLS, load_tool
-from scripts.chart import speed_chart
+from scripts.speed_chart import speed_chart
 
 ROOT = Path(__file__).resolve().parent.parent
 MARK = "<!-- The rest of this page is written by scripts/generate.py. -->"

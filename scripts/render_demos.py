@@ -8,8 +8,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-from PIL import Image
-
 from scripts.browser import browser
 
 DEMO = Path(__file__).resolve().parent.parent / "demo"
@@ -35,9 +33,7 @@ def main() -> None:
             chromium.open(SOURCES / f"{name}.html")
             if name == "stacktrace":
                 chromium.page.locator("samp").evaluate("(samp, text) => samp.textContent = text", traceback_text())
-            picture = DEMO / f"{name}.png"
-            chromium.capture(picture)
-            Image.open(picture).convert("RGB").save(picture, optimize=True)
+            chromium.capture_compactly(DEMO / f"{name}.png")
 
 
 if __name__ == "__main__":

@@ -3,8 +3,6 @@
 import sys
 from pathlib import Path
 
-from PIL import Image
-
 from scripts.browser import browser
 
 PAGES = Path(__file__).resolve().parents[1] / "tests/engines/screen/pages"
@@ -16,8 +14,7 @@ def main() -> None:
             chromium.open(source)
             width, height, scale = chromium.page.locator("meta[name=screen]").get_attribute("content").split()
             chromium.resize(int(width), int(height), float(scale))
-            chromium.capture(picture := source.with_suffix(".png"))
-            Image.open(picture).convert("RGB").save(picture, optimize=True)
+            chromium.capture_compactly(source.with_suffix(".png"))
 
 
 if __name__ == "__main__":

@@ -6,8 +6,6 @@ A template's `id` names the picture and `data-size` gives the window. `data-like
 import sys
 from pathlib import Path
 
-from PIL import Image
-
 from scripts.browser import browser
 
 SHOW = """(id) => {
@@ -24,8 +22,7 @@ def main() -> None:
         for name in chromium.page.evaluate("[...document.querySelectorAll('template')].map((one) => one.id)"):
             wide, tall = map(int, chromium.page.evaluate(SHOW, name).split("x"))
             chromium.resize(wide, tall, scale=1)
-            chromium.capture(picture := source.with_name(f"{name}.png"))
-            Image.open(picture).convert("RGB").save(picture, optimize=True)
+            chromium.capture_compactly(source.with_name(f"{name}.png"))
 
 
 if __name__ == "__main__":

@@ -19,13 +19,13 @@ from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
 
-from scripts.benchmark import inputs, readers
+from scripts.benchmark import callers, inputs
 from scripts.benchmark.inputs import Input, Sample
 from scripts.benchmark.memory import PeakMemory
 from tests.stand_ins import Ollama
 from tests.stand_ins.searxng import SearXNG
 
-SURFACES = {"mcp": readers.over_mcp, "cli": readers.by_cli, "python": readers.in_python}
+SURFACES = {"mcp": callers.over_mcp, "cli": callers.by_cli, "python": callers.in_python}
 COLUMNS = ["Call", "Small; large input", "Through", "Cold s", "Warm s", "Large s", "Growth", "Word F1", "Peak MB"]
 
 
@@ -116,7 +116,7 @@ def print_row(cells: list[str]) -> None:
 def run_case(case: Case, samples: list[Sample], generated: Input | None, surfaces: list[str], web: SearXNG) -> None:
     calls = [source_arguments(case.tool, sample, web) | case.options for sample in samples] or [case.options] * 3
     ways: dict[str, Callable] = {name: partial(SURFACES[name], case.tool) for name in surfaces}
-    ways |= {peer: partial(readers.in_python, peer) for peer in case.peers if readers.is_installed(peer)}
+    ways |= {peer: partial(callers.in_python, peer) for peer in case.peers if callers.is_installed(peer)}
     size = f"{generated.small}; {generated.large} {generated.unit}" if generated else "yours" * bool(samples)
     for way, read in ways.items():
         with PeakMemory() as peak:

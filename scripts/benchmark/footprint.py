@@ -63,11 +63,11 @@ async def rest(scratch: Path) -> None:
 
 def screenshots(folder: Path | None, scratch: Path) -> Iterator[Path]:
     """Of many sizes, since each new size costs the networks' runtime memory."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     own = sorted(folder.resolve().rglob("*.png")) if folder else []
-    yield from chance.sample(own, len(own))
+    yield from rng.sample(own, len(own))
     for seed in count():
-        yield inputs.screen(scratch, seed, (chance.randrange(500, 2600), chance.randrange(400, 1600))).path
+        yield inputs.screen(scratch, seed, (rng.randrange(500, 2600), rng.randrange(400, 1600))).path
 
 
 async def growth(folder: Path | None, scratch: Path, total: int) -> None:

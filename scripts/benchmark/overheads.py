@@ -17,7 +17,7 @@ from statistics import median
 import anyio
 from mcp import Client, StdioServerParameters
 
-from scripts.benchmark import inputs, readers
+from scripts.benchmark import callers, inputs
 from tests.surfaces import CLI, DEMO, SERVER
 
 ROUNDS = 7
@@ -63,25 +63,25 @@ def start_up() -> None:
     report("server_start_ms", median(ours), "empty_server_ms", median(empty))
 
 
-def repeated_looks(folder: Path) -> None:
+def repeated_reads(folder: Path) -> None:
     for tool, name in (("read_ui", "broken_form.png"), ("extract_text", "stacktrace.png")):
-        hits = readers.over_mcp(tool, [{"path": str(DEMO / name)}] * 30)[1:]
+        hits = callers.over_mcp(tool, [{"path": str(DEMO / name)}] * 30)[1:]
         report(f"mcp_cache_hit_{tool}_ms", median(seconds for seconds, _ in hits))
     shots = [inputs.screen(folder, seed, (1920, 1080), value) for seed in range(ROUNDS) for value in ("", "Changed")]
     for tool in ("extract_text", "read_ui"):
-        times, results = zip(*readers.over_mcp(tool, [{"path": str(shot.path)} for shot in shots]), strict=True)
-        report(f"{tool}_one_field_changed_ms", median(times[3::2]), "first_look_ms", median(times[2::2]))
-        [(_, fresh)] = readers.in_python(tool, [{"path": str(shots[-1].path)}])
-        assert fresh | {"_meta": None} == results[-1] | {"_meta": None}, "a second look differs from a fresh one"
+        times, results = zip(*callers.over_mcp(tool, [{"path": str(shot.path)} for shot in shots]), strict=True)
+        report(f"{tool}_one_field_changed_ms", median(times[3::2]), "first_read_ms", median(times[2::2]))
+        [(_, fresh)] = callers.in_python(tool, [{"path": str(shots[-1].path)}])
+        assert fresh | {"_meta": None} == results[-1] | {"_meta": None}, "a second read differs from a fresh one"
 
 
 def recordings(folder: Path) -> None:
     speech = str(DEMO / "speech.ogg")
     windows = [{"path": speech}, *({"path": speech, "start": number / 2} for number in range(1, ROUNDS))]
-    report("heard_window_ms", median(seconds for seconds, _ in readers.over_mcp("transcribe_audio", windows)[1:]))
+    report("transcribed_window_ms", median(seconds for seconds, _ in callers.over_mcp("transcribe_audio", windows)[1:]))
     for number in range(50):
         shutil.copy(DEMO / "recording.mp4", folder / f"{number}.mp4")
-    [_, (seconds, _)] = readers.over_mcp("probe_media", [{"paths": [str(folder / "*.mp4")]}] * 2)
+    [_, (seconds, _)] = callers.over_mcp("probe_media", [{"paths": [str(folder / "*.mp4")]}] * 2)
     report("probe_one_video_ms", seconds / 50)
 
 
@@ -90,7 +90,7 @@ def main() -> None:
         settings = {"BACKEND": "none", "CACHE": "0", "CACHE_DIR": folder, "MAX_CHARS": "0"}
         os.environ.update({f"LOCAL_EYES_{name}": value for name, value in settings.items()})
         start_up()
-        repeated_looks(Path(folder))
+        repeated_reads(Path(folder))
         recordings(Path(folder))
 
 

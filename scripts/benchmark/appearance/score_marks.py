@@ -12,7 +12,7 @@ from PIL import Image
 from local_eyes.engines.imaging.geometry import grow, iou, same_place, share_inside
 from local_eyes.engines.page.model import Page
 from local_eyes.engines.screen import read_screen
-from scripts.benchmark.appearance.pens import marked
+from scripts.benchmark.appearance.drawn_marks import marked
 
 KINDS = ("box", "circle", "arrow", "highlight")
 

@@ -53,8 +53,10 @@ def _colour(rng: Random, light: tuple[float, float], vivid: float) -> str:
 
 def _page(rng: Random, font: str, scale: float) -> tuple[str, list[dict]]:
     dark = rng.random() < 0.3
-    papers, inks, lines = ((0.05, 0.16), (0.6, 0.95), (0.28, 0.4)) if dark else ((0.96, 1), (0.1, 0.5), (0.7, 0.88))
-    page, palette = _colour(rng, papers, 0.3), [_colour(rng, inks, vivid) for vivid in (0.2, 0.2, 0.3, 0.8, 0.8)]
+    backgrounds, inks, lines = (
+        ((0.05, 0.16), (0.6, 0.95), (0.28, 0.4)) if dark else ((0.96, 1), (0.1, 0.5), (0.7, 0.88))
+    )
+    page, palette = _colour(rng, backgrounds, 0.3), [_colour(rng, inks, vivid) for vivid in (0.2, 0.2, 0.3, 0.8, 0.8)]
     parts, truth = [], []
     for place in range(COLUMNS * ROWS):
         kind, text = rng.choice(("text", "text", "button", "button", "input", "card")), rng.choice(WORDS)
@@ -63,7 +65,7 @@ def _page(rng: Random, font: str, scale: float) -> tuple[str, list[dict]]:
         wide = min(300, 40 + round(0.62 * size * len(text))) if kind == "button" else 300
         high = 68 if kind == "card" else size + rng.choice((16, 20, 24))
         fill, edge, radius = (
-            _colour(rng, papers, 0.3),
+            _colour(rng, backgrounds, 0.3),
             _colour(rng, lines, 0.3),
             rng.choice((0, 2, 4, 6, 8, 12, 16, 99)),
         )

@@ -45,7 +45,7 @@ DRAW = """async ([library, s]) => {
 }"""
 
 
-class Studio:
+class Renderer:
     """An offline browser with one library loaded, at each scale."""
 
     def __init__(self, browser: Browser, kit: Path, library: str):
@@ -93,7 +93,7 @@ def main() -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         for library in given.libraries:
-            studio, folder = Studio(browser, given.kit, library), given.out / library
+            renderer, folder = Renderer(browser, given.kit, library), given.out / library
             folder.mkdir(parents=True, exist_ok=True)
             for number in range(given.first, given.first + given.count):
                 seed = 240 * zlib.crc32(library.encode()) + number
@@ -101,12 +101,12 @@ def main() -> None:
                 if spec.get("form") in CANNOT_DRAW.get(library, ()):
                     continue
                 path = folder / f"{number:02}.png"
-                studio.draw(spec, path)
+                renderer.draw(spec, path)
                 if spec["jpeg"]:
                     Image.open(path).convert("RGB").save(path.with_suffix(".jpg"), quality=85)
                     path.unlink()
                 path.with_suffix(".json").write_text(json.dumps(spec))
-            for page in studio.pages.values():
+            for page in renderer.pages.values():
                 page.close()
 
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
 from local_eyes.engines.imaging.geometry import Box, centre, height, width
 
-PENS = (
+PEN_COLOURS = (
     *("#ff0000", "#ff2600", "#ed1c24", "#f23c3c", "#fa3e3e", "#e61b1b", "#fc0d1b", "#ff3355", "#d92626", "#ff5500"),
     *("#ffaa00", "#22b14c", "#00f900", "#0433ff", "#00a2e8", "#ff40ff", "#a349a4", "#fc0e65", "#000000"),
 )
@@ -92,7 +92,10 @@ def marked(image: Image.Image, rng: Random, kind: str, target: Box, scale: float
     if kind == "highlight":
         image, drawn = _highlighted(image, rng, target, scale)
         return image, truth | drawn
-    colour, thick = rng.choice(PENS), rng.choice((2, 3, 3, 4, 5, 6)) * rng.choice((scale, scale, max(1, scale / 2)))
+    colour, thick = (
+        rng.choice(PEN_COLOURS),
+        rng.choice((2, 3, 3, 4, 5, 6)) * rng.choice((scale, scale, max(1, scale / 2))),
+    )
     if kind == "arrow":
         manner = rng.choice(("open", "filled", "tapered", "bent", "hand"))
         shapes, tail = _arrow(rng, target, image.size, scale, thick, manner)
