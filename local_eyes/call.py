@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.errors import LocalEyesError
-from local_eyes.events import Asked, Delivered, Emit, NoModel, Progress, Unrepeatable, Warned, Writing
+from local_eyes.events import Emit, ModelAnswered, NoModel, Progress, RequestedDone, Uncacheable, Warned, WritingFile
 from local_eyes.media.output import create_output
 from local_eyes.media.source import Kind, Media
 from local_eyes.settings import Settings
@@ -17,7 +17,7 @@ from local_eyes.settings import Settings
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from local_eyes.ask import Answer, Model
+    from local_eyes.ask import Model, ValidatedReply
     from local_eyes.media.image import Picture
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -77,7 +77,7 @@ class Call:
         """`passing`: the trouble may be gone next time, so this result is not kept."""
         self._emit(Warned(message))
         if passing:
-            self._emit(Unrepeatable())
+            self._emit(Uncacheable())
 
     def progress(self, done: float, total: float | None, message: str) -> None:
         self._progress = Progress(done, total, message)
@@ -89,11 +89,11 @@ class Call:
     @contextmanager
     def create_file(self, name: str, output: str | None = None) -> Iterator[tuple[Path, BinaryIO]]:
         """A new file for the caller, at `output` or in our own folder."""
-        self._emit(Unrepeatable())
+        self._emit(Uncacheable())
         with create_output(name, output, self.settings) as (path, file):
-            self._emit(Writing(path))
+            self._emit(WritingFile(path))
             yield path, file
-        self._emit(Writing(None))
+        self._emit(WritingFile(None))
 
     def model(self) -> "Model | None":
         """The model, for work that can do without one. A backend that the user named and that fails is an error."""
@@ -120,7 +120,7 @@ class Call:
             yield
             return
         if unasked:
-            self._emit(Delivered())
+            self._emit(RequestedDone())
         try:
             yield
         except LocalEyesError as error:
@@ -156,10 +156,10 @@ class Call:
         with self.waiting_for_model():
             return self.record(ask(model, reply, instruction, facts=facts, images=images))
 
-    def record(self, answer: "Answer[Value]") -> Value:
+    def record(self, answer: "ValidatedReply[Value]") -> Value:
         """Note an answer in `_meta`, and return its reply."""
         model = self.require_model()
-        self._emit(Asked(model.backend, model.name, model.identity, answer.attempts))
+        self._emit(ModelAnswered(model.backend, model.name, model.identity, answer.attempts))
         for warning in answer.warnings:
             self.warn(warning)
         return answer.reply

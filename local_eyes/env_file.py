@@ -22,7 +22,7 @@ def read_env_file(file: Path, names: Collection[str]) -> dict[str, str]:
             if lost := _lost_in(binding, names):
                 raise ValueError(f"{lost} cannot be read there. It must be NAME=value, with every quote closed")
             if binding.key and binding.value is not None:
-                # A missing key closes a door. Any other missing value may open one.
+                # Without a key, less is possible. Without any other value, more may be allowed.
                 strict = name in names and not name.endswith("_API_KEY")
                 value = _expand(binding.value, {**os.environ, **as_written}, strict)
                 as_written[binding.key] = value

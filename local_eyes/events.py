@@ -7,7 +7,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Unit:
+class ResultUnit:
     """A finished part of the result, as JSON values."""
 
     fields: dict[str, Any]
@@ -35,12 +35,12 @@ class NoModel:
 
 
 @dataclass(frozen=True)
-class Delivered:
+class RequestedDone:
     """All that the caller asked for has been reported. What follows is an extra, which need not be waited for."""
 
 
 @dataclass(frozen=True)
-class Asked:
+class ModelAnswered:
     backend: str
     model: str
     identity: str
@@ -48,16 +48,16 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Unrepeatable:
+class Uncacheable:
     """The result must not be replayed: a file was written, or something failed that may work next time."""
 
 
 @dataclass(frozen=True)
-class Writing:
+class WritingFile:
     """The file being written, or None once it is whole. A killed worker cannot remove half of one itself."""
 
     path: Path | None
 
 
-Event = Writing | Unit | Progress | Warned | NoModel | Delivered | Asked | Unrepeatable
+Event = WritingFile | ResultUnit | Progress | Warned | NoModel | RequestedDone | ModelAnswered | Uncacheable
 Emit = Callable[[Event], None]

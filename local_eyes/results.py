@@ -21,7 +21,7 @@ def when_set(description: str | None = None) -> Any:
     return Field(default=None, description=description, exclude_if=lambda value: value is None)
 
 
-class Piece(Part):
+class JsonPiece(Part):
     field: str
     text: str = Field(description="Joined over the pages, it is the JSON of the field's next value.")
     last: bool
@@ -38,7 +38,7 @@ class Meta(Part):
     warnings: list[str] = []
     source: str | list[str] | None = Field(default=None, description="What was really opened.")
     next: dict[str, Any] | None = Field(default=None, description="When there is more: the arguments that continue.")
-    piece: Piece | None = when_set("Part of one value that is longer than a page.")
+    piece: JsonPiece | None = when_set("Part of one value that is longer than a page.")
 
 
 class Result(Part):

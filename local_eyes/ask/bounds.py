@@ -51,7 +51,7 @@ def reply_tokens(schema: Schema) -> int:
     return max(MIN_REPLY_TOKENS, longest(schema) // CHARACTERS_PER_TOKEN)
 
 
-def filled(value: Any, schema: Schema) -> list[str]:
+def pointers_at_limit(value: Any, schema: Schema) -> list[str]:
     """Pointers to values that a bound may have cut: a grammar ends them there without a sign."""
     visited: set[tuple[int, str]] = set()
 

@@ -39,16 +39,16 @@ class Measured:
 
     def holds(self, claim: str) -> bool:
         """Whether these very words were measured, and not as part of a longer word, number or address."""
-        return _stands_in(" ".join(claim.split()), self._text)
+        return _occurs_in(" ".join(claim.split()), self._text)
 
     def spelling(self, claim: str) -> str | None:
-        """The measured text that `claim` plainly is: itself, an address that it completes, or a slip that it mends."""
+        """The measured text that `claim` plainly is: itself, an address that it completes or a typo that it fixes."""
         claim = " ".join(claim.split())
         if self.holds(claim):
             return claim
         if len(claim) < MIN_CHARS:
             return None
-        same = {text for text in self._candidates(claim) if _completes(claim, text) or _mends(claim, text)}
+        same = {text for text in self._candidates(claim) if _completes(claim, text) or _corrects(claim, text)}
         return same.pop() if len(same) == 1 else None
 
     def nearest(self, claim: str) -> str | None:
@@ -60,15 +60,15 @@ class Measured:
         return near[0] if near else None
 
     def ground(self, prose: str) -> str:
-        """The prose, with each completed address and each mended slip put back as it was measured."""
+        """The prose, with each completed address and each corrected typo put back as it was measured."""
 
         def restore(said: str, match: re.Match[str]) -> str:
             lead_in = match.string[max(0, match.start() - LEAD_IN_CHARS) : match.start()]
-            if _PROPOSAL.search(lead_in) or _stands_in(said, self._asked):
+            if _PROPOSAL.search(lead_in) or _occurs_in(said, self._asked):
                 return match[0]
             measured = self.spelling(said)
             # Prose that gives both forms is pointing out the difference.
-            return match[0].replace(said, measured, 1) if measured and not _stands_in(measured, prose) else match[0]
+            return match[0].replace(said, measured, 1) if measured and not _occurs_in(measured, prose) else match[0]
 
         restored = _QUOTED.sub(lambda match: restore(_unquoted(match[0]), match), prose)
         return _TOKEN.sub(lambda match: restore(match[0], match) if _LITERAL.match(match[0]) else match[0], restored)
@@ -120,7 +120,7 @@ def _completes(claim: str, address: str) -> bool:
     return re.fullmatch(rf"(https?://)?(www\.)?{spelled}(?i:{ending})", claim) is not None
 
 
-def _mends(claim: str, text: str) -> bool:
+def _corrects(claim: str, text: str) -> bool:
     """Whether the two differ only in characters that look alike, or in two swapped letters of a long word."""
     if claim.translate(_LOOK_ALIKES) == text.translate(_LOOK_ALIKES):
         return True
@@ -146,7 +146,7 @@ def _unquoted(quotation: str) -> str:
     return quotation[1:-1].rstrip(".,")
 
 
-def _stands_in(part: str, text: str) -> bool:
+def _occurs_in(part: str, text: str) -> bool:
     if not part or part not in text:
         return False
     before = r"(?<![A-Za-z0-9_])(?<!\d[.,](?=\d))" if _TOKEN.match(part[0]) else ""

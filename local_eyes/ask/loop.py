@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from local_eyes.ask.bounds import bounded, filled
-from local_eyes.ask.exchange import Reply, exchange
+from local_eyes.ask.bounds import bounded, pointers_at_limit
+from local_eyes.ask.completion import Completion, complete
 from local_eyes.ask.parsing import json_objects
 from local_eyes.ask.pictures import prepare
 from local_eyes.ask.prompt import build_request, build_retry
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 ReplyType = TypeVar("ReplyType", bound=BaseModel)
 
-RETRY_PATIENCE = 4  # Repetition that comes twice may really be in the material.
+RETRY_LOOP_TOLERANCE = 4  # Repetition that comes twice may really be in the material.
 MAX_LISTED_ERRORS = 10
 
 _UNFINISHED = {
@@ -31,7 +31,7 @@ _UNFINISHED = {
 
 
 @dataclass(frozen=True)
-class Answer(Generic[T]):
+class ValidatedReply(Generic[T]):
     reply: T
     attempts: int
     warnings: list[str]
@@ -44,7 +44,7 @@ def ask(
     *,
     facts: Mapping[str, Any] | None = None,
     images: Sequence["Image"] = (),
-) -> Answer[ReplyType]:
+) -> ValidatedReply[ReplyType]:
     """`instruction` is our own fixed text. All text from users or media goes in `facts`, which it calls DATA."""
     schema = bounded(reply_type.model_json_schema(), require_all=True)
     return _ask(model, schema, reply_type.model_validate, instruction, facts, images)
@@ -58,7 +58,7 @@ def ask_json(
     *,
     facts: Mapping[str, Any] | None = None,
     images: Sequence["Image"] = (),
-) -> Answer[T]:
+) -> ValidatedReply[T]:
     """For a JSON Schema whose root is an object. `validate` returns the reply or raises `ValueError`."""
     return _ask(model, bounded(schema, require_all=False), validate, instruction, facts, images)
 
@@ -70,11 +70,11 @@ def _ask(
     instruction: str,
     facts: Mapping[str, Any] | None,
     images: Sequence["Image"],
-) -> Answer[T]:
+) -> ValidatedReply[T]:
     request = build_request(instruction, schema, facts, prepare(images, model.settings.max_side))
     warnings = []
-    for attempt, patience in enumerate((1, RETRY_PATIENCE), 1):
-        reply = exchange(model, request, patience)
+    for attempt, tolerance in enumerate((1, RETRY_LOOP_TOLERANCE), 1):
+        reply = complete(model, request, tolerance)
         if reply.stop == "blocked":
             message = f"{model.name} blocked the request or its reply ({quote(model.settings, reply.reason)})."
             raise LocalEyesError("reply_blocked", message, f"Use another backend. {WITHOUT_A_MODEL}")
@@ -90,9 +90,9 @@ def _ask(
             if reply.stop == "truncated":
                 request = replace(request, reply_tokens=2 * request.reply_tokens)
             continue
-        if cut := filled(value, schema):
+        if cut := pointers_at_limit(value, schema):
             warnings.append(f"The model's {', '.join(cut[:3])} reached the length limit and may be cut short.")
-        return Answer(valid, attempt, warnings)
+        return ValidatedReply(valid, attempt, warnings)
     raise LocalEyesError(
         "reply_truncated" if reply.stop == "truncated" else "invalid_reply",
         f"{model.name} gave no valid reply in two attempts. {quote(model.settings, problem)}.",
@@ -101,7 +101,7 @@ def _ask(
     )
 
 
-def _accept(reply: Reply, validate: Callable[[Any], T]) -> tuple[Any, T]:
+def _accept(reply: Completion, validate: Callable[[Any], T]) -> tuple[Any, T]:
     # Some servers file the whole reply under reasoning. Unfinished reasoning holds only drafts.
     text = reply.text if reply.text.strip() or reply.stop != "done" else reply.reasoning
     errors = []

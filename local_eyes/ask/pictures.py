@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from local_eyes.backends.contract import Picture
+from local_eyes.backends.contract import EncodedImage
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -14,8 +14,8 @@ MAX_FLAT_COLORS = 16_384  # Screens and scans have fewer, and stay lossless. Pho
 JPEG_QUALITY = 92
 
 
-def prepare(images: Sequence["Image"], max_side: int) -> tuple[Picture, ...]:
-    pictures: list[Picture] = []
+def prepare(images: Sequence["Image"], max_side: int) -> tuple[EncodedImage, ...]:
+    pictures: list[EncodedImage] = []
     for number, image in enumerate(images, 1):
         image = fit(image, max_side)
         # Some servers merge neighbouring pictures of one size into a single video frame; one row of pixels stops it.
@@ -36,10 +36,10 @@ def fit(image: "Image", max_side: int) -> "Image":
     return canvas
 
 
-def _encode(image: "Image", label: str) -> Picture:
+def _encode(image: "Image", label: str) -> EncodedImage:
     file = BytesIO()
     if image.getcolors(MAX_FLAT_COLORS):
         image.save(file, "PNG", compress_level=3)
-        return Picture(file.getvalue(), "image/png", image.size, label)
+        return EncodedImage(file.getvalue(), "image/png", image.size, label)
     image.save(file, "JPEG", quality=JPEG_QUALITY, subsampling=0)
-    return Picture(file.getvalue(), "image/jpeg", image.size, label)
+    return EncodedImage(file.getvalue(), "image/jpeg", image.size, label)

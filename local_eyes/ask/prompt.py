@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from local_eyes.ask.bounds import reply_tokens
-from local_eyes.backends.contract import Picture, Request, Schema
+from local_eyes.backends.contract import ChatRequest, EncodedImage, Schema
 
 RETRY_TEMPERATURE = 0.5  # At 0 the model would tend to repeat its mistake.
 MAX_ECHO_CHARS = 1500  # Enough of a bad reply to show the mistake, without crowding the context.
@@ -33,15 +33,15 @@ def quoted(data: Any) -> str:
 
 
 def build_request(
-    instruction: str, schema: Schema, facts: Mapping[str, Any] | None, pictures: tuple[Picture, ...]
-) -> Request:
+    instruction: str, schema: Schema, facts: Mapping[str, Any] | None, pictures: tuple[EncodedImage, ...]
+) -> ChatRequest:
     # A grammar constrains the model but is not shown to it, so the schema goes into the text as well.
     sections = [f"DATA: {quoted(dict(facts))}"] if facts else []
     sections += [f"JSON Schema of your reply: {quoted(schema)}", instruction]
-    return Request(SYSTEM, "\n\n".join(sections), pictures, schema, reply_tokens(schema))
+    return ChatRequest(SYSTEM, "\n\n".join(sections), pictures, schema, reply_tokens(schema))
 
 
-def build_retry(request: Request, problem: str, bad_reply: str) -> Request:
+def build_retry(request: ChatRequest, problem: str, bad_reply: str) -> ChatRequest:
     rejection = {"your_reply": bad_reply[:MAX_ECHO_CHARS]} if bad_reply else {}
     text = (
         f"{request.text}\n\nYour last reply was rejected: {quoted(rejection | {'error': problem})}\n"

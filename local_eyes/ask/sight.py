@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from local_eyes.ask.exchange import exchange
+from local_eyes.ask.completion import complete
 from local_eyes.ask.pictures import prepare
 from local_eyes.ask.prompt import build_request
 from local_eyes.backends.contract import Model
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 DIGITS = 5
-TRIES = 3  # Forgives a model that sees a slip or two; a blind one still passes only once in 30,000 tests.
+TRIES = 3  # A model that sees may misread twice; a blind one still passes only once in 30,000 tests.
 FAILURE_KEPT_S = 900  # Spares every call a new test, yet notices a repair that changed no version.
 PICTURE_SIDE = 448
 FONT_PX = 110
@@ -40,7 +40,7 @@ def sees(model: Model) -> bool:
         return verdict
     with _one_test_at_a_time:
         if (verdict := known(model)) is None:
-            verdict = any(_reads_a_code(model) for _ in range(TRIES))
+            verdict = any(_passes_one_try(model) for _ in range(TRIES))
             _remember(_marker(model, verdict))
         return verdict
 
@@ -61,11 +61,11 @@ def draw_code(code: str) -> "Image":
     return picture
 
 
-def _reads_a_code(model: Model) -> bool:
+def _passes_one_try(model: Model) -> bool:
     code = str(secrets.SystemRandom().randrange(10 ** (DIGITS - 1), 10**DIGITS))
     pictures = prepare([draw_code(code)], PICTURE_SIDE)
-    reply = exchange(model, build_request(INSTRUCTION, SCHEMA, None, pictures))
-    # Sight is on trial here, not JSON, so the code counts in any form. A list of guesses does not.
+    reply = complete(model, build_request(INSTRUCTION, SCHEMA, None, pictures))
+    # This tests sight, not JSON, so the code counts in any form. A list of guesses does not.
     numbers = re.findall(rf"\d{{{DIGITS},}}", re.sub(r"[ ,.-]", "", reply.text.strip() or reply.reasoning))
     return set(numbers) == {code}
 

@@ -8,10 +8,10 @@ from local_eyes.backends import failures
 from local_eyes.backends.address import service_address
 from local_eyes.backends.contract import (
     THINKING_TOKENS,
+    ChatRequest,
+    Chunk,
+    EncodedImage,
     Model,
-    Picture,
-    Piece,
-    Request,
     Schema,
     SchemaRefusedError,
     Stop,
@@ -35,10 +35,10 @@ _STATUS_OF_ERROR = {"overloaded_error": 529, "rate_limit_error": 429, "api_error
 class AnthropicModel(Model):
     key: str = field(repr=False)
 
-    def stream(self, request: Request) -> Generator[Piece, None, None]:
+    def stream(self, request: ChatRequest) -> Generator[Chunk, None, None]:
         import anthropic
 
-        from local_eyes.backends.transport import connection, lost
+        from local_eyes.backends.transport import connection, connection_error
 
         options: dict[str, Any] = {
             "model": self.name,
@@ -64,9 +64,9 @@ class AnthropicModel(Model):
             try:
                 for event in client.messages.create(stream=True, **options):
                     if event.type == "content_block_delta":
-                        yield Piece(getattr(event.delta, "text", ""), getattr(event.delta, "thinking", ""))
+                        yield Chunk(getattr(event.delta, "text", ""), getattr(event.delta, "thinking", ""))
                     elif event.type == "message_delta" and (reason := event.delta.stop_reason):
-                        yield Piece(stop=_STOPS.get(reason, "done"), reason=reason)
+                        yield Chunk(stop=_STOPS.get(reason, "done"), reason=reason)
             except anthropic.APIStatusError as error:
                 found = error.body.get("error") if isinstance(error.body, dict) else None
                 detail = found if isinstance(found, dict) else {}
@@ -75,7 +75,7 @@ class AnthropicModel(Model):
                 retry_after = error.response.headers.get("retry-after")
                 raise failures.refused(self, status, detail.get("message", error.message), retry_after) from None
             except anthropic.APIError as error:
-                raise lost(self, error) from None
+                raise connection_error(self, error) from None
 
 
 def _refuse_open_object(node: Schema) -> Schema:
@@ -86,7 +86,7 @@ def _refuse_open_object(node: Schema) -> Schema:
     return node
 
 
-def _part(part: str | Picture) -> dict[str, Any]:
+def _part(part: str | EncodedImage) -> dict[str, Any]:
     if isinstance(part, str):
         return {"type": "text", "text": part}
     return {"type": "image", "source": {"type": "base64", "media_type": part.mime, "data": part.base64}}

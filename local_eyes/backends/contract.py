@@ -25,7 +25,7 @@ class Address:
 
 
 @dataclass(frozen=True)
-class Picture:
+class EncodedImage:
     data: bytes = field(repr=False)
     mime: Literal["image/png", "image/jpeg"]
     size: tuple[int, int]
@@ -37,24 +37,24 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Request:
+class ChatRequest:
     """Always a single turn, a retry too: servers that run short of context drop older turns, pictures and all."""
 
     system: str
     text: str
-    pictures: tuple[Picture, ...]
+    pictures: tuple[EncodedImage, ...]
     schema: Schema
     reply_tokens: int
     temperature: float = 0.0
     enforce: bool = True  # False once the server has refused the schema, which the text also holds.
 
     @property
-    def parts(self) -> list[str | Picture]:
+    def parts(self) -> list[str | EncodedImage]:
         return [part for picture in self.pictures for part in (picture.label, picture) if part] + [self.text]
 
 
 @dataclass(frozen=True)
-class Piece:
+class Chunk:
     """Part of a streamed reply. A stream that ends with no `stop` was broken off."""
 
     text: str = ""
@@ -92,5 +92,5 @@ class Model(ABC):
         return max(self.context_tokens - RESERVED_TOKENS, self.context_tokens // 2) * CHARACTERS_PER_TOKEN
 
     @abstractmethod
-    def stream(self, request: Request) -> Generator[Piece, None, None]:
+    def stream(self, request: ChatRequest) -> Generator[Chunk, None, None]:
         """Closing the generator hangs up, which stops the server's work."""

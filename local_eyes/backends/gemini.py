@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from local_eyes.backends import failures
 from local_eyes.backends.address import service_address
-from local_eyes.backends.contract import HOSTED_CONTEXT_TOKENS, THINKING_TOKENS, Model, Piece, Request, Schema, Stop
+from local_eyes.backends.contract import HOSTED_CONTEXT_TOKENS, THINKING_TOKENS, ChatRequest, Chunk, Model, Schema, Stop
 from local_eyes.backends.dialects import bare_reference, rewrite, without
 from local_eyes.settings import Settings
 
@@ -29,7 +29,7 @@ _STOPS: dict[str, Stop] = {"STOP": "done", "MAX_TOKENS": "truncated"}
 class GeminiModel(Model):
     key: str = field(repr=False)
 
-    def stream(self, request: Request) -> Generator[Piece, None, None]:
+    def stream(self, request: ChatRequest) -> Generator[Chunk, None, None]:
         from google import genai
         from google.genai import errors, types
 
@@ -54,10 +54,10 @@ class GeminiModel(Model):
                 ),
             )
             try:
-                for chunk in client.models.generate_content_stream(
+                for response in client.models.generate_content_stream(
                     model=self.name, contents=types.Content(role="user", parts=parts), config=self._config(request)
                 ):
-                    yield from _pieces(chunk)
+                    yield from _chunks(response)
             except errors.APIError as error:
                 details = _details(error.details)
                 # A spent daily quota suggests a wait of seconds, as the minute's does.
@@ -66,7 +66,7 @@ class GeminiModel(Model):
                 delay = next((part["retryDelay"] for part in details if "retryDelay" in part), None)
                 raise failures.refused(self, error.code or 200, error.message or error.status, delay) from None
 
-    def _config(self, request: Request) -> "types.GenerateContentConfig":
+    def _config(self, request: ChatRequest) -> "types.GenerateContentConfig":
         from google.genai import types
 
         config = types.GenerateContentConfig(
@@ -91,14 +91,14 @@ def _dialect(node: Schema) -> Schema:
     return bare_reference(without(node, "const", "default", "minLength", "maxLength", "pattern"))
 
 
-def _pieces(chunk: "types.GenerateContentResponse") -> Iterator[Piece]:
-    if chunk.prompt_feedback and chunk.prompt_feedback.block_reason:
-        yield Piece(stop="blocked", reason=chunk.prompt_feedback.block_reason.value)
-    for candidate in chunk.candidates or []:
+def _chunks(response: "types.GenerateContentResponse") -> Iterator[Chunk]:
+    if response.prompt_feedback and response.prompt_feedback.block_reason:
+        yield Chunk(stop="blocked", reason=response.prompt_feedback.block_reason.value)
+    for candidate in response.candidates or []:
         for part in (candidate.content and candidate.content.parts) or []:
-            yield Piece(reasoning=part.text or "") if part.thought else Piece(part.text or "")
+            yield Chunk(reasoning=part.text or "") if part.thought else Chunk(part.text or "")
         if reason := candidate.finish_reason:
-            yield Piece(stop=_STOPS.get(reason.value, "blocked"), reason=reason.value)
+            yield Chunk(stop=_STOPS.get(reason.value, "blocked"), reason=reason.value)
 
 
 def _details(body: Any) -> list[dict[str, Any]]:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from local_eyes.backends import failures
 from local_eyes.backends.address import check_address
-from local_eyes.backends.contract import Address, Model, Piece, Request, Stop
+from local_eyes.backends.contract import Address, ChatRequest, Chunk, Model, Stop
 from local_eyes.backends.dialects import for_grammar, rewrite
 from local_eyes.backends.probe import StatusError, probe, probe_optional
 from local_eyes.errors import LocalEyesError
@@ -35,7 +35,7 @@ class OllamaModel(Model):
     architecture: str
     max_context_tokens: int
 
-    def stream(self, request: Request) -> Generator[Piece, None, None]:
+    def stream(self, request: ChatRequest) -> Generator[Chunk, None, None]:
         context = self._context_for(request)
         while True:
             try:
@@ -47,7 +47,7 @@ class OllamaModel(Model):
                     raise
                 context = min(2 * context, self.max_context_tokens)
 
-    def _context_for(self, request: Request) -> int:
+    def _context_for(self, request: ChatRequest) -> int:
         """A different size reloads the model, so the loaded one is kept whenever it is enough."""
         needed = request.reply_tokens + len(_TOKEN.findall(request.system + request.text))
         for width, height in (picture.size for picture in request.pictures):
@@ -60,7 +60,7 @@ class OllamaModel(Model):
             return loaded
         return min(max(MIN_CONTEXT_TOKENS, 1 << (needed - 1).bit_length()), self.max_context_tokens)
 
-    def _chat(self, request: Request, context: int) -> Generator[Piece, None, None]:
+    def _chat(self, request: ChatRequest, context: int) -> Generator[Chunk, None, None]:
         from local_eyes.backends.transport import connection
 
         text = "\n".join(part if isinstance(part, str) else "[img]" for part in request.parts)
@@ -75,22 +75,22 @@ class OllamaModel(Model):
             "stream": True,
             "think": False,
             "truncate": False,
-        } | ({"shift": False} if _shifts_by_request(self.server_version) else {})
+        } | ({"shift": False} if _can_switch_shift_off(self.server_version) else {})
         # Ollama's own client cannot send `truncate`, without which an overflow is silent.
         with connection(self, {}, direct=True) as http, http.stream("POST", f"{self.url}/api/chat", json=body) as sent:
             if not sent.is_success:
-                raise failures.refused(self, sent.status_code, _complaint(sent.read().decode(errors="replace")))
+                raise failures.refused(self, sent.status_code, _error_message(sent.read().decode(errors="replace")))
             # Not `iter_lines`, which also breaks at U+2028 and U+0085 inside the model's words.
             for line in _lines(sent.iter_bytes()):
-                part = _Part.model_validate_json(line)
+                part = _StreamLine.model_validate_json(line)
                 if part.error:
                     raise failures.refused(self, sent.status_code, part.error)
                 stop: Stop | None = ("truncated" if part.done_reason == "length" else "done") if part.done else None
-                yield Piece(part.message.content or "", part.message.thinking or "", stop, part.done_reason)
+                yield Chunk(part.message.content or "", part.message.thinking or "", stop, part.done_reason)
                 if stop:
                     return
         # Ollama ends the stream in good order, but with no `done`, when one token repeats about 30 times.
-        yield Piece(stop="repeating")
+        yield Chunk(stop="repeating")
 
 
 class _Message(BaseModel, defer_build=True):
@@ -98,7 +98,7 @@ class _Message(BaseModel, defer_build=True):
     thinking: str | None = None
 
 
-class _Part(BaseModel, defer_build=True):
+class _StreamLine(BaseModel, defer_build=True):
     message: _Message = Field(default_factory=_Message)
     done: bool = False
     done_reason: str = ""
@@ -112,14 +112,14 @@ def _lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield from filter(bytes.strip, whole)
 
 
-def _complaint(body: str) -> str:
+def _error_message(body: str) -> str:
     try:
-        return _Part.model_validate_json(body).error or body
+        return _StreamLine.model_validate_json(body).error or body
     except ValueError:
         return body  # a proxy's page
 
 
-def _shifts_by_request(version: str | None) -> bool:
+def _can_switch_shift_off(version: str | None) -> bool:
     """From 0.30, a `shift` other than the loaded model's reloads it, and other clients leave it on."""
     numbers = tuple(map(int, re.findall(r"\d+", version or "")[:2]))
     return (0, 0) < numbers < (0, 30)  # a build from source calls itself 0.0.0

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from local_eyes.backends import failures
 from local_eyes.backends.address import service_address
-from local_eyes.backends.contract import THINKING_TOKENS, Address, Model, Picture, Piece, Request, Schema, Stop
+from local_eyes.backends.contract import THINKING_TOKENS, Address, ChatRequest, Chunk, EncodedImage, Model, Schema, Stop
 from local_eyes.backends.dialects import bare_reference, for_grammar, has_type, rewrite, without
 from local_eyes.backends.probe import probe, probe_optional
 from local_eyes.errors import LocalEyesError
@@ -26,7 +26,7 @@ _STOPS: dict[str, Stop] = {"length": "truncated", "content_filter": "blocked"}
 class ChatModel(Model):
     key: str | None = field(repr=False)
 
-    def options(self, request: Request) -> dict[str, Any]:
+    def options(self, request: ChatRequest) -> dict[str, Any]:
         """Hosted reasoning models refuse a temperature."""
         return {"max_completion_tokens": request.reply_tokens + THINKING_TOKENS}
 
@@ -44,10 +44,10 @@ class ChatModel(Model):
 
         return {"schema": rewrite(schema, change), "strict": not loose}
 
-    def stream(self, request: Request) -> Generator[Piece, None, None]:
+    def stream(self, request: ChatRequest) -> Generator[Chunk, None, None]:
         import openai
 
-        from local_eyes.backends.transport import connection, lost
+        from local_eyes.backends.transport import connection, connection_error
 
         options = self.options(request)
         if request.enforce:
@@ -62,15 +62,15 @@ class ChatModel(Model):
                 api_key=self.key or "none", base_url=self.url, http_client=http, timeout=http.timeout, max_retries=0
             )
             try:
-                for chunk in client.chat.completions.create(model=self.name, messages=messages, stream=True, **options):
-                    yield from map(_piece, chunk.choices or [])
+                for event in client.chat.completions.create(model=self.name, messages=messages, stream=True, **options):
+                    yield from map(_chunk, event.choices or [])
             except openai.APIStatusError as error:
                 said, retry_after = _message(error.body) or error.message, error.response.headers.get("retry-after")
                 # OpenAI reports an empty account as a rate limit.
                 status = failures.PAYMENT_REQUIRED if error.code == "insufficient_quota" else error.status_code
                 raise failures.refused(self, status, said, retry_after) from None
             except openai.APIConnectionError as error:
-                raise lost(self, error) from None
+                raise connection_error(self, error) from None
             except openai.APIError as error:
                 status = int(str(error.code)) if str(error.code).isdecimal() else 200
                 raise failures.refused(self, status, error.message) from None
@@ -78,12 +78,12 @@ class ChatModel(Model):
 
 @dataclass(frozen=True, kw_only=True)
 class SelfHostedModel(ChatModel):
-    maker: str
+    server_kind: str
 
-    def options(self, request: Request) -> dict[str, Any]:
+    def options(self, request: ChatRequest) -> dict[str, Any]:
         """No token limit: vLLM refuses one that is over what its context has left. The reader enforces its own."""
         options: dict[str, Any] = {} if self.address.public else {"temperature": request.temperature}
-        if self.maker in ("llamacpp", "vllm"):
+        if self.server_kind in ("llamacpp", "vllm"):
             options["extra_body"] = {"chat_template_kwargs": {"enable_thinking": False}}
         return options
 
@@ -91,19 +91,19 @@ class SelfHostedModel(ChatModel):
         return super().dialect(rewrite(schema, for_grammar))
 
 
-def _part(part: str | Picture) -> dict[str, Any]:
+def _part(part: str | EncodedImage) -> dict[str, Any]:
     if isinstance(part, str):
         return {"type": "text", "text": part}
     return {"type": "image_url", "image_url": {"url": f"data:{part.mime};base64,{part.base64}"}}
 
 
-def _piece(choice: Any) -> Piece:
+def _chunk(choice: Any) -> Chunk:
     delta = choice.delta.to_dict(warnings=False) if choice.delta else {}
     if delta.get("refusal"):
-        return Piece(stop="blocked", reason="refusal")
+        return Chunk(stop="blocked", reason="refusal")
     reasoning = delta.get("reasoning_content") or delta.get("reasoning") or ""
     reason = choice.finish_reason or ""
-    return Piece(delta.get("content") or "", reasoning, _STOPS.get(reason, "done") if reason else None, reason)
+    return Chunk(delta.get("content") or "", reasoning, _STOPS.get(reason, "done") if reason else None, reason)
 
 
 def _message(body: object) -> object:
@@ -144,9 +144,9 @@ def _self_hosted(settings: Settings, address: Address, key: str | None) -> Model
         name = name or next(iter(offered))
         # llama.cpp answers to any name with its one model.
         entry = offered.get(name) or (listed[0] if len(listed) == 1 else {})
-    maker = entry.get("owned_by", "")
+    server_kind = entry.get("owned_by", "")
     root = replace(address, url=address.url.removesuffix("/v1"))
-    props = probe_optional(settings, root, "/props", key=key) if maker == "llamacpp" else {}
+    props = probe_optional(settings, root, "/props", key=key) if server_kind == "llamacpp" else {}
     if props.get("modalities", {}).get("vision") is False:
         message = f"llama-server runs {name} without vision."
         raise LocalEyesError("model_unavailable", message, "Start it with --mmproj and the model's projector file.")
@@ -158,7 +158,7 @@ def _self_hosted(settings: Settings, address: Address, key: str | None) -> Model
         name=name,
         address=address,
         key=key,
-        maker=maker,
+        server_kind=server_kind,
         digest=hashlib.sha256(repr(weights).encode()).hexdigest() if any(weights) else "",
         server_version=props.get("build_info", ""),
         context_tokens=min(context or ASSUMED_CONTEXT_TOKENS, Model.context_tokens),

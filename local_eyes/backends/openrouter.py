@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from local_eyes.backends.address import service_address
-from local_eyes.backends.contract import THINKING_TOKENS, Model, Request
+from local_eyes.backends.contract import THINKING_TOKENS, ChatRequest, Model
 from local_eyes.backends.failures import required_key
 from local_eyes.backends.openai import ChatModel
 from local_eyes.settings import Settings
@@ -14,7 +14,7 @@ DEFAULT_MODEL = "google/gemma-4-31b-it"
 
 
 class OpenRouterModel(ChatModel):
-    def options(self, request: Request) -> dict[str, Any]:
+    def options(self, request: ChatRequest) -> dict[str, Any]:
         # Otherwise the request may be routed to a provider that ignores the schema.
         routing = {"provider": {"require_parameters": request.enforce}}
         return {"max_tokens": request.reply_tokens + THINKING_TOKENS, "extra_body": routing}

@@ -30,6 +30,6 @@ def wait_before_retry(error: LocalEyesError, earlier: list[float]) -> float | No
     else:
         # Servers round their suggestion down, so one that has been waited out can be followed by "0 seconds".
         wait = max(float(suggested), BUSY_WAITS_S[0] if any(earlier) else 0)
-        is_bearable = wait <= MAX_WAIT_S and sum(earlier) + wait <= MAX_TOTAL_WAIT_S
-        return wait if is_bearable and len(earlier) < MAX_SUGGESTED_WAITS else None
+        is_short_enough = wait <= MAX_WAIT_S and sum(earlier) + wait <= MAX_TOTAL_WAIT_S
+        return wait if is_short_enough and len(earlier) < MAX_SUGGESTED_WAITS else None
     return waits[len(earlier)] if len(earlier) < len(waits) else None

@@ -44,10 +44,10 @@ def connection(model: Model, credentials: dict[str, str], *, direct: bool = Fals
         with client:
             yield client
     except (httpx2.HTTPError, ValueError) as error:
-        raise lost(model, error) from None
+        raise connection_error(model, error) from None
 
 
-def lost(model: Model, error: BaseException) -> Exception:
+def connection_error(model: Model, error: BaseException) -> Exception:
     cause = error if isinstance(error, httpx2.HTTPError) else error.__cause__ or error
     return failures.stalled(model) if isinstance(cause, httpx2.ReadTimeout) else failures.broke_off(model, cause)
 
@@ -60,11 +60,11 @@ class _StallWatch(httpx2.SyncByteStream):
         self._timeout_s = timeout_s
 
     def __iter__(self) -> Iterator[bytes]:
-        last_news = time.monotonic()
+        last_data_at = time.monotonic()
         for chunk in self._stream:
             if _HEARTBEAT.sub(b"", chunk).strip():
-                last_news = time.monotonic()
-            elif time.monotonic() - last_news > self._timeout_s:
+                last_data_at = time.monotonic()
+            elif time.monotonic() - last_data_at > self._timeout_s:
                 raise httpx2.ReadTimeout("only heartbeats")
             yield chunk
 

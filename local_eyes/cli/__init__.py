@@ -29,13 +29,13 @@ def build_app(words: Sequence[str]) -> typer.Typer:
         app.command(words[0])(tool_command(load_tool(name)))
         return app
 
-    from local_eyes.cli import setup, upkeep
+    from local_eyes.cli import maintenance, setup
 
     for tool in map(load_tool, TOOLS):
         app.command(tool.name, short_help=tool.description)(lambda: None)
     app.command()(setup.setup)
-    app.command()(upkeep.pull)
-    app.command()(upkeep.cache)
+    app.command()(maintenance.pull)
+    app.command()(maintenance.cache)
     return app
 
 

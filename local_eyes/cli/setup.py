@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from local_eyes.cli.output import print_json
-from local_eyes.clients.catalog import CLIENTS, find_client
+from local_eyes.clients.catalogue import CLIENTS, find_client
 from local_eyes.errors import LocalEyesError
 from local_eyes.results import escape_controls
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from local_eyes.clients.catalog import Client
+from local_eyes.clients.catalogue import Client
 from local_eyes.clients.merge import merge_entry
 from local_eyes.errors import LocalEyesError
 from local_eyes.files import write_atomically

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from local_eyes.clients import jsonc, toml
-from local_eyes.clients.catalog import Client
+from local_eyes.clients.catalogue import Client
 from local_eyes.clients.launch import SERVER
 from local_eyes.clients.previous import carried_over
 

@@ -3,11 +3,11 @@
 import glob
 import re
 from itertools import islice, takewhile
-from os.path import expanduser, lexists
+from os.path import lexists
 from pathlib import Path
 
 from local_eyes.errors import LocalEyesError
-from local_eyes.media.paths import check_before_looking, confine, relative_paths_hint
+from local_eyes.media.paths import check_before_looking, confine, expand_home, relative_paths_hint
 
 # Matches are sorted, so all must be known; a pattern such as /** is cut off here.
 MAX_MATCHES = 20_000
@@ -19,10 +19,10 @@ def expand(spelling: str, root: Path | None) -> list[str]:
     """The files that a pattern matches, sorted. Anything else, a file with brackets in its name too, stays itself."""
     if not _WILDCARD.search(spelling):
         return [spelling]
-    check_before_looking(Path(expanduser(spelling)), root)  # noqa: PTH111
+    check_before_looking(Path(expand_home(spelling)), root)
     if lexists(spelling):
         return [spelling]
-    pattern = expanduser(spelling.strip().strip("\"'"))  # noqa: PTH111 - never raises
+    pattern = expand_home(spelling.strip().strip("\"'"))
     check_before_looking(Path(pattern), root)
     confine(Path(*takewhile(lambda part: not _WILDCARD.search(part), Path(pattern).parts)), root)
     found = map(Path, islice(glob.iglob(pattern, recursive=True), MAX_MATCHES))  # noqa: PTH207 - takes absolute ones

@@ -3,19 +3,18 @@
 import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
-from os.path import expanduser
 from pathlib import Path
 from typing import BinaryIO
 
 from local_eyes.errors import LocalEyesError
-from local_eyes.media.paths import check_before_looking, confine
+from local_eyes.media.paths import check_before_looking, confine, expand_home
 from local_eyes.settings import Settings
 
 
 @contextmanager
 def create_output(name: str, where: str | None, settings: Settings) -> Iterator[tuple[Path, BinaryIO]]:
     """Open a new file. `where` is a folder, or a file's path when it has a suffix; a taken name gets a number."""
-    wanted = Path(expanduser(where)) if where else settings.output_folder  # noqa: PTH111 - never raises
+    wanted = Path(expand_home(where)) if where else settings.output_folder
     if where:
         check_before_looking(wanted, settings.root)
     path = None

@@ -6,7 +6,6 @@ import stat
 import sys
 import unicodedata
 from collections.abc import Iterator
-from os.path import expanduser
 from pathlib import Path, PurePath
 
 from local_eyes.errors import LocalEyesError
@@ -23,6 +22,11 @@ def working_folder() -> Path | None:
         return Path.cwd()
     except OSError:
         return None
+
+
+def expand_home(text: str) -> str:
+    """Unlike `Path.expanduser`, it does not raise for a name such as ~draft.png."""
+    return os.path.expanduser(text)  # noqa: PTH111
 
 
 def confine(path: Path, root: Path | None) -> Path:
@@ -68,7 +72,7 @@ def network_host(path: PurePath) -> str | None:
 
 def find_file(spelling: str, root: Path | None) -> Path:
     """The exact path wins; otherwise the one file in its folder whose name looks the same."""
-    candidates = [Path(text) for text in _readings(spelling)]
+    candidates = [Path(text) for text in _unwrapped(spelling)]
     if not working_folder():
         candidates = [path for path in candidates if path.is_absolute()] or candidates
     for candidate in candidates:
@@ -85,7 +89,7 @@ def find_file(spelling: str, root: Path | None) -> Path:
     return path
 
 
-def _readings(spelling: str) -> Iterator[str]:
+def _unwrapped(spelling: str) -> Iterator[str]:
     """The spelling itself, then without what shells, editors and chat boxes wrap around a path."""
     yield spelling
     text = spelling.strip().removeprefix("@").strip("\"'`")
@@ -98,8 +102,8 @@ def _readings(spelling: str) -> Iterator[str]:
             raise LocalEyesError("not_allowed", f"{text} names another machine.", "Pass a file:/// URL or a path.")
         yield url2pathname(url.path)
     else:
-        yield expanduser(text)  # noqa: PTH111 - Path.expanduser raises for a name such as ~draft.png
-        yield expanduser(re.sub(r"\\([ ()&'])", r"\1", text))  # noqa: PTH111
+        yield expand_home(text)
+        yield expand_home(re.sub(r"\\([ ()&'])", r"\1", text))
 
 
 def _exists(path: Path) -> bool:
@@ -116,14 +120,14 @@ def _look_alike(path: Path) -> Path | None:
         if not _exists(folder / part):
             wanted = unicodedata.normalize("NFKC", part)
             try:
-                [part] = [entry.name for entry in folder.iterdir() if wanted in _appearances(entry.name)]
+                [part] = [entry.name for entry in folder.iterdir() if wanted in _displayed_forms(entry.name)]
             except (OSError, ValueError):  # none or several
                 return None
         folder /= part
     return folder if _exists(folder) else None
 
 
-def _appearances(name: str) -> set[str]:
+def _displayed_forms(name: str) -> set[str]:
     """JSON cannot carry a name that is not UTF-8. An agent sees it as Latin-1, or with replacement characters."""
     names = [name]
     if not name.isprintable():

@@ -31,6 +31,10 @@ def is_path(source: str) -> bool:
     return source not in LIVE_SOURCES and not _URL.match(source)
 
 
+def is_data_url(source: str) -> bool:
+    return source[:5].lower() == "data:"
+
+
 def file_version(path: Path) -> Version:
     """Changes whenever the file is rewritten or replaced."""
     status = path.stat()

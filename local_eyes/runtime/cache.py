@@ -28,7 +28,7 @@ class Author(BaseModel):
     attempts: int
 
 
-class Entry(BaseModel):
+class CacheEntry(BaseModel):
     """The stored format. Users keep these files, so a change needs a new `format` and a migration."""
 
     model_config = ConfigDict(defer_build=True)
@@ -58,12 +58,12 @@ class Cache:
         self._memory: LRUCache[str, str] = LRUCache(_MEMORY_CHARS, getsizeof=len)
         self._lock = threading.Lock()
 
-    def get(self, request: Request, key: str, by_model: bool) -> Entry | None:
-        """The first sound entry, current ones first. A damaged one is a miss."""
+    def get(self, request: Request, key: str, by_model: bool) -> CacheEntry | None:
+        """The first valid entry, current ones first. A damaged one is a miss."""
         outdated = None
         for text in self._texts(file_name(key, by_model), request):
             with suppress(ValueError):
-                entry = Entry.model_validate_json(text)
+                entry = CacheEntry.model_validate_json(text)
                 request.tool.result.model_validate(entry.result)
                 if entry.key == key and bool(entry.author) == by_model:
                     if entry.current:
@@ -71,7 +71,7 @@ class Cache:
                     outdated = outdated or entry
         return outdated
 
-    def put(self, request: Request, entry: Entry) -> None:
+    def put(self, request: Request, entry: CacheEntry) -> None:
         """Raises OSError when the disk refuses; the entry is then in memory only."""
         name, text = file_name(entry.key, bool(entry.author)), entry.model_dump_json() + "\n"
         if len(text) <= self._memory.maxsize:

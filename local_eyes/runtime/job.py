@@ -8,14 +8,14 @@ from secrets import token_hex
 
 from local_eyes.call import MODEL_DOWN, NO_MODEL_WARNING
 from local_eyes.errors import LocalEyesError
-from local_eyes.events import Event, Progress, Unit
+from local_eyes.events import Event, Progress, ResultUnit
 from local_eyes.media.paths import find_file
 from local_eyes.media.source import Kind, Media, is_path, open_file
 from local_eyes.runtime import steps
-from local_eyes.runtime.cache import Cache, Entry
+from local_eyes.runtime.cache import Cache, CacheEntry
 from local_eyes.runtime.executor import Executor, InProcess
-from local_eyes.runtime.ledger import Ledger
 from local_eyes.runtime.request import Request
+from local_eyes.runtime.state import JobState
 from local_eyes.runtime.working_model import remember_model, working_model
 
 
@@ -26,10 +26,10 @@ class Job:
         self.id = token_hex(4)
         self.request = request
         self.executor = executor
-        self.ledger = Ledger()
+        self.state = JobState()
         self.error: LocalEyesError | None = None
         self.finished = threading.Event()
-        self.heard_at = time.monotonic()
+        self.last_event_at = time.monotonic()
         self._cache = cache
         # Files that the tool reads as it goes, rather than from the bytes that were hashed.
         self._streamed: list[Media] = []
@@ -41,35 +41,35 @@ class Job:
                 self._produce()
         except Exception as error:
             self.error = steps.explain(error).without(self.request.settings.secrets())
-            if self.ledger.half_written:
+            if self.state.partial_file:
                 with suppress(OSError):
-                    self.ledger.half_written.unlink()
+                    self.state.partial_file.unlink()
         finally:
             self.finished.set()
 
     def _emit(self, event: Event) -> None:
-        self.heard_at = time.monotonic()
-        if isinstance(event, Unit) and (changed := [media for media in self._streamed if not media.unchanged()]):
+        self.last_event_at = time.monotonic()
+        if isinstance(event, ResultUnit) and (changed := [media for media in self._streamed if not media.unchanged()]):
             raise LocalEyesError(
                 "stale_cursor",
                 f"{changed[0].label} changed while it was being read.",
                 "Wait until the file is written, then call again without `cursor`.",
             )
-        self.ledger.add(event)
+        self.state.add(event)
         if self._on_progress and isinstance(event, Progress):
             self._on_progress(event)
 
     def _produce(self) -> None:
-        request, ledger, settings = self.request, self.ledger, self.request.settings
+        request, state, settings = self.request, self.state, self.request.settings
         opened = {source: self._open(source, kind) for source, kind in request.sources.items()}
-        ledger.sources = [media.label for media in opened.values()]
+        state.sources = [media.label for media in opened.values()]
         self._streamed = [
             media for source, media in opened.items() if media.data is None or request.sources[source] == "recording"
         ]
-        ledger.key = request.cache_key(opened)
+        state.key = request.cache_key(opened)
         wants_model = settings.backend != "none"
-        measured = self._cache.get(request, ledger.key, by_model=False) if opened else None
-        recorded = self._cache.get(request, ledger.key, by_model=True) if opened and wants_model else None
+        measured = self._cache.get(request, state.key, by_model=False) if opened else None
+        recorded = self._cache.get(request, state.key, by_model=True) if opened and wants_model else None
         model = None
         if recorded or (wants_model and measured and measured.lacks_model):
             model = working_model(settings, lambda: self.executor.run(steps.probe_model, request, emit=self._emit))
@@ -85,12 +85,12 @@ class Job:
             self._replay_recording(recorded)
             return
         # Fresh measurements are worth more than an old summary, but not than the answer that the call was made for.
-        if recorded and ledger.lacks_model and (recorded.current or _seeks_an_answer(request)):
+        if recorded and state.lacks_model and (recorded.current or _asks_a_question(request)):
             self._replay_recording(recorded)
             return
-        if ledger.author:
-            remember_model(settings, ledger.author.identity)
-        if opened and ledger.repeatable and all(media.unchanged() for media in opened.values()):
+        if state.author:
+            remember_model(settings, state.author.identity)
+        if opened and state.cacheable and all(media.unchanged() for media in opened.values()):
             self._store()
 
     def _open(self, source: str, kind: Kind) -> Media:
@@ -102,31 +102,31 @@ class Job:
         executor = InProcess() if source == "-" else self.executor  # a worker does not have our standard input
         return executor.run(steps.fetch_source, self.request, source, kind, scratch, emit=self._emit)
 
-    def _replay(self, measured: Entry | None, recorded: Entry | None, model: str | None) -> bool:
+    def _replay(self, measured: CacheEntry | None, recorded: CacheEntry | None, model: str | None) -> bool:
         """Use an entry if running now, with this model, would be no better."""
         backend = self.request.settings.backend
         measured, recorded = (entry if entry and entry.current else None for entry in (measured, recorded))
         if measured and (backend == "none" or not measured.lacks_model):
-            self.ledger.replay(measured)
+            self.state.replay(measured)
         elif recorded and model is None:
             self._replay_recording(recorded)
         elif recorded and recorded.author and recorded.author.identity == model:
-            self.ledger.replay(recorded)
+            self.state.replay(recorded)
         elif measured and model is None and backend == "auto":
-            self.ledger.replay(measured, f"{NO_MODEL_WARNING} The `status` tool says how to add one.")
-        return self.ledger.cached
+            self.state.replay(measured, f"{NO_MODEL_WARNING} The `status` tool says how to add one.")
+        return self.state.cached
 
-    def _replay_recording(self, entry: Entry) -> None:
+    def _replay_recording(self, entry: CacheEntry) -> None:
         model = entry.author and entry.author.model
         age = "" if entry.current else " An earlier version of Local Eyes measured it."
-        self.ledger.replay(entry, f"No model is answering now, so this is the answer recorded from {model}.{age}")
+        self.state.replay(entry, f"No model is answering now, so this is the answer recorded from {model}.{age}")
 
     def _store(self) -> None:
         try:
-            self._cache.put(self.request, self.ledger.as_entry(self.request.name))
+            self._cache.put(self.request, self.state.as_entry(self.request.name))
         except OSError as error:
-            self.ledger.notices.append(f"The result was not saved in LOCAL_EYES_CACHE_DIR: {error.strerror}.")
+            self.state.notices.append(f"The result was not saved in LOCAL_EYES_CACHE_DIR: {error.strerror}.")
 
 
-def _seeks_an_answer(request: Request) -> bool:
+def _asks_a_question(request: Request) -> bool:
     return "question" in request.arguments or request.name == "describe_image"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from local_eyes.results import to_json
-from local_eyes.runtime.cursor import Place, extent
+from local_eyes.runtime.cursor import Position, extent
 
 # What an agent needs most leads the first page.
 _FIRST = ("errors", "answer", "summary", "screen_summary", "checks", "layout_issues")
@@ -18,17 +18,17 @@ _PIECE_FRAME_CHARS = 200
 
 
 @dataclass(frozen=True)
-class Page:
+class ResultPage:
     fields: dict[str, Any]
-    end: Place
+    end: Position
     is_full: bool
     """More was ready than it holds."""
     piece: dict[str, Any] | None = None
-    """A part of the JSON text of one value that no page can hold, as `results.Piece`."""
+    """A part of the JSON text of one value that no page can hold, as `results.JsonPiece`."""
 
 
-def cut_page(fields: Mapping[str, Any], start: Place, room: float) -> Page:
-    """What follows `start` and fits in `room` characters of JSON. Always makes headway."""
+def cut_page(fields: Mapping[str, Any], start: Position, room: float) -> ResultPage:
+    """What follows `start` and fits in `room` characters of JSON. Always advances."""
     done, room = start.offsets, max(room, _SHORTEST_PART)
     # A character or item takes at least one character of JSON, so one more than `room` of them cannot fit.
     most = sys.maxsize if room == math.inf else int(room) + 1
@@ -40,10 +40,10 @@ def cut_page(fields: Mapping[str, Any], start: Place, room: float) -> Page:
     if start.split:
         return _next_piece(fields, start, start.split, room)
     if room == math.inf:
-        return Page(rest, Place(done | {name: extent(fields[name]) for name in rest}), is_full=False)
+        return ResultPage(rest, Position(done | {name: extent(fields[name]) for name in rest}), is_full=False)
     page = {name: value for name, value in rest.items() if not extent(value)}
     sizes = {name: _size_up_to(value, most) for name, value in rest.items() if extent(value)}
-    end = Place(dict(done))
+    end = Position(dict(done))
     for name in sorted(sizes, key=lambda name: (name not in _FIRST, name != "errors", sizes[name])):
         is_first = end.offsets == done
         head = rest[name] if sizes[name] <= room else _head(rest[name], room, 1 if is_first else _SHORTEST_PART)
@@ -53,7 +53,7 @@ def cut_page(fields: Mapping[str, Any], start: Place, room: float) -> Page:
             room -= len(to_json(head))
         elif is_first:
             return _next_piece(fields, start, name, room)
-    return Page(page, end, end.has_more(fields))
+    return ResultPage(page, end, end.has_more(fields))
 
 
 def _size_up_to(value: Any, most: int) -> int:
@@ -63,17 +63,17 @@ def _size_up_to(value: Any, most: int) -> int:
     return min(most, len(to_json(value)))
 
 
-def _next_piece(fields: Mapping[str, Any], start: Place, name: str, room: float) -> Page:
+def _next_piece(fields: Mapping[str, Any], start: Position, name: str, room: float) -> ResultPage:
     """The pieces spell what the field would hold on a page of its own, so it joins like any other page."""
     value, offset = fields[name], start.offsets[name]
     left = to_json(value[offset : offset + 1] if isinstance(value, list) else value)[start.split_chars :]
     text = _fitting(left, max(room - _PIECE_FRAME_CHARS, _SHORTEST_PART))
     is_last = len(text) == len(left)
     if is_last:
-        end = Place(start.offsets | {name: offset + 1})
+        end = Position(start.offsets | {name: offset + 1})
     else:
-        end = Place(start.offsets, name, start.split_chars + len(text))
-    return Page({}, end, end.has_more(fields), {"field": name, "text": text, "last": is_last})
+        end = Position(start.offsets, name, start.split_chars + len(text))
+    return ResultPage({}, end, end.has_more(fields), {"field": name, "text": text, "last": is_last})
 
 
 def _head(value: Any, room: float, shortest: int) -> Any:

@@ -41,7 +41,7 @@ class Pool:
             self.changed.notify_all()
         self._retire(lambda worker: not worker.alive)
         idle = self._idle[lane]
-        # The worker that saw these files last still remembers the lines it read and the speech it heard.
+        # The worker that saw these files last still remembers the lines it read and the speech it transcribed.
         idle.sort(key=lambda worker: (worker.last_sources == lease.sources, worker.idle_since))
         worker = idle.pop() if idle else Worker()
         worker.last_sources = lease.sources

@@ -16,7 +16,7 @@ from local_eyes.runtime.continuation import restored
 from local_eyes.runtime.cursor import Cursor
 from local_eyes.runtime.executor import InProcess
 from local_eyes.runtime.job import Job
-from local_eyes.runtime.reply import Bounds, Reply, place_in_result
+from local_eyes.runtime.reply import PendingReply, ReplyLimits, position_in_result
 from local_eyes.runtime.request import Request
 from local_eyes.settings import Settings
 
@@ -40,7 +40,7 @@ _STUCK = LocalEyesError(
 
 
 @dataclass
-class _Kept:
+class _TrackedJob:
     job: Job
     identity: str | None
     callers: int = 0
@@ -52,7 +52,7 @@ class _Kept:
 class Runner:
     def __init__(self) -> None:
         self._cache = Cache()
-        self._jobs: dict[str, _Kept] = {}
+        self._jobs: dict[str, _TrackedJob] = {}
         self._lock = threading.RLock()
         self._closed = threading.Event()
 
@@ -64,8 +64,8 @@ class Runner:
         on_progress: Callable[[Progress], None] | None = None,
     ) -> dict[str, Any]:
         """A blocking call, for the CLI and Python. It runs in this process unless a deadline must be kept."""
-        bounds = Bounds(settings.deadline or 0, settings.max_chars or 0)
-        with self.reply(name, given, settings, bounds, on_progress=on_progress) as reply:
+        limits = ReplyLimits(settings.deadline or 0, settings.max_chars or 0)
+        with self.reply(name, given, settings, limits, on_progress=on_progress) as reply:
             while (page := reply.poll(POLL_SECONDS)) is None:
                 pass
             return page
@@ -76,11 +76,11 @@ class Runner:
         name: str,
         given: Mapping[str, Any],
         settings: Settings,
-        bounds: Bounds,
+        limits: ReplyLimits,
         *,
         over_mcp: bool = False,
         on_progress: Callable[[Progress], None] | None = None,
-    ) -> Iterator[Reply]:
+    ) -> Iterator[PendingReply]:
         """Join or start the call's job. Leaving the block by an exception cancels it, unless others wait for it."""
         started = time.monotonic()
         arguments = dict(given)
@@ -90,45 +90,45 @@ class Runner:
             earlier = self._jobs.get(cursor.job)
             arguments = restored(arguments, earlier.job.request if earlier else None)
         request = Request.validated(name, arguments, settings, over_mcp)
-        start = place_in_result(cursor, request)
-        isolated = over_mcp or bool(bounds.deadline)
+        start = position_in_result(cursor, request)
+        isolated = over_mcp or bool(limits.deadline)
         with self._lock:
-            kept = self._jobs.get(cursor.job) if cursor else None
-            if not kept or (kept.job.request.name, kept.job.request.arguments) != (name, request.arguments):
-                kept = self._join_or_start(request, on_progress) if isolated else None
-            inline = kept is None
-            kept = kept or self._keep(Job(request, InProcess(), self._cache, on_progress), None)
-            kept.callers += 1
-        reply = Reply(kept.job, cursor, start, bounds, started)
+            tracked = self._jobs.get(cursor.job) if cursor else None
+            if not tracked or (tracked.job.request.name, tracked.job.request.arguments) != (name, request.arguments):
+                tracked = self._join_or_start(request, on_progress) if isolated else None
+            inline = tracked is None
+            tracked = tracked or self._track(Job(request, InProcess(), self._cache, on_progress), None)
+            tracked.callers += 1
+        reply = PendingReply(tracked.job, cursor, start, limits, started)
         try:
             if inline:
-                kept.job.run()
+                tracked.job.run()
             yield reply
         except BaseException:
             # Whoever holds a cursor was told that the work goes on; a newcomer does not end it.
-            goes_on = kept.has_cursor and not cursor and not kept.job.error
-            self._leave(kept, continues=goes_on or reply.failure_continues)
+            goes_on = tracked.has_cursor and not cursor and not tracked.job.error
+            self._leave(tracked, continues=goes_on or reply.failure_continues)
             raise
-        self._leave(kept, reply.continues)
+        self._leave(tracked, reply.continues)
 
     def close(self) -> None:
         """Stop all work and leave nothing behind."""
         self._closed.set()
         with self._lock:
-            for kept in list(self._jobs.values()):
-                self._drop(kept)
+            for tracked in list(self._jobs.values()):
+                self._drop(tracked)
         if "_pool" in vars(self):
             self._pool.retire_idle(0)
 
     def sweep(self) -> None:
         now = time.monotonic()
         with self._lock:
-            for kept in list(self._jobs.values()):
-                job = kept.job
-                patient = job.ledger.progress.waiting_for_model or not job.executor.working
-                if not kept.callers and now - kept.wanted_at > IDLE_SECONDS:
-                    self._drop(kept)
-                elif not patient and now - job.heard_at > STUCK_SECONDS:
+            for tracked in list(self._jobs.values()):
+                job = tracked.job
+                may_be_silent = job.state.progress.waiting_for_model or not job.executor.working
+                if not tracked.callers and now - tracked.wanted_at > IDLE_SECONDS:
+                    self._drop(tracked)
+                elif not may_be_silent and now - job.last_event_at > STUCK_SECONDS:
                     job.executor.stop(_STUCK)
         self._pool.retire_idle(IDLE_SECONDS)
 
@@ -144,14 +144,14 @@ class Runner:
         atexit.register(self.close)
         return Pool()
 
-    def _join_or_start(self, request: Request, on_progress: Callable[[Progress], None] | None) -> _Kept:
+    def _join_or_start(self, request: Request, on_progress: Callable[[Progress], None] | None) -> _TrackedJob:
         from local_eyes.runtime.pool import Lease
 
         identity = request.identity()
-        running = [kept for kept in self._jobs.values() if not kept.job.finished.is_set()]
-        if twin := next((kept for kept in running if identity and kept.identity == identity), None):
-            return twin
-        if sum(kept.job.request.lane == request.lane for kept in running) >= MAX_CALLS_PER_LANE:
+        running = [tracked for tracked in self._jobs.values() if not tracked.job.finished.is_set()]
+        if identical := next((tracked for tracked in running if identity and tracked.identity == identity), None):
+            return identical
+        if sum(tracked.job.request.lane == request.lane for tracked in running) >= MAX_CALLS_PER_LANE:
             seconds = 30 if request.lane == "recording" else 5
             raise LocalEyesError(
                 "busy",
@@ -159,36 +159,40 @@ class Runner:
                 f"Call again in {seconds} seconds.",
                 {"retry_after": seconds},
             )
-        self._make_room([kept for kept in running if kept.job.request.lane == request.lane])
+        self._make_room([tracked for tracked in running if tracked.job.request.lane == request.lane])
         job = Job(request, Lease(self._pool, request), self._cache, on_progress)
         threading.Thread(target=job.run, daemon=True).start()
-        return self._keep(job, identity)
+        return self._track(job, identity)
 
-    def _make_room(self, in_lane: list[_Kept]) -> None:
+    def _make_room(self, in_lane: list[_TrackedJob]) -> None:
         """A measurement does not queue behind a summary that nobody is waiting for. Its cursor runs it again."""
-        extras = [kept for kept in in_lane if not kept.callers and kept.job.ledger.delivered_at is not None]
+        extras = [
+            tracked for tracked in in_lane if not tracked.callers and tracked.job.state.requested_done_at is not None
+        ]
         if extras and self._pool.is_full(extras[0].job.request.lane):
-            self._drop(min(extras, key=lambda kept: kept.wanted_at))
+            self._drop(min(extras, key=lambda tracked: tracked.wanted_at))
 
-    def _keep(self, job: Job, identity: str | None) -> _Kept:
-        unclaimed = [kept for kept in self._jobs.values() if not kept.callers and kept.job.finished.is_set()]
+    def _track(self, job: Job, identity: str | None) -> _TrackedJob:
+        unclaimed = [
+            tracked for tracked in self._jobs.values() if not tracked.callers and tracked.job.finished.is_set()
+        ]
         if len(unclaimed) >= MAX_KEPT_JOBS:
-            self._drop(min(unclaimed, key=lambda kept: (not kept.read_to_the_end, kept.wanted_at)))
-        self._jobs[job.id] = _Kept(job, identity)
+            self._drop(min(unclaimed, key=lambda tracked: (not tracked.read_to_the_end, tracked.wanted_at)))
+        self._jobs[job.id] = _TrackedJob(job, identity)
         return self._jobs[job.id]
 
-    def _leave(self, kept: _Kept, continues: bool) -> None:
+    def _leave(self, tracked: _TrackedJob, continues: bool) -> None:
         with self._lock:
-            kept.callers -= 1
-            kept.wanted_at = time.monotonic()
-            kept.has_cursor |= continues
-            kept.read_to_the_end = not continues
-            succeeded = kept.job.finished.is_set() and not kept.job.error
+            tracked.callers -= 1
+            tracked.wanted_at = time.monotonic()
+            tracked.has_cursor |= continues
+            tracked.read_to_the_end = not continues
+            succeeded = tracked.job.finished.is_set() and not tracked.job.error
             # A paged result stays a while after its last page: a caller may ask for that page again.
-            if not kept.callers and not continues and not (succeeded and kept.has_cursor):
-                self._drop(kept)
+            if not tracked.callers and not continues and not (succeeded and tracked.has_cursor):
+                self._drop(tracked)
 
-    def _drop(self, kept: _Kept) -> None:
-        self._jobs.pop(kept.job.id, None)
-        if not kept.job.finished.is_set():
-            kept.job.executor.stop(_CANCELLED)
+    def _drop(self, tracked: _TrackedJob) -> None:
+        self._jobs.pop(tracked.job.id, None)
+        if not tracked.job.finished.is_set():
+            tracked.job.executor.stop(_CANCELLED)

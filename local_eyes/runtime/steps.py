@@ -8,7 +8,7 @@ from pathlib import Path
 from local_eyes.call import Call
 from local_eyes.engines.imaging import compiled
 from local_eyes.errors import LocalEyesError
-from local_eyes.events import Emit, Unit
+from local_eyes.events import Emit, ResultUnit
 from local_eyes.media.source import Kind, Media
 from local_eyes.runtime.request import Request
 
@@ -38,7 +38,7 @@ def run_tool(request: Request, opened: dict[str, Media], emit: Emit) -> None:
     units = request.tool.run(call, **request.arguments)
     with closing(units):  # type: ignore[type-var]  # a generator, whose clean-up must not wait for the collector
         for unit in units:
-            emit(Unit(unit.model_dump(mode="json", include=unit.model_fields_set - {"meta"})))
+            emit(ResultUnit(unit.model_dump(mode="json", include=unit.model_fields_set - {"meta"})))
 
 
 def explain(error: Exception) -> LocalEyesError:

@@ -22,11 +22,11 @@ from local_eyes.errors import LocalEyesError
 from local_eyes.events import Emit
 from local_eyes.media.paths import working_folder
 from local_eyes.runtime.executor import Value, temporary_folder
+from local_eyes.runtime.memory import RESTING_MB, WORKING_MB, MemoryTrimmer
 from local_eyes.runtime.steps import explain
-from local_eyes.runtime.tidying import RESTING_MB, WORKING_MB, Tidier
 
 # Past the pause between an agent's steps, and past the end of the workers that do not stay warm.
-_QUIET_SECONDS = 100.0
+_IDLE_SECONDS = 100.0
 
 
 class Worker:
@@ -100,11 +100,11 @@ def _kill_tree(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def _listen(orders: BinaryIO, inbox: "queue.SimpleQueue[Any]", folder: str) -> None:
-    """Pass orders on. The pipe closes however the parent ends, and then nothing of ours may stay."""
+def _receive(requests: BinaryIO, inbox: "queue.SimpleQueue[Any]", folder: str) -> None:
+    """Pass requests on. The pipe closes however the parent ends, and then nothing of ours may stay."""
     try:
         while True:
-            inbox.put(pickle.load(orders))
+            inbox.put(pickle.load(requests))
     finally:
         shutil.rmtree(folder, ignore_errors=True)
         _kill_tree(os.getpid())
@@ -121,28 +121,28 @@ def _enter(folder: Path | None) -> None:
 
 def _serve(folder: str) -> None:
     # Take the pipes off the standard streams, where a library or a child could print into them.
-    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     tempfile.tempdir = folder
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(orders, inbox, folder), daemon=True).start()
+    threading.Thread(target=_receive, args=(requests, inbox, folder), daemon=True).start()
 
     def send(kind: str, value: Any) -> None:
-        with suppress(BrokenPipeError):  # the parent is gone, and `_listen` is clearing up
+        with suppress(BrokenPipeError):  # the parent is gone, and `_receive` is clearing up
             replies.write(pickle.dumps((kind, value)))
             replies.flush()
 
-    tidier = Tidier(is_wanted=lambda: not inbox.empty())
+    trimmer = MemoryTrimmer(is_call_waiting=lambda: not inbox.empty())
 
-    def next_order() -> Any:
-        tidier.shrink_to(WORKING_MB)
+    def next_request() -> Any:
+        trimmer.shrink_to(WORKING_MB)
         with suppress(queue.Empty):
-            return inbox.get(timeout=_QUIET_SECONDS)
-        tidier.shrink_to(RESTING_MB)
+            return inbox.get(timeout=_IDLE_SECONDS)
+        trimmer.shrink_to(RESTING_MB)
         return inbox.get()
 
-    def obey(step: Callable[..., Any], arguments: tuple[Any, ...], parents_folder: Path | None) -> None:
+    def run_step(step: Callable[..., Any], arguments: tuple[Any, ...], parents_folder: Path | None) -> None:
         try:
             _enter(parents_folder)
             send("value", step(*arguments, lambda event: send("event", event)))
@@ -150,7 +150,7 @@ def _serve(folder: str) -> None:
             send("error", explain(error))
 
     while True:
-        obey(*next_order())
+        run_step(*next_request())
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ _REMEMBERED_SECONDS = 60
 def working_model(settings: Settings, probe: Callable[[], str | None]) -> str | None:
     """The model's identity, or None when there is no model."""
     with suppress(OSError, ValueError):
-        path = _note(settings)
+        path = _state_file(settings)
         if 0 <= time.time() - path.stat().st_mtime < _REMEMBERED_SECONDS:
             identity: str | None = json.loads(path.read_bytes())
             return identity
@@ -27,10 +27,10 @@ def working_model(settings: Settings, probe: Callable[[], str | None]) -> str | 
 
 def remember_model(settings: Settings, identity: str | None) -> None:
     with suppress(OSError):
-        write_atomically(_note(settings), json.dumps(identity))
+        write_atomically(_state_file(settings), json.dumps(identity))
 
 
-def _note(settings: Settings) -> Path:
+def _state_file(settings: Settings) -> Path:
     service = "ollama" if settings.backend == "auto" else settings.backend
     # A key prints as asterisks, so only its presence counts.
     choice = [str(value) for name, value in settings if name.startswith(service) or name in ("backend", "sight_test")]

@@ -13,7 +13,7 @@ from mcp.server.lowlevel import Server
 
 from local_eyes.errors import LocalEyesError
 from local_eyes.results import to_json
-from local_eyes.runtime.reply import Bounds, Reply
+from local_eyes.runtime.reply import PendingReply, ReplyLimits
 from local_eyes.runtime.runner import POLL_SECONDS, Runner
 from local_eyes.runtime.steps import explain
 from local_eyes.server.workdir import WorkingFolder
@@ -84,7 +84,7 @@ def build_server(settings: Settings, runner: Runner, *, follow_client: bool = Fa
                 )
             carried = {"backend": backend} if (backend := arguments.pop("backend", None)) else {}
             chosen = _with_backend(settings, backend)
-            with runner.reply(params.name, arguments, chosen, _bounds(settings, context), over_mcp=True) as reply:
+            with runner.reply(params.name, arguments, chosen, _limits(settings, context), over_mcp=True) as reply:
                 reply.carried = carried
                 page = await _collect(reply, context, waiting)
         except Exception as error:
@@ -111,21 +111,21 @@ def _with_backend(settings: Settings, backend: object) -> Settings:
     return settings.model_copy(update={"backend": backend}) if backend else settings
 
 
-def _bounds(settings: Settings, context: Context) -> Bounds:
+def _limits(settings: Settings, context: Context) -> ReplyLimits:
     client = context.session.client_params
     name = client.client_info.name.lower() if client else ""
     cap = next((cap for word, cap in _MAX_CHARS_BY_CLIENT.items() if word in name), MAX_CHARS)
-    return Bounds(
+    return ReplyLimits(
         DEADLINE_SECONDS if settings.deadline is None else settings.deadline,
         cap if settings.max_chars is None else settings.max_chars,
     )
 
 
-async def _collect(reply: Reply, context: Context, limiter: anyio.CapacityLimiter) -> dict[str, Any]:
+async def _collect(reply: PendingReply, context: Context, limiter: anyio.CapacityLimiter) -> dict[str, Any]:
     """Wait for the page, reporting progress meanwhile."""
     reported, reported_at, percent = None, time.monotonic(), 0.0
     while (page := await anyio.to_thread.run_sync(reply.poll, POLL_SECONDS, limiter=limiter)) is None:
-        progress = reply.job.ledger.progress
+        progress = reply.job.state.progress
         if progress != reported or time.monotonic() - reported_at > _HEARTBEAT_SECONDS:
             # The protocol wants a rising number, while each stage of a call counts from zero.
             share = min(progress.done / progress.total, 0.99) if progress.total else 0
@@ -136,9 +136,9 @@ async def _collect(reply: Reply, context: Context, limiter: anyio.CapacityLimite
 
 
 def _result(value: dict[str, Any], is_error: bool) -> types.CallToolResult:
-    # A file name that is not UTF-8 holds these, and the protocol cannot carry them.
-    value = json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+    # A file name that is not UTF-8 holds surrogates, and the protocol cannot carry them.
+    if "\\ud" in (text := to_json(value)):
+        value = json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+        text = to_json(value)
     # Some clients read only the structured copy, and some only the text.
-    return types.CallToolResult(
-        content=[types.TextContent(text=to_json(value))], structured_content=value, is_error=is_error
-    )
+    return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=value, is_error=is_error)

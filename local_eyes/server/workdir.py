@@ -10,7 +10,7 @@ from urllib.request import url2pathname
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 
-from local_eyes.media.paths import working_folder
+from local_eyes.media.paths import expand_home, working_folder
 
 # A client answers from memory, so one that takes longer will not answer.
 _ROOTS_SECONDS = 2
@@ -22,7 +22,7 @@ class WorkingFolder:
 
     def __init__(self, follow_client: bool) -> None:
         self._folder = working_folder()
-        self._needs_roots = follow_client and self._folder == Path(os.path.expanduser("~")).resolve()  # noqa: PTH111
+        self._needs_roots = follow_client and self._folder == Path(expand_home("~")).resolve()
 
     async def enter(
         self, context: ServerRequestContext[Any, Any], params: types.CallToolRequestParams

@@ -1,4 +1,4 @@
-"""The caller's own fields from a picture or a document, each with the line that bears it out."""
+"""The caller's own fields from a picture or a document, each with the line that supports it."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -63,7 +63,7 @@ def extract_data(
     from local_eyes.media.documents.turns import turned_upright
     from local_eyes.tools.documents.briefing import note_for_model, page_for_model
     from local_eyes.tools.extraction.conform import leaves, pointer
-    from local_eyes.tools.extraction.evidence import Evidence
+    from local_eyes.tools.extraction.evidence import EvidenceFinder
     from local_eyes.tools.extraction.fill import fill
     from local_eyes.tools.extraction.relaxed import for_model
 
@@ -79,19 +79,19 @@ def extract_data(
             elif sheet.unreadable:
                 call.warn(f"Some writing could not be read. The model sees it with up to {MAX_PICTURED_PAGES} `pages`.")
 
-    lookup = Evidence(rows, for_model(schema))
-    filled = fill(call, schema, texts, pictures, instructions, lookup)
+    finder = EvidenceFinder(rows, for_model(schema))
+    filled = fill(call, schema, texts, pictures, instructions, finder)
     evidence = [
         ValueEvidence(
-            pointer=pointer(seen.path),
-            found=seen.found,
-            labelled=seen.labelled,
-            page=seen.page,
-            box=seen.box,
-            line=seen.line,
-            note=seen.note,
+            pointer=pointer(match.path),
+            found=match.found,
+            labelled=match.labelled,
+            page=match.page,
+            box=match.box,
+            line=match.line,
+            note=match.note,
         )
-        for seen in lookup.look_up(filled.data)
+        for match in finder.look_up(filled.data)
     ]
     if filled.missing:
         raise LocalEyesError(

@@ -5,7 +5,6 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
-from os.path import expanduser
 from pathlib import Path, PurePosixPath
 from typing import Literal
 from urllib.parse import unquote, urlsplit
@@ -15,6 +14,7 @@ from pydantic import Field
 from local_eyes.arguments import Output
 from local_eyes.call import Call
 from local_eyes.errors import LocalEyesError
+from local_eyes.media.paths import expand_home
 from local_eyes.media.source import Media
 from local_eyes.results import Result
 from local_eyes.tool import tool
@@ -55,7 +55,7 @@ def fetch_media(call: Call, url: str, output: Output = None) -> Iterator[Saved]:
         media = fetch_url(url, "recording", call.settings, Path(scratch), call.downloading, keep_page=True)
         kind, file_format = _identify(media)
         suffixes = _SUFFIXES.get(file_format, (file_format,))
-        if output and Path(output).suffix and not Path(expanduser(output)).is_dir():  # noqa: PTH111 - never raises
+        if output and Path(output).suffix and not Path(expand_home(output)).is_dir():
             output = _with_suffix(output, suffixes)
         name = _with_suffix(_name_in(media.label), suffixes)
         with call.create_file(name, output) as (path, file), media.open() as content:

@@ -145,7 +145,7 @@ def test_pictures_are_scaled_down_or_padded(ollama, model, size, sent):
 
 
 def test_rate_limits_are_waited_out_within_bounds(ollama, model, monkeypatch):
-    monkeypatch.setattr("local_eyes.ask.exchange.sleep", (waits := []).append)
+    monkeypatch.setattr("local_eyes.ask.completion.sleep", (waits := []).append)
     ollama.respond = lambda _: Refusal(503, "server busy")
     failure("rate_limited", ask_verdict, model)
     assert (waits, len(ollama.requests)) == ([1, 3, 9], 4)

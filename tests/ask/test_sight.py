@@ -29,7 +29,7 @@ def test_the_code_is_only_in_the_picture(ollama):
 def test_prose_counts_but_guessing_does_not(ollama, wording, passes):
     model = model_at(ollama, sight_test=False)
     ollama.reply_to = lambda chat: (Reply(wording.format(read_digits(chat.images[0]))), 0)
-    assert sight._reads_a_code(model) == passes
+    assert sight._passes_one_try(model) == passes
 
 
 def test_a_pass_holds_until_the_server_or_the_weights_change(ollama):

@@ -28,7 +28,7 @@ def model(server):
 
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
-    monkeypatch.setattr("local_eyes.ask.exchange.sleep", (slept := []).append)
+    monkeypatch.setattr("local_eyes.ask.completion.sleep", (slept := []).append)
     return slept
 
 

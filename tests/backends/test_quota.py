@@ -49,7 +49,7 @@ def log_of(pages, line, folder):
 def test_a_long_document_finishes(gemini, monkeypatch, tmp_path, line, pages):
     quota = Quota()
     gemini.respond = quota.respond
-    monkeypatch.setattr("local_eyes.ask.exchange.sleep", quota.sleep)
+    monkeypatch.setattr("local_eyes.ask.completion.sleep", quota.sleep)
     assert analyze_document(log_of(pages, line, tmp_path)).summary == "A log."
     assert {page["page"] for chat in gemini.requests for page in chat.facts.get("pages", [])} == {*range(1, pages + 1)}
     assert quota.now > 100

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from local_eyes.clients import install as installing
-from local_eyes.clients.catalog import CLIENTS
+from local_eyes.clients.catalogue import CLIENTS
 from local_eyes.errors import LocalEyesError
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes and links")

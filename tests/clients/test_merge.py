@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from local_eyes.clients import jsonc
-from local_eyes.clients.catalog import CLIENTS
+from local_eyes.clients.catalogue import CLIENTS
 from local_eyes.clients.merge import merge_entry
 
 COMMAND = ["C:\\Tools\\uv.exe", "run", "--project", "/home/zoë/local-eyes", "local-eyes"]

@@ -10,7 +10,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from local_eyes.clients import launch
-from local_eyes.clients.catalog import CLIENTS, find_client
+from local_eyes.clients.catalogue import CLIENTS, find_client
 from tests.ci import skip_unless_ci
 from tests.pictures import saved_text
 from tests.surfaces import ROOT, SERVER, call_mcp, run_cli

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from local_eyes import describe_image
 from local_eyes.ask import ask, ask_json, choose_model, sight
 from local_eyes.ask.bounds import bounded
-from local_eyes.ask.exchange import exchange
+from local_eyes.ask.completion import complete
 from local_eyes.ask.grounding import Measured
 from local_eyes.ask.prompt import build_request
 from local_eyes.settings import load_settings
@@ -32,14 +32,14 @@ def test_the_model_passes_the_sight_test(model):
 
 
 def test_it_fails_the_sight_test_when_the_picture_is_dropped(model, monkeypatch):
-    monkeypatch.setattr(sight, "exchange", lambda model, request: exchange(model, replace(request, pictures=())))
+    monkeypatch.setattr(sight, "complete", lambda model, request: complete(model, replace(request, pictures=())))
     assert not sight._reads_a_code(model)
 
 
 def test_the_schema_is_enforced_even_when_the_model_never_sees_it(model):
     schema = {"type": "object", "properties": {"zq": {"enum": ["vexil", "quorn"]}}, "required": ["zq"]}
     request = replace(build_request("", schema | {"additionalProperties": False}, None, ()), text="Say hello.")
-    assert "".join(exchange(model, request).text.split()) in ('{"zq":"vexil"}', '{"zq":"quorn"}')
+    assert "".join(complete(model, request).text.split()) in ('{"zq":"vexil"}', '{"zq":"quorn"}')
 
 
 def test_the_default_bounds_fit_in_a_grammar(model):

@@ -14,9 +14,9 @@ import psutil
 import pytest
 
 from local_eyes import LocalEyesError, analyze_video, read_ui, transcribe_audio
-from local_eyes.events import Writing
+from local_eyes.events import WritingFile
 from local_eyes.runtime import runner as runner_module
-from local_eyes.runtime.reply import Bounds
+from local_eyes.runtime.reply import ReplyLimits
 from local_eyes.runtime.runner import Runner
 from local_eyes.settings import load_settings
 from tests.pictures import saved_text
@@ -60,7 +60,7 @@ def runner():
 
 
 def start(runner, tool, **arguments):
-    return runner.reply(tool, arguments, load_settings(), Bounds(0, 0), over_mcp=True)
+    return runner.reply(tool, arguments, load_settings(), ReplyLimits(0, 0), over_mcp=True)
 
 
 def finish(runner, tool, **arguments):
@@ -205,7 +205,7 @@ def test_a_hung_worker_is_stopped_and_an_idle_one_is_freed(note, runner, monkeyp
 
 def test_work_that_nobody_collects_is_dropped(note, ollama, runner, monkeypatch):
     ollama.queue(Reply(fault="stall"))
-    with runner.reply("describe_image", {"path_or_url": note}, load_settings(), Bounds(0.01, 0)) as reply:
+    with runner.reply("describe_image", {"path_or_url": note}, load_settings(), ReplyLimits(0.01, 0)) as reply:
         assert reply.poll(1)["_meta"]["next"]
     assert ollama.asked.wait(PATIENCE_SECONDS)
     monkeypatch.setattr(runner_module, "IDLE_SECONDS", 0)
@@ -223,7 +223,7 @@ async def test_two_servers_share_one_cache_folder(note):
 
 def test_a_newcomers_cancel_spares_work_that_a_cursor_waits_for(note, ollama, runner):
     ollama.delay = 1
-    with runner.reply("describe_image", {"path_or_url": note}, load_settings(), Bounds(0.01, 0)) as first:
+    with runner.reply("describe_image", {"path_or_url": note}, load_settings(), ReplyLimits(0.01, 0)) as first:
         following = first.poll(1)["_meta"]["next"]
     with pytest.raises(KeyboardInterrupt), start(runner, "describe_image", path_or_url=note):
         raise KeyboardInterrupt
@@ -233,7 +233,7 @@ def test_a_newcomers_cancel_spares_work_that_a_cursor_waits_for(note, ollama, ru
 
 def test_finished_pages_come_before_a_late_failure(note, ollama, runner):
     ollama.queue("nonsense", "more nonsense")
-    with runner.reply("read_ui", {"path": note}, load_settings(), Bounds(0.01, 0)) as first:
+    with runner.reply("read_ui", {"path": note}, load_settings(), ReplyLimits(0.01, 0)) as first:
         following = first.poll(1)["_meta"]["next"]
     first.job.finished.wait(PATIENCE_SECONDS)
     measured = finish(runner, "read_ui", **following)
@@ -252,7 +252,7 @@ def test_a_recording_rewritten_while_it_is_read_is_not_mixed(tmp_path, ollama):
 def test_a_killed_worker_leaves_no_half_file(note, runner, tmp_path):
     with start(runner, "extract_text", path=note) as reply:
         (half := tmp_path / "half.png").touch()
-        reply.job.ledger.add(Writing(half))
+        reply.job.state.add(WritingFile(half))
         reply.job.executor.stop(LocalEyesError("cancelled", "", ""))
         reply.job.finished.wait(PATIENCE_SECONDS)
     assert not half.exists()

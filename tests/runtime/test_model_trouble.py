@@ -6,7 +6,7 @@ import pytest
 
 from local_eyes import LocalEyesError, analyze_document, analyze_video, extract_data, read_ui
 from local_eyes.runtime import pool
-from local_eyes.runtime.reply import Bounds
+from local_eyes.runtime.reply import ReplyLimits
 from local_eyes.runtime.runner import Runner
 from local_eyes.settings import load_settings
 from tests.pictures import saved_text
@@ -70,7 +70,7 @@ def test_a_slow_summary_follows_and_holds_up_no_other_measurement(tmp_path, auto
 
     def page_of(arguments):
         with runner.reply(
-            "read_ui", arguments, load_settings(), Bounds(LONG_ENOUGH_SECONDS, 0), over_mcp=True
+            "read_ui", arguments, load_settings(), ReplyLimits(LONG_ENOUGH_SECONDS, 0), over_mcp=True
         ) as reply:
             while (page := reply.poll(0.1)) is None:
                 pass

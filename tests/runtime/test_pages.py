@@ -10,7 +10,7 @@ from local_eyes import LocalEyesError, api, extract_data, extract_text
 from local_eyes.results import to_json
 from local_eyes.runtime import fields
 from local_eyes.runtime import pages as paging
-from local_eyes.runtime.cursor import Place, extent
+from local_eyes.runtime.cursor import Position, extent
 from local_eyes.runtime.fields import GrowingFields
 from local_eyes.runtime.pages import cut_page
 from local_eyes.runtime.runner import Runner
@@ -36,27 +36,27 @@ results = st.fixed_dictionaries(
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(results, st.integers(1300, 4000))
 def test_pages_fit_and_join_up(whole, room):
-    place, pages = Place.start(whole), []
-    while not pages or place.has_more(whole):
-        page = cut_page(whole, place, room)
+    position, pages = Position.start(whole), []
+    while not pages or position.has_more(whole):
+        page = cut_page(whole, position, room)
         assert sum(len(to_json(value)) for value in [*page.fields.values(), page.piece] if extent(value)) <= room
         pages.append(page.fields | {"_meta": {"piece": page.piece}})
-        place = page.end
+        position = page.end
     assert joined(pages) == whole
 
 
 def test_paging_encodes_each_item_only_a_few_times(monkeypatch):
     whole = {"text": "A line of text\n" * 20_000, "lines": [{"text": f"Line {number}"} for number in range(20_000)]}
-    growing, place, encoded = GrowingFields(whole), Place.start(whole), []
+    growing, position, encoded = GrowingFields(whole), Position.start(whole), []
 
     def counting(encode):
         return lambda value: encoded.append(text := encode(value)) or text
 
     monkeypatch.setattr(paging, "to_json", counting(to_json))
     monkeypatch.setattr(fields, "_as_bytes", counting(fields._as_bytes))
-    while place.has_more(whole):
-        place = cut_page(whole, place, 4000).end
-        place.seal("key", growing)
+    while position.has_more(whole):
+        position = cut_page(whole, position, 4000).end
+        position.checksum("key", growing)
     assert sum(map(len, encoded)) < 20 * len(to_json(whole))
 
 
@@ -73,12 +73,15 @@ def test_a_digest_depends_neither_on_the_units_nor_on_earlier_digests(units):
 
 def test_errors_and_summary_come_first():
     whole = {"lines": ["x" * 50] * 20, "errors": ["e" * 50] * 5, "summary": "s" * 100}
-    assert cut_page(whole, Place.start(whole), 400).fields == {"errors": whole["errors"], "summary": whole["summary"]}
+    assert cut_page(whole, Position.start(whole), 400).fields == {
+        "errors": whole["errors"],
+        "summary": whole["summary"],
+    }
 
 
 def test_only_an_item_that_no_page_holds_comes_in_pieces():
     whole = {"errors": ["e" * 500], "lines": ["x" * 900, "y" * 1200]}
-    first = cut_page(whole, Place.start(whole), 1000)
+    first = cut_page(whole, Position.start(whole), 1000)
     second = cut_page(whole, first.end, 1000)
     assert (first.piece, second.piece, second.fields) == (None, None, {"lines": ["x" * 900]})
     assert cut_page(whole, second.end, 1000).piece["text"].startswith('["yyy')

@@ -19,7 +19,7 @@ STORED = Path(__file__).parent / "stored"
     "path", sorted(STORED.glob("*/*.json")), ids=lambda path: f"{path.parent.name}-{path.stem[:8]}"
 )
 def test_an_entry_opens_whole(path):
-    entry, written = cache.Entry.model_validate_json(path.read_bytes()), json.loads(path.read_bytes())
+    entry, written = cache.CacheEntry.model_validate_json(path.read_bytes()), json.loads(path.read_bytes())
     result = load_tool(entry.tool).result.model_validate(entry.result)
     assert entry.model_dump(mode="json") == written
     assert result.model_dump(mode="json", exclude_unset=True) == written["result"]

@@ -8,7 +8,7 @@ from local_eyes import LocalEyesError, extract_data
 from local_eyes.tools.extraction.conform import conform
 from local_eyes.tools.extraction.relaxed import for_model
 from local_eyes.tools.extraction.schema import read_schema, validator_for
-from local_eyes.tools.extraction.values import Printed, fold
+from local_eyes.tools.extraction.values import TextIndex, fold
 from tests.documents import lines, saved_pdf, text
 from tests.pictures import saved_text
 from tests.stand_ins import Reply
@@ -264,7 +264,7 @@ def test_a_pattern_that_backtracks_cannot_hang_the_call():
     ],
 )
 def test_values_are_found_whole_in_any_spelling(printed, value, found):
-    assert bool(Printed(fold(printed)).find(value)) is found
+    assert bool(TextIndex(fold(printed)).find(value)) is found
 
 
 def test_the_model_sees_a_table_as_one_and_a_value_must_stand_in_its_column(tmp_path, ollama):

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from local_eyes.errors import LocalEyesError
-from local_eyes.media.fetch.saving import Progress, byte_limit
-from local_eyes.media.source import LIVE_SOURCES, Kind, Media, open_file
+from local_eyes.media.fetch.saving import OnProgress, byte_limit
+from local_eyes.media.source import LIVE_SOURCES, Kind, Media, is_data_url, open_file
 from local_eyes.settings import Settings
 
 
@@ -15,7 +15,7 @@ def fetch(
     *,
     over_mcp: bool,
     scratch: Path,
-    progress: Progress,
+    progress: OnProgress,
     sound_only: bool = False,
 ) -> Media:
     """`scratch` is an empty folder that outlives the result. `sound_only` spares a video site's picture."""
@@ -29,7 +29,7 @@ def fetch(
         return open_file(save_standard_input(scratch, byte_limit(kind)), kind, "standard input")
     if source in LIVE_SOURCES:
         return _from_desktop(source, kind, settings, over_mcp, scratch)
-    if source[:5].lower() == "data:":
+    if is_data_url(source):
         from local_eyes.media.fetch.inline import save_data_url
 
         return open_file(save_data_url(source, scratch, byte_limit(kind)), kind, "data: URL")

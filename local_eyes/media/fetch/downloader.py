@@ -53,7 +53,7 @@ class Downloader:
         request = self._client.build_request(method, url, headers=fields, content=content or None)
         # httpx2 would read each redirect's body, however long.
         for _ in range(MAX_REDIRECTS + 1):
-            with _explained(web_url(request.url)):
+            with _translated_errors(web_url(request.url)):
                 response = self._client.send(request, stream=True)
             if not response.next_request:
                 return response
@@ -79,11 +79,11 @@ def body(response: httpx2.Response, limit: int) -> Iterator[bytes]:
             return
         if (declared_size(response) or 0) > limit:
             raise over_limit(label, limit)
-        with _explained(response.url):
-            chunks = capped(_kept_moving(response.iter_raw()), label, limit)
+        with _translated_errors(response.url):
+            chunks = capped(_checked_for_stalls(response.iter_raw()), label, limit)
             encoding = response.headers.get("Content-Encoding", "").lower()
             if encoding in ("gzip", "x-gzip", "deflate"):
-                chunks = capped(_unpacked(chunks), label, limit)
+                chunks = capped(_decompressed(chunks), label, limit)
             elif encoding in ("br", "zstd") or "," in encoding:
                 raise httpx2.DecodingError("it is compressed in a way that was not asked for")
             yield from chunks
@@ -103,7 +103,7 @@ def refusal(response: httpx2.Response) -> LocalEyesError:
     return LocalEyesError("download_failed", message, _RETRY)
 
 
-def _kept_moving(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def _checked_for_stalls(chunks: Iterator[bytes]) -> Iterator[bytes]:
     since, size = time.monotonic(), 0
     for chunk in chunks:
         size += len(chunk)
@@ -114,23 +114,23 @@ def _kept_moving(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield chunk
 
 
-def _unpacked(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def _decompressed(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """In small steps: httpx2 unpacks a chunk whole, and one chunk can hold a thousand times its size."""
-    unpacker = None
+    decompressor = None
     for chunk in chunks:
         while chunk:
-            if not unpacker or unpacker.eof:  # a gzip stream may be several, end to end
-                unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
-            yield unpacker.decompress(chunk, CHUNK_BYTES)
-            chunk = unpacker.unused_data if unpacker.eof else unpacker.unconsumed_tail
-    if unpacker:
-        yield unpacker.flush()
-        if not unpacker.eof:
+            if not decompressor or decompressor.eof:  # a gzip stream may be several, end to end
+                decompressor = zlib.decompressobj(zlib.MAX_WBITS | 32)
+            yield decompressor.decompress(chunk, CHUNK_BYTES)
+            chunk = decompressor.unused_data if decompressor.eof else decompressor.unconsumed_tail
+    if decompressor:
+        yield decompressor.flush()
+        if not decompressor.eof:
             raise httpx2.DecodingError("the compressed content ends early")
 
 
 @contextmanager
-def _explained(url: httpx2.URL) -> Iterator[None]:
+def _translated_errors(url: httpx2.URL) -> Iterator[None]:
     label = label_of(url)
     try:
         yield

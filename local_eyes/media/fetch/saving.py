@@ -8,7 +8,7 @@ from local_eyes.media.source import MAX_DOWNLOAD_BYTES, MAX_IMAGE_BYTES, Kind
 
 CHUNK_BYTES = 2**20
 
-Progress = Callable[[float, float | None], None]
+OnProgress = Callable[[float, float | None], None]
 
 
 def byte_limit(kind: Kind) -> int:

@@ -12,7 +12,7 @@ import httpx2
 from local_eyes.errors import LocalEyesError
 from local_eyes.extras import import_extra
 from local_eyes.media.fetch.downloader import Downloader, body, declared_size, refusal
-from local_eyes.media.fetch.saving import Progress, byte_limit, save
+from local_eyes.media.fetch.saving import OnProgress, byte_limit, save
 from local_eyes.media.fetch.urls import label_of, web_url
 from local_eyes.media.source import Kind, Media, open_file
 from local_eyes.settings import Settings
@@ -28,18 +28,18 @@ def fetch_url(
     kind: Kind,
     settings: Settings,
     scratch: Path,
-    progress: Progress,
+    progress: OnProgress,
     *,
     sound_only: bool = False,
     keep_page: bool = False,
 ) -> Media:
     """With `keep_page`, a web page that no video is known for is itself the result."""
-    url, progress = web_url(text), _thinned(progress)
+    url, progress = web_url(text), _throttled(progress)
     media = None
     # Asking directly comes first: it is all that a file needs, and it follows the short links of video sites.
     with Downloader(settings.allow_private_urls) as downloader, closing(downloader.send(url)) as response:
         if response.is_success:
-            path = save(_reported(response, byte_limit(kind), progress), scratch / "download")
+            path = save(_with_progress(response, byte_limit(kind), progress), scratch / "download")
             media = open_file(path, kind, label_of(response.url))
     if media and not is_page(media):
         return media
@@ -69,14 +69,14 @@ def is_page(media: Media) -> bool:
         return bool(_PAGE.match(file.read(_PAGE_PROBE_BYTES)))
 
 
-def _reported(response: httpx2.Response, limit: int, progress: Progress) -> Iterator[bytes]:
+def _with_progress(response: httpx2.Response, limit: int, progress: OnProgress) -> Iterator[bytes]:
     size = declared_size(response)
     for chunk in body(response, limit):
         progress(response.num_bytes_downloaded, size)
         yield chunk
 
 
-def _thinned(progress: Progress) -> Progress:
+def _throttled(progress: OnProgress) -> OnProgress:
     """A fast download has thousands of chunks a second."""
     due = 0.0
 

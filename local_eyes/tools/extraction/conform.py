@@ -9,10 +9,10 @@ from typing import Any
 from jsonschema import ValidationError
 from jsonschema.protocols import Validator
 
-Path = tuple[str | int, ...]
+JsonPath = tuple[str | int, ...]
 
 MAX_LISTED_FAULTS = 10
-# Keywords that fail because the document has too little, which no retry should be asked to mend.
+# Keywords that fail because the document has too little, which no retry should be asked to correct.
 _ABSENCE = ("required", "dependentRequired", "minItems", "minProperties", "contains", "minContains")
 
 
@@ -26,12 +26,12 @@ class Conformed:
 def conform(reply: Any, validator: Validator) -> Conformed:
     """Drop the nulls that the schema does not allow. Raises `ValueError` for a value that breaks it."""
     holder = [_without_blanks(copy.deepcopy(reply))]
-    tried_null: set[Path] = set()
+    tried_null: set[JsonPath] = set()
     while True:
         errors = list(_causes(validator.iter_errors(holder[0])))
         # Deepest and last first, so that no change moves the place of another.
         errors.sort(key=lambda error: [(isinstance(step, str), step) for step in error.absolute_path], reverse=True)
-        if not sum(_mend(holder, error, tried_null) for error in errors):
+        if not sum(_repair(holder, error, tried_null) for error in errors):
             break
     if faults := [error for error in errors if not _is_absence(error)]:
         listed = (f"{pointer(error.absolute_path) or 'reply'}: {error.message[:200]}" for error in faults)
@@ -44,7 +44,7 @@ def pointer(path: Iterable[str | int]) -> str:
     return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
 
 
-def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+def leaves(value: Any, path: JsonPath = ()) -> Iterator[tuple[JsonPath, Any]]:
     if isinstance(value, dict | list):
         for step, child in value.items() if isinstance(value, dict) else enumerate(value):
             yield from leaves(child, (*path, step))
@@ -77,16 +77,16 @@ def _is_absence(error: ValidationError) -> bool:
     return error.instance is None or error.validator in _ABSENCE
 
 
-def _absent(error: ValidationError) -> list[Path]:
+def _absent(error: ValidationError) -> list[JsonPath]:
     path = tuple(error.absolute_path)
     if error.validator == "required" and isinstance(error.validator_value, list) and isinstance(error.instance, dict):
         return [(*path, name) for name in error.validator_value if name not in error.instance]
     return [path]
 
 
-def _mend(holder: list[Any], error: ValidationError, tried_null: set[Path]) -> bool:
+def _repair(holder: list[Any], error: ValidationError, tried_null: set[JsonPath]) -> bool:
     """Whether it changed the data. An absent value is tried as null, and then left out."""
-    path: Path = (0, *error.absolute_path)
+    path: JsonPath = (0, *error.absolute_path)
     parent: Any = holder
     try:
         for step in path[:-1]:
@@ -94,7 +94,7 @@ def _mend(holder: list[Any], error: ValidationError, tried_null: set[Path]) -> b
         if parent[path[-1]] is not error.instance or not _is_absence(error):
             return False
     except (LookupError, TypeError):
-        return False  # mended for an earlier error
+        return False  # repaired for an earlier error
     if len(path) > 1 and error.instance is None:
         tried_null.add(path[1:])
         del parent[path[-1]]

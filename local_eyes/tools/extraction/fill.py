@@ -12,8 +12,8 @@ from local_eyes.backends.contract import Schema
 from local_eyes.call import Call
 from local_eyes.errors import LocalEyesError
 from local_eyes.tools.documents.parts import Portion, as_facts, room_for_text, split_document
-from local_eyes.tools.extraction.conform import Conformed, Path, conform, pointer
-from local_eyes.tools.extraction.evidence import Evidence
+from local_eyes.tools.extraction.conform import Conformed, JsonPath, conform, pointer
+from local_eyes.tools.extraction.evidence import EvidenceFinder
 from local_eyes.tools.extraction.relaxed import for_model
 from local_eyes.tools.extraction.schema import validator_for
 
@@ -35,7 +35,7 @@ def fill(
     texts: Mapping[int, str],
     pictures: Mapping[int, Image],
     instructions: str | None,
-    evidence: Evidence,
+    finder: EvidenceFinder,
 ) -> Conformed:
     model, validator, asked = call.require_model(), validator_for(schema), for_model(schema)
     is_wrapped = asked.get("type") != "object"
@@ -73,7 +73,7 @@ def fill(
     for done, part in enumerate(parts):
         call.progress(done, len(parts), "extracting")
         replies += ask(part)
-    data = _merge(call, replies, (), evidence)
+    data = _merge(call, replies, (), finder)
     try:
         return conform(data, validator)
     except ValueError as error:
@@ -85,27 +85,27 @@ def fill(
         ) from None
 
 
-def _merge(call: Call, values: Sequence[Any], path: Path, evidence: Evidence) -> Any:
-    """Lists are joined. Of rival values, the best supported wins, and of equals the first."""
+def _merge(call: Call, values: Sequence[Any], path: JsonPath, finder: EvidenceFinder) -> Any:
+    """Lists are joined. Of differing values, the best supported wins, and of equals the first."""
     values = [value for value in values if value is not None]
     if len(values) <= 1:
         return next(iter(values), None)
     if all(isinstance(value, dict) for value in values):
         names = dict.fromkeys(name for value in values for name in value)
-        return {name: _merge(call, [value.get(name) for value in values], (*path, name), evidence) for name in names}
+        return {name: _merge(call, [value.get(name) for value in values], (*path, name), finder) for name in names}
     if all(isinstance(value, list) for value in values):
         joined: list[Any] = []
         for value in values:
             # Two equal rows are two purchases, but a name that two parts mention is one name.
             joined += [item for item in value if not (isinstance(item, str) and item in joined)]
         return joined
-    rivals = list({json.dumps(value): value for value in values}.values())
+    candidates = list({json.dumps(value): value for value in values}.values())
     # A part that is silent on a yes-or-no question says no.
     support = [
-        (value is True, *min(((seen.found, seen.labelled) for seen in evidence.look_up(value, path)), default=()))
-        for value in rivals
+        (value is True, *min(((match.found, match.labelled) for match in finder.look_up(value, path)), default=()))
+        for value in candidates
     ]
-    best = [value for value, rank in zip(rivals, support, strict=True) if rank == max(support)]
+    best = [value for value, rank in zip(candidates, support, strict=True) if rank == max(support)]
     if len(best) > 1:
         listed = json.dumps(best[:5], ensure_ascii=False)[:300]
         call.warn(f"Parts of the document gave different values for {pointer(path)}: {listed}. The first is used.")

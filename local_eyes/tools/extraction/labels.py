@@ -28,8 +28,8 @@ _SYNONYMS = [
 ]
 _NUMBERING = frozenset(["number", "no", "num", "nr", "id", "code", "ref", "reference"])
 _IDENTIFIERS = _NUMBERING | {"iban", "isbn", "vin", "phone", "telephone", "fax"}
-# These say what sort of value a field holds, not which one.
-_SORTS = (
+# These say what kind of value a field holds, not which one.
+_GENERIC_WORDS = (
     _NUMBERING
     | {"amount", "value", "price", "cost", "figure", "rate", "percent", "usd", "eur", "gbp"}
     | {"date", "time", "year", "name", "text", "item", "line", "unit", "address", "street", "zip", "postcode", "postal"}
@@ -58,49 +58,49 @@ _QUOTED = re.compile(r"""(?<!\w)["'“‘`]([^"'”’`]{2,40})["'”’`](?!\w)
 
 
 @dataclass(frozen=True)
-class Label:
+class FieldName:
     words: tuple[str, ...]
     """Of the field's name."""
     quoted: tuple[str, ...]
     """Labels that the field's description gives in quotation marks."""
 
     @classmethod
-    def of(cls, name: str, description: str) -> "Label":
+    def of(cls, name: str, description: str) -> "FieldName":
         words = _WORD.findall(fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
         return cls(tuple(words), tuple(fold(label) for label in _QUOTED.findall(description)))
 
     @property
-    def telling(self) -> list[str]:
+    def keywords(self) -> list[str]:
         """The words that say which value is meant."""
-        words = [word for word in self.words if len(word) > 1 and not {word, word.removesuffix("s")} & _SORTS]
+        words = [word for word in self.words if len(word) > 1 and not {word, word.removesuffix("s")} & _GENERIC_WORDS]
         return [word for word in words if word not in _QUALIFIERS] or words[-1:]
 
     @property
     def is_usual_column(self) -> bool:
         """Whether a till prints this beside each article without any header."""
-        return set(self.telling) <= {"quantity", "qty", "count", "total", "subtotal", "sku"}
+        return set(self.keywords) <= {"quantity", "qty", "count", "total", "subtotal", "sku"}
 
     def is_mentioned(self, page: str) -> bool:
-        words = self.telling
-        return self.fit(page) == 1 or (bool(words) and all(_has(page, self._kin(word)) for word in words))
+        words = self.keywords
+        return self.score(page) == 1 or (bool(words) and all(_has(page, self._synonyms(word)) for word in words))
 
-    def fit(self, near: str) -> float:
+    def score(self, near: str) -> float:
         """How much of the name stands in the text near a value, from 0 to 1. A synonym counts half."""
-        words = self.telling
+        words = self.keywords
         if any(label in near for label in self.quoted) or (words and _has(near, ["".join(words)])):
             return 1.0
         if not words:
             return float(_has(near, self.words))
-        return sum(1.0 if _has(near, [word]) else 0.5 * _has(near, self._kin(word)) for word in words) / len(words)
+        return sum(1.0 if _has(near, [word]) else 0.5 * _has(near, self._synonyms(word)) for word in words) / len(words)
 
-    def goes_without_saying(self, page: str) -> bool:
-        if not self.telling:
+    def is_usually_unlabelled(self, page: str) -> bool:
+        if not self.keywords:
             return True
-        *owners, thing = self.telling
+        *owners, thing = self.keywords
         has_owner = _OTHER_PARTY.isdisjoint(owners) or _has(page, _OTHER_PARTY) or _ADDRESSED.search(page)
         return bool(has_owner and _NEVER_LABELLED.fullmatch(thing))
 
-    def admits(self, value: object) -> bool:
+    def has_expected_shape(self, value: object) -> bool:
         """Whether the value has the shape that the field's name promises."""
         last = self.words[-1] if self.words else ""
         text = str(value)
@@ -112,19 +112,19 @@ class Label:
             return is_date(value) or bool(re.search(r"(?<!\d)(?:19|20)\d\d(?!\d)", text))
         return last not in ("time", "number", "phone", "iban") or any(map(str.isdigit, text))
 
-    def needs_naming(self, value: object) -> bool:
-        """Words speak for themselves. An amount or a code could be any amount or code."""
+    def needs_label(self, value: object) -> bool:
+        """An amount or a code could be any field's, so it needs a label beside it. Words do not."""
         text = str(value)
-        if not self.telling:
+        if not self.keywords:
             return len(text) == 1 or value == 0
-        if is_date(value) and self.telling[0] in (*_QUALIFIERS, "issue", "issued", "purchase", "transaction"):
+        if is_date(value) and self.keywords[0] in (*_QUALIFIERS, "issue", "issued", "purchase", "transaction"):
             return False  # the document's own date
         is_figure = (
             "@" not in text and any(map(str.isdigit, text)) and (" " not in text or sum(map(str.isalpha, text)) <= 3)
         )
         return is_figure or is_date(value) or len(text) == 1 or self.words[-1] in _IDENTIFIERS
 
-    def _kin(self, word: str) -> Iterable[str]:
+    def _synonyms(self, word: str) -> Iterable[str]:
         if word == "due" and "date" in self.words:
             return ("due", "payable", "pay by")
         return next((group for group in _SYNONYMS if word in group), (word,))

@@ -41,8 +41,8 @@ def is_date(value: object) -> bool:
     return isinstance(value, str) and bool(_DATE.search(fold(value)))
 
 
-class Printed:
-    """Folded text, with a line break between its rows."""
+class TextIndex:
+    """Finds values in case-folded text that has a line break between its rows."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -73,22 +73,20 @@ class Printed:
     @cached_property
     def _numbers(self) -> dict[Decimal, list[Span]]:
         # Whether 1,234 is a thousand or one and a bit is told by how the document writes its cents.
-        decimal_comma = len(re.findall(r"\d,\d\d(?![\d.,])", self._text)) > len(
-            re.findall(r"\d\.\d\d(?![\d.,])", self._text)
-        )
+        commas, points = (len(re.findall(rf"\d[{mark}]\d\d(?![\d.,])", self._text)) for mark in ",.")
+        decimal_comma = commas > points
         found = defaultdict(list)
         for match in _NUMBER.finditer(self._text):
             if (number := _parse_number(match["digits"], decimal_comma)) is None:
                 continue
-            readings = {-number if match["minus"] or match["after"] == "-" else number}
-            if match["after"] == ")" and self._text[max(0, match.start() - 2) : match.start()].strip("$€£").endswith(
-                "("
-            ):
-                readings.add(-number)  # accountants' minus, or only brackets
+            values = {-number if match["minus"] or match["after"] == "-" else number}
+            before = self._text[max(0, match.start() - 2) : match.start()]
+            if match["after"] == ")" and before.strip("$€£").endswith("("):
+                values.add(-number)  # accountants' minus, or only brackets
             if (match["after"] or "").endswith("%"):
-                readings |= {reading / 100 for reading in readings}
-            for reading in readings:
-                found[reading].append(match.span("digits"))
+                values |= {value / 100 for value in values}
+            for value in values:
+                found[value].append(match.span("digits"))
         return dict(found)
 
     @cached_property

@@ -8,7 +8,7 @@ from imageio_ffmpeg import get_ffmpeg_exe
 
 from local_eyes import transcribe_audio
 from local_eyes.media.fetch.sites import handler
-from local_eyes.media.fetch.sites.choice import choose_formats, choose_subtitles
+from local_eyes.media.fetch.sites.formats import choose_formats, choose_subtitles
 from local_eyes.media.ffmpeg import probe
 from tests.stand_ins.web import PRIVATE, PUBLIC, Page, redirect
 

@@ -8,16 +8,16 @@ from pathlib import Path
 import httpx2
 
 from local_eyes.errors import LocalEyesError
-from local_eyes.media.fetch.saving import Progress
-from local_eyes.media.fetch.sites.choice import Info, choose_formats, choose_subtitles
-from local_eyes.media.fetch.sites.joining import join_tracks
+from local_eyes.media.fetch.saving import OnProgress
+from local_eyes.media.fetch.sites.formats import Info, choose_formats, choose_subtitles
+from local_eyes.media.fetch.sites.mux import mux
 from local_eyes.media.fetch.sites.session import PROTOCOLS, Session, is_known
 from local_eyes.media.fetch.urls import label_of
 from local_eyes.media.source import Media, open_file
 
 
 def fetch_video(
-    urls: Sequence[httpx2.URL], allow_private: bool, scratch: Path, progress: Progress, sound_only: bool
+    urls: Sequence[httpx2.URL], allow_private: bool, scratch: Path, progress: OnProgress, sound_only: bool
 ) -> Media | None:
     """The video of the first URL that yt-dlp knows; None when it knows none."""
     url = next(filter(is_known, urls), None)
@@ -25,12 +25,12 @@ def fetch_video(
         return None
     label = label_of(url)
     with Session(allow_private, scratch, progress) as session:
-        with session.explained(label):
+        with session.translated_errors(label):
             video = _single_video(session.describe(url), session, label)
             formats = choose_formats(video, PROTOCOLS, sound_only, label)
             tracks = session.download(video, formats)
         subtitles = _save_subtitles(session, video, formats[-1], scratch)
-    media = open_file(join_tracks(*tracks) if len(tracks) > 1 else tracks[0], "recording", label)
+    media = open_file(mux(*tracks) if len(tracks) > 1 else tracks[0], "recording", label)
     if not subtitles:
         return media
     # Results depend on the subtitles too, which a site may correct later.
@@ -58,7 +58,7 @@ def _save_subtitles(session: Session, video: Info, sound: Info, folder: Path) ->
         return None
     track, language = chosen
     try:
-        with session.explained("The subtitles"):
+        with session.translated_errors("The subtitles"):
             data = track["data"].encode() if track.get("data") else session.read(track, video)
     except LocalEyesError:
         return None  # the speech can still be heard

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import httpx2
-from yt_dlp.networking import Request, RequestHandler, Response  # type: ignore[import-untyped]
-from yt_dlp.networking.exceptions import HTTPError, RequestError, TransportError  # type: ignore[import-untyped]
+from yt_dlp.networking import Request, RequestHandler, Response
+from yt_dlp.networking.exceptions import HTTPError, RequestError, TransportError
 
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.fetch.downloader import Downloader, body
@@ -36,7 +36,7 @@ class GuardedRH(RequestHandler):  # type: ignore[misc]
         try:
             sent = self._downloader.send(web_url(request.url), request.method, headers, request.data or b"")
         except LocalEyesError as error:
-            raise self._noted(error) from None
+            raise self._remembered(error) from None
         self.fault = None
         fields = sent.headers.multi_items()
         if "Content-Encoding" in sent.headers:  # the body is handed over unpacked
@@ -57,13 +57,13 @@ class GuardedRH(RequestHandler):  # type: ignore[misc]
                     raise over_limit("The video", MAX_DOWNLOAD_BYTES)
                 yield chunk
         except LocalEyesError as error:
-            raise self._noted(error) from None
+            raise self._remembered(error) from None
 
-    def _noted(self, error: LocalEyesError) -> Exception:
+    def _remembered(self, error: LocalEyesError) -> Exception:
         """yt-dlp tries again after a TransportError."""
         self.fault = error
-        noted: Exception = (TransportError if error.code == "download_failed" else RequestError)(error.message)
-        return noted
+        wrapped: Exception = (TransportError if error.code == "download_failed" else RequestError)(error.message)
+        return wrapped
 
 
 class _Body(io.RawIOBase):

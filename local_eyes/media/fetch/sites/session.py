@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any, Self
 
 import httpx2
-from yt_dlp import YoutubeDL  # type: ignore[import-untyped]
-from yt_dlp.downloader import DashSegmentsFD, HlsFD, HttpFD  # type: ignore[import-untyped]
-from yt_dlp.extractor import gen_extractor_classes  # type: ignore[import-untyped]
-from yt_dlp.globals import plugin_dirs  # type: ignore[import-untyped]
-from yt_dlp.networking import Request  # type: ignore[import-untyped]
-from yt_dlp.utils import DownloadError  # type: ignore[import-untyped]
+from yt_dlp import YoutubeDL
+from yt_dlp.downloader import DashSegmentsFD, HlsFD, HttpFD
+from yt_dlp.extractor import gen_extractor_classes
+from yt_dlp.globals import plugin_dirs
+from yt_dlp.networking import Request
+from yt_dlp.utils import DownloadError
 
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.fetch.downloader import Downloader
-from local_eyes.media.fetch.saving import Progress
-from local_eyes.media.fetch.sites.choice import Info, estimated_size
+from local_eyes.media.fetch.saving import OnProgress
+from local_eyes.media.fetch.sites.formats import Info, estimated_size
 from local_eyes.media.fetch.sites.handler import GuardedRH
 from local_eyes.media.ffmpeg.subtitles import MAX_SUBTITLE_BYTES
 
@@ -66,7 +66,7 @@ class _Log:
 
 
 class Session:
-    def __init__(self, allow_private: bool, folder: Path, progress: Progress) -> None:
+    def __init__(self, allow_private: bool, folder: Path, progress: OnProgress) -> None:
         self._folder = folder
         self._progress = progress
         self._resources = ExitStack()
@@ -116,7 +116,7 @@ class Session:
         return data
 
     @contextmanager
-    def explained(self, label: str) -> Iterator[None]:
+    def translated_errors(self, label: str) -> Iterator[None]:
         try:
             yield
         except (LocalEyesError, OSError, MemoryError):

@@ -15,14 +15,13 @@ _WORTH_UNLOADING_MB = 60
 _NETWORKS = "local_eyes.engines.imaging.network"
 
 
-class Tidier:
-    def __init__(self, is_wanted: Callable[[], bool]) -> None:
-        """`is_wanted` says whether a call is waiting."""
-        self._is_wanted = is_wanted
+class MemoryTrimmer:
+    def __init__(self, is_call_waiting: Callable[[], bool]) -> None:
+        self._is_call_waiting = is_call_waiting
         self._least_mb = 0.0
 
     def shrink_to(self, megabytes: int) -> None:
-        """The cheapest remedy first."""
+        """The cheapest step first: return freed pages, free the networks' buffers, then load the networks again."""
         if _NETWORKS not in sys.modules or _resident_mb() <= megabytes or _trimmed_mb() <= megabytes:
             return
         from local_eyes.engines.imaging.network import loaded_networks
@@ -35,7 +34,7 @@ class Tidier:
         for network in networks:
             network.unload()
         for network in networks:
-            network.warm_up(until=self._is_wanted)
+            network.warm_up(until=self._is_call_waiting)
         self._least_mb = _trimmed_mb()
 
 

@@ -1,11 +1,11 @@
 import pytest
 
 from local_eyes.engines.imaging import network
-from local_eyes.runtime import tidying
-from local_eyes.runtime.tidying import Tidier
+from local_eyes.runtime import memory
+from local_eyes.runtime.memory import MemoryTrimmer
 
 
-class Weighed:
+class SizedNetwork:
     """A network, and the process around it, with known sizes in MB."""
 
     def __init__(self, other, kernels, buffers):
@@ -34,10 +34,10 @@ class Weighed:
     ids=["within bounds", "large buffers", "many kernels", "not the networks' memory"],
 )
 def test_the_cheapest_remedy_that_helps_is_used(monkeypatch, sizes, done):
-    weighed = Weighed(*sizes)
-    monkeypatch.setattr(network, "loaded_networks", lambda: [weighed])
-    monkeypatch.setattr(tidying, "_resident_mb", lambda: weighed.other + weighed.kernels + weighed.buffers)
-    tidier = Tidier(is_wanted=lambda: False)
-    tidier.shrink_to(500)
-    tidier.shrink_to(500)
-    assert weighed.done == done
+    sized = SizedNetwork(*sizes)
+    monkeypatch.setattr(network, "loaded_networks", lambda: [sized])
+    monkeypatch.setattr(memory, "_resident_mb", lambda: sized.other + sized.kernels + sized.buffers)
+    trimmer = MemoryTrimmer(is_call_waiting=lambda: False)
+    trimmer.shrink_to(500)
+    trimmer.shrink_to(500)
+    assert sized.done == done

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from time import sleep
 
 from local_eyes.backends import failures
-from local_eyes.backends.contract import THINKING_TOKENS, Model, Request, SchemaRefusedError, Stop
+from local_eyes.backends.contract import THINKING_TOKENS, ChatRequest, Model, SchemaRefusedError, Stop
 from local_eyes.backends.retries import wait_before_retry
 from local_eyes.errors import LocalEyesError
 
@@ -20,7 +20,7 @@ _BLANK_TAIL = re.compile(r"\s{96}\Z")
 
 
 @dataclass(frozen=True)
-class Reply:
+class Completion:
     text: str
     reasoning: str
     stop: Stop
@@ -28,13 +28,13 @@ class Reply:
     schema_refusal: str = ""
 
 
-def exchange(model: Model, request: Request, patience: int = 1) -> Reply:
-    """`patience` multiplies how much repetition passes for real content."""
+def complete(model: Model, request: ChatRequest, tolerance: int = 1) -> Completion:
+    """`tolerance` multiplies how much repetition passes for real content."""
     waits: list[float] = []
     refusal = ""
     while True:
         try:
-            return replace(_collect(model, request, patience), schema_refusal=refusal)
+            return replace(_collect(model, request, tolerance), schema_refusal=refusal)
         except SchemaRefusedError as error:
             if not request.enforce:
                 message = f"{model.name} refused the request: {error}."
@@ -47,30 +47,30 @@ def exchange(model: Model, request: Request, patience: int = 1) -> Reply:
             sleep(wait)
 
 
-def _collect(model: Model, request: Request, patience: int) -> Reply:
+def _collect(model: Model, request: ChatRequest, tolerance: int) -> Completion:
     text, reasoning, checked = "", "", 0
     longest = (request.reply_tokens + THINKING_TOKENS) * MAX_CHARS_PER_TOKEN
-    with closing(model.stream(request)) as pieces:
-        for piece in pieces:
-            text += piece.text
-            reasoning += piece.reasoning
-            if piece.stop:
-                return Reply(text, reasoning, piece.stop, piece.reason)
+    with closing(model.stream(request)) as chunks:
+        for chunk in chunks:
+            text += chunk.text
+            reasoning += chunk.reasoning
+            if chunk.stop:
+                return Completion(text, reasoning, chunk.stop, chunk.reason)
             if (length := len(text) + len(reasoning)) > longest:
-                return Reply(text, reasoning, "truncated")
+                return Completion(text, reasoning, "truncated")
             if length - checked >= CHECK_EVERY_CHARS:
                 checked = length
-                if is_looping(text if piece.text else reasoning, patience):
-                    return Reply(text, reasoning, "repeating")
+                if is_looping(text if chunk.text else reasoning, tolerance):
+                    return Completion(text, reasoning, "repeating")
     raise failures.broke_off(model, "the stream ended early")
 
 
-def is_looping(text: str, patience: int = 1) -> bool:
+def is_looping(text: str, tolerance: int = 1) -> bool:
     """Whether the text ends in one stretch repeated many times, or in a long run of blanks."""
     if _BLANK_TAIL.search(text[-MIN_LOOP_CHARS:]):
         return True
     for period in range(1, MAX_PERIOD_CHARS + 1):
-        span = patience * max(MIN_LOOP_CHARS, MIN_REPEATS * period)
+        span = tolerance * max(MIN_LOOP_CHARS, MIN_REPEATS * period)
         if span > len(text):
             break
         if text[-1] == text[-1 - period] and text[-span + period :] == text[-span:-period]:

@@ -6,8 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from local_eyes.engines import ENGINES_VERSION
-from local_eyes.events import Asked, Delivered, Event, NoModel, Progress, Unit, Unrepeatable, Warned, Writing
-from local_eyes.runtime.cache import Author, Entry
+from local_eyes.events import (
+    Event,
+    ModelAnswered,
+    NoModel,
+    Progress,
+    RequestedDone,
+    ResultUnit,
+    Uncacheable,
+    Warned,
+    WritingFile,
+)
+from local_eyes.runtime.cache import Author, CacheEntry
 from local_eyes.runtime.fields import GrowingFields
 
 # More would crowd the result out of a page.
@@ -15,7 +25,7 @@ _MAX_WARNINGS = 12
 
 
 @dataclass
-class Ledger:
+class JobState:
     key: str = ""
     sources: list[str] = field(default_factory=list)
     fields: GrowingFields = field(default_factory=GrowingFields)
@@ -24,16 +34,16 @@ class Ledger:
     notices: list[str] = field(default_factory=list)
     author: Author | None = None
     lacks_model: bool = False
-    repeatable: bool = True
-    half_written: Path | None = None
+    cacheable: bool = True
+    partial_file: Path | None = None
     cached: bool = False
     # By the monotonic clock: when the run had reported all that was asked for, and went on to extras.
-    delivered_at: float | None = None
+    requested_done_at: float | None = None
     progress: Progress = field(default_factory=lambda: Progress(0, None, ""))
 
     def add(self, event: Event) -> None:
         match event:
-            case Unit(fields):
+            case ResultUnit(fields):
                 self.fields.add(fields)
             case Progress():
                 self.progress = event
@@ -42,22 +52,22 @@ class Ledger:
             case NoModel(warning):
                 self.lacks_model = True
                 self.notices = [warning] if warning else []
-            case Asked(backend, model, identity, attempts):
+            case ModelAnswered(backend, model, identity, attempts):
                 attempts = max(attempts, self.author.attempts if self.author else 0)
                 self.author = Author(backend=backend, model=model, identity=identity, attempts=attempts)
-            case Delivered():
-                self.delivered_at = time.monotonic()
-            case Writing(path):
-                self.half_written = path
-            case Unrepeatable():
-                self.repeatable = False
+            case RequestedDone():
+                self.requested_done_at = time.monotonic()
+            case WritingFile(path):
+                self.partial_file = path
+            case Uncacheable():
+                self.cacheable = False
 
-    def replay(self, entry: Entry, *notices: str) -> None:
+    def replay(self, entry: CacheEntry, *notices: str) -> None:
         self.fields, self.warnings, self.author = GrowingFields(entry.result), entry.warnings, entry.author
         self.notices, self.cached = list(notices), True
 
-    def as_entry(self, tool: str) -> Entry:
-        return Entry(
+    def as_entry(self, tool: str) -> CacheEntry:
+        return CacheEntry(
             key=self.key,
             tool=tool,
             engines=ENGINES_VERSION,

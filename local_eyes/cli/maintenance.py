@@ -50,10 +50,10 @@ def cache(
 
 
 def _summary(file: Path) -> dict[str, Any]:
-    from local_eyes.runtime.cache import Entry
+    from local_eyes.runtime.cache import CacheEntry
 
     with suppress(OSError, ValueError):
-        entry = Entry.model_validate_json(content := file.read_bytes())
+        entry = CacheEntry.model_validate_json(content := file.read_bytes())
         model = entry.author and entry.author.model
         return {"file": file.name, "tool": entry.tool, "model": model, "current": entry.current, "bytes": len(content)}
     return {"file": file.name, "damaged": True}

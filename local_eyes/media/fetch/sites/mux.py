@@ -6,7 +6,7 @@ from local_eyes.errors import LocalEyesError
 from local_eyes.media.ffmpeg.process import Decoder, input_guard
 
 
-def join_tracks(picture: Path, sound: Path) -> Path:
+def mux(picture: Path, sound: Path) -> Path:
     """Both files have names of our own choosing, so ffmpeg may be given them."""
     joined = picture.with_name("video.mkv")
     second_input = [*input_guard("file"), "-i", f"file:{sound}"]

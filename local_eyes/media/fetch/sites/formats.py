@@ -20,13 +20,13 @@ def choose_formats(video: Info, protocols: Collection[str], sound_only: bool, la
     usable = [entry for entry in listed if entry.get("protocol") in protocols and not entry.get("has_drm")]
     sounds = [entry for entry in usable if _lacks(entry, "vcodec") and not _lacks(entry, "acodec")]
     pictures = [entry for entry in usable if not _lacks(entry, "vcodec")]
-    voiced = [entry for entry in pictures if not _lacks(entry, "acodec")]
-    if sound_only and (sounds or voiced):
-        choices = [[entry] for entry in sounds or voiced[::-1]]
+    with_sound = [entry for entry in pictures if not _lacks(entry, "acodec")]
+    if sound_only and (sounds or with_sound):
+        choices = [[entry] for entry in sounds or with_sound[::-1]]
     elif sounds:
         choices = [[entry, sounds[0]] if _lacks(entry, "acodec") else [entry] for entry in pictures] or [sounds[:1]]
     else:
-        choices = [[entry] for entry in voiced or pictures]
+        choices = [[entry] for entry in with_sound or pictures]
     if not choices:
         raise LocalEyesError(
             "unsupported_media",
