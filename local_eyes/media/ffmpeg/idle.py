@@ -6,6 +6,7 @@ rest, few need to be scaled and handed over.
 """
 
 import math
+import os
 from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -32,6 +33,9 @@ SAMPLE_GAP_SECONDS, THUMBNAIL_GAP_SECONDS = 0.21, 0.19
 SETTLING_SECONDS = 1.0
 # The plan must fit on a command line, of 32,767 characters on Windows. After these, nothing is left out.
 MAX_FRAMES, MAX_TICKS = 24_000, 8_000
+# Frame threads take a quarter more processor time. With this many cores, and this share of the frames left out, one
+# thread keeps up with the scaling and the reading of text, which use the other core.
+SINGLE_THREAD_CORES, SINGLE_THREAD_DROPPED_SHARE = 2, 0.25
 # ffmpeg computes in doubles, which hold this many bits exactly.
 MASK_BITS = 52
 # SEI messages, delimiters and the filler that keeps a bit rate constant are no part of the picture.
@@ -61,7 +65,11 @@ class IdlePlan:
     def input_options(self, recording: Probe) -> list[str]:
         if not self.dropped:
             return []
-        return [f"-bsf:{recording.picture.index}", f"noise=amount=0:drop='{_membership_test(self.dropped, 'n')}'"]
+        options = [f"-bsf:{recording.picture.index}", f"noise=amount=0:drop='{_membership_test(self.dropped, 'n')}'"]
+        is_mostly_idle = len(self.dropped) >= SINGLE_THREAD_DROPPED_SHARE * self.frames
+        return (
+            [*options, "-threads", "1"] if is_mostly_idle and (os.cpu_count() or 1) <= SINGLE_THREAD_CORES else options
+        )
 
     def sample_filter(self) -> str:
         if not self.idle_ticks:

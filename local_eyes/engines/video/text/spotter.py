@@ -51,14 +51,9 @@ class TextSpotter:
         self._tracker.end_scrolled_out(time - MAX_LOST_SECONDS)
         for track in list(self._tracker.tracks):
             self._update_visibility(track, time, grey)
-        places = [track.line.box for track in self._tracker.tracks if self._tracker.is_recent(track, time)]
         proposals = self._changes.propose(self._tracker.visible_boxes(), strict=self._false_alarms > MAX_FALSE_ALARMS)
-        if proposals:
-            regions = [
-                box for box in proposals.regions if not self._update_counter(proposals.edges.inside(box), time, grey)
-            ]
-            for window in crops_for(regions, places, self._frame):
-                self._read(grey, window, regions, moving=False)
+        if proposals and proposals.regions:
+            self._read_proposals(proposals, time, grey)
         self._search_moving_text(proposals, time, grey)
 
     def take_ended(self) -> list[TimedText]:
@@ -110,6 +105,13 @@ class TextSpotter:
         elif not track.needs_rereading and not track.timeline.is_counter and track.has_lost_edges(self._history):
             track.needs_rereading = True
             self._changes.invalidate(box)
+
+    def _read_proposals(self, proposals: Proposals, time: float, grey: Grey) -> None:
+        known = [track.line.box for track in self._tracker.tracks if self._tracker.is_recent(track, time)]
+        edges = proposals.edges
+        regions = [box for box in proposals.regions if not self._update_counter(edges.inside(box), time, grey)]
+        for window in crops_for(regions, known, self._frame):
+            self._read(grey, window, regions, moving=False)
 
     def _update_counter(self, new_edges: EdgePoints, time: float, grey: Grey) -> bool:
         """Whether the new edges all lie within a known clock or counter, which is then read without detection."""
