@@ -10,6 +10,7 @@ from local_eyes.engines.checks.layout.context import LayoutContext
 from local_eyes.engines.checks.panels import NamedPanel, box_without_shadow
 from local_eyes.engines.imaging.colours import levels_apart
 from local_eyes.engines.imaging.geometry import Box, grow, height, intersection, share_inside, union
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.model import FIELDS, TOGGLES, LayoutIssue
 
 ACROSS, DOWN = 0, 1
@@ -62,14 +63,12 @@ def _runs(context: LayoutContext, panels: Sequence[NamedPanel], axis: int, densi
             return False
         gap, thick = panel.box[axis] - last.box[axis + 2], _size(last.box, cross)
         reach = (_CONTROL_GAP + 2 * axis) * context.text_height if panel.control else _size(panel.box, axis) / 2
-        near = -noise <= gap <= reach and offset <= _LARGEST_OFFSET * thick
-        if near and panel.control and axis == ACROSS and gap > 2 * noise:
-            # An edge between them is that of a dialog or a column.
-            y = (panel.box[1] + panel.box[3]) // 2
-            near = int(np.ptp(context.grey[y, last.box[2] + int(noise) : panel.box[0] - int(noise)])) <= 2 * _SAME_FILL
-        if panel.control:
-            return near and panel.parent == last.parent and abs(_size(panel.box, cross) - thick) <= noise / 2
-        return near and abs(_size(panel.box, cross) - thick) <= noise
+        if not -noise <= gap <= reach or offset > _LARGEST_OFFSET * thick:
+            return False
+        if not panel.control:
+            return abs(_size(panel.box, cross) - thick) <= noise
+        alike = panel.parent == last.parent and abs(_size(panel.box, cross) - thick) <= noise / 2
+        return alike and (axis == DOWN or _on_one_background(context.grey, last.box, panel.box, noise))
 
     runs: list[list[NamedPanel]] = []
     for panel in sorted(panels, key=lambda panel: panel.box[axis]):
@@ -78,6 +77,15 @@ def _runs(context: LayoutContext, panels: Sequence[NamedPanel], axis: int, densi
         else:
             runs.append([panel])
     return [run for run in runs if len(run) > 1]
+
+
+def _on_one_background(grey: Pixels, left: Box, right: Box, noise: float) -> bool:
+    """Two controls are not when the edge of a dialog or a column runs between them, or cuts one of them short."""
+    margin, y = int(noise), (right[1] + right[3]) // 2
+    if right[0] - left[2] > 2 * noise and np.ptp(grey[y, left[2] + margin : right[0] - margin]) > 2 * _SAME_FILL:
+        return False
+    one, other = (np.median(grey[max(0, box[1] - margin), box[0] : box[2]]) for box in (left, right))
+    return bool(abs(one - other) <= 2 * _SAME_FILL)
 
 
 def _alike(run: Sequence[NamedPanel], axis: int, density: float) -> bool:

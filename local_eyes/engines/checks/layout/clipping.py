@@ -20,11 +20,12 @@ from local_eyes.engines.checks.layout.edges import (
 from local_eyes.engines.checks.layout.overlap import covered_by
 from local_eyes.engines.checks.layout.padding import Padding
 from local_eyes.engines.checks.naming import name
-from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, width
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, width
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, Element, LayoutIssue
+from local_eyes.engines.page.rows import in_rows
 
 # Log-odds, by what is drawn where the letters stop: the more that explains a cut, the less is needed.
 MIN_CUT_AT_AN_EDGE = 1.0
@@ -69,11 +70,19 @@ def find_clipping(
         if padding and not control and _is_in_a_column(padding.line, ending):
             continue
         issue = _cut_at_a_side(context, damage, padding, control) if padding else None
-        # A field scrolls its value, and hides the rest behind its padding.
-        if not issue and not (control and control.type in FIELDS):
-            issue = _sliced(context, damage) or _cut_in_the_open(context, damage)
+        field = control if control and control.type in FIELDS else None
+        # A text area scrolls. A box with room for only one and a half lines is too low, whatever it is.
+        if not issue and damage.sliced >= MIN_SLICED and (not field or _rows_in(context, field) == 2):
+            issue = _sliced(context, damage)
+        # A field scrolls its value sideways, and hides the rest behind its padding.
+        if not issue and not field:
+            issue = _cut_in_the_open(context, damage)
         if issue:
             yield issue
+
+
+def _rows_in(context: LayoutContext, field: Element) -> int:
+    return len(in_rows(line for line in context.lines if share_inside(line.box, field.box) > 0.5))
 
 
 def _is_in_a_column(line: Line, ending: Neighbours[Line]) -> bool:
@@ -163,7 +172,7 @@ def _cut_in_the_open(context: LayoutContext, damage: Damage) -> LayoutIssue | No
 
 def _sliced(context: LayoutContext, damage: Damage) -> LayoutIssue | None:
     line = damage.line
-    if damage.sliced < MIN_SLICED or width(line.box) < _SHORTEST_SLICED * height(line.box):
+    if width(line.box) < _SHORTEST_SLICED * height(line.box):
         return None
     if np.ptp(crop(context.grey, line.box)) < _FADED_LEVELS:
         return None

@@ -23,6 +23,8 @@ def issues(name):
         ("columns-collide-light", "overlap", "printed over each other"),
         ("label-cut-light", "clipped", "too narrow"),
         ("nothing-cuts-top-light", "clipped", "cut off at the top"),
+        ("box-cuts-bottom-light", "clipped", "cut off at the bottom"),
+        ("image-wide-light", "overflow", "past the right edge"),
         ("faint-word-light", "low_contrast", 'text "returns'),
         ("image-missing-light", "broken_image", "220x110 px"),
         ("image-missing-inline-dark", "broken_image", "Logo"),
@@ -39,3 +41,7 @@ def test_one_fault_is_one_issue(name, kind, words):
 )
 def test_designs_that_only_look_like_faults(name):
     assert issues(f"{name}-light") == ()
+
+
+def test_a_button_that_a_dialog_cuts_is_in_no_row_with_the_dialogs_own():
+    assert issues("dialog-dark") == ()
