@@ -73,12 +73,13 @@ class Line:
             lines = sorted(lines, key=lambda line: -line.box[0])
         whole = lines[0]
         for line in lines[1:]:
+            space_x = (min(whole.box[2], line.box[2]) + max(whole.box[0], line.box[0])) / 2
             whole = Line(
                 f"{whole.text} {line.text}",
                 union([whole.box, line.box]),
                 min(whole.confidence, line.confidence),
-                (*whole.char_x, (min(whole.box[2], line.box[2]) + max(whole.box[0], line.box[0])) / 2, *line.char_x),
-                (*whole.char_confidence, 1.0, *line.char_confidence),
+                _joined_values(whole.char_x, space_x, line.char_x),
+                _joined_values(whole.char_confidence, 1.0, line.char_confidence),
             )
         return whole
 
@@ -120,6 +121,11 @@ class Line:
     def moved(self, dx: int, dy: int) -> "Line":
         block = self.block and replace(self.block, box=shift(self.block.box, dx, dy), baseline=self.block.baseline + dy)
         return replace(self, box=shift(self.box, dx, dy), char_x=tuple(x + dx for x in self.char_x), block=block)
+
+
+def _joined_values(before: tuple[float, ...], space: float, after: tuple[float, ...]) -> tuple[float, ...]:
+    """A value for every character, or none at all."""
+    return (*before, space, *after) if before and after else ()
 
 
 @dataclass(frozen=True)

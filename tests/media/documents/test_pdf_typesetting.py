@@ -116,3 +116,15 @@ def test_markdown_has_headings_and_joined_paragraphs(read):
     assert read(text("Opening hours", y=740, size=20, font="Bold") + prose, format="markdown").text == (
         "# Opening hours\n\nThe harbour closes at nine in winter, and every boat must be moored by then."
     )
+
+
+def test_a_link_over_an_amount_that_the_region_cuts(tmp_path):
+    rows = [("Item", "", "Price"), ("Rope", "$", "12 500"), ("Anchor", "$", "30 250"), ("Sail", "$", "45 000")]
+    table = "".join(
+        text(cell, x, 700 - 16 * row)
+        for row, cells in enumerate(rows)
+        for x, cell in zip((72, 200, 230), cells, strict=True)
+    )
+    link = "/Subtype/Link/Rect[198 680 260 696]/A<</S/URI/URI(https://example.org/rope)>>"
+    result = extract_text(Pdf().page(table, notes=[link]).save(tmp_path / "prices.pdf"), region=(0, 0, 260, 200))
+    assert [(note.text, note.about) for note in result.notes] == [("https://example.org/rope", "$ 12 500")]

@@ -146,7 +146,7 @@ _IN_CELL = (Paragraph, Table, Break)
 
 
 def _unwrapped(parent: Iterable[Element], tags: tuple[str, ...]) -> Iterator[Element]:
-    """The nearest descendants with these tags. OfficeContent controls and the like may wrap any of them."""
+    """The nearest descendants with these tags. Content controls and the like may wrap any of them."""
     for element in parent:
         if element.tag in tags:
             yield element

@@ -82,7 +82,7 @@ class RunReader:
     def _inside(
         self, parent: Element, part: PackagePart, style: str | None, formatting: Span, font: str | None
     ) -> Iterator[Inline]:
-        """`formatting` is a span without text, which has the formatting in force."""
+        """`formatting` is a span without text, which has what is in force."""
         for node in parent:
             tag = node.tag
             if tag in SKIPPED_TAGS:
