@@ -246,7 +246,7 @@ def _details(call: Call, page: "DocumentPage", boxes: bool) -> ExtractedText:
 
 def _errors(page: "DocumentPage") -> list[str]:
     """Colours and icons count in an upright picture. A PDF's page is not drawn again for them."""
-    if page.picture and page.used_ocr and page.scale == 1 and not page.turn:
+    if page.is_picture and page.picture and not page.turn:
         import numpy as np
 
         from local_eyes.engines.checks.errors.finding import messages_in_picture

@@ -1,4 +1,4 @@
-"""Time extract_text on a PDF beside bare pdfium: python -m scripts.benchmark.pdf FILE [--copies 5]."""
+"""Time extract_text on a PDF beside pdfium alone: python -m scripts.benchmark.pdf FILE [--copies 5]."""
 
 import argparse
 import json
@@ -15,7 +15,7 @@ from local_eyes import extract_text
 ROUNDS = 3
 
 
-def bare(path: Path) -> None:
+def with_pdfium_alone(path: Path) -> None:
     with pdfium.PdfDocument(path) as document:
         for page in document:
             page.get_textpage().get_text_range()
@@ -45,7 +45,7 @@ def main() -> None:
         for number in range(1, ROUNDS + 1):
             path.write_bytes(content + b"\n" * number)  # other bytes, so that the cache does not answer
             figures = {
-                "bare_s": seconds(bare, path),
+                "pdfium_s": seconds(with_pdfium_alone, path),
                 "extract_text_s": seconds(lambda path: extract_text(path, backend="none"), path),
                 "memory_mb": psutil.Process().memory_info().rss >> 20,
             }

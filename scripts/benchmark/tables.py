@@ -1,4 +1,4 @@
-"""Tables in many looks, drawn by Chromium as screenshots and PDFs, and how exactly `extract_text` reads them.
+"""Tables in many styles, drawn by Chromium as screenshots and PDFs, and how exactly `extract_text` reads them.
 
 python -m scripts.benchmark.tables FOLDER [--seed N] [--pages N]
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 WORDS = """harbour ledger copper meadow signal winter orchard velvet lantern timber canyon parcel garden rocket marble
 pepper island valley anchor button forest silver window travel market""".split()  # noqa: SIM905
 FONTS = ["Liberation Sans", "Liberation Serif", "DejaVu Sans", "Noto Sans", "Noto Serif"]
-LOOKS = {
+STYLES = {
     "grid": "td,th{border:1px solid #b8bcc4}",
     "rows": "td,th{border-bottom:1px solid #dfe2e8}",
     "striped": "tbody tr:nth-child(odd){background:#eef0f3}",
@@ -40,14 +40,14 @@ KINDS = {
 }
 
 
-def made_up(rng):
+def random_page(rng):
     """A page, and the rows of its table."""
     names = rng.sample(sorted(KINDS), rng.randint(2, 5))
     body = [
         [words(rng, 1, 3), *("" if rng.random() < 0.18 else KINDS[name](rng) for name in names)]
         for _ in range(rng.randint(3, 11))
     ]
-    rows, look = [["Item", *names], *body], rng.choice(sorted(LOOKS))
+    rows, style = [["Item", *names], *body], rng.choice(sorted(STYLES))
     aligns = [
         "left",
         *("left" if name in ("Owner", "Description") else rng.choice(["right", "center"]) for name in names),
@@ -57,7 +57,7 @@ def made_up(rng):
         return "<tr>" + "".join(f"<{tag} align={a}>{escape(c)}</{tag}>" for a, c in zip(aligns, cells, strict=True))
 
     head = row(rows[0], "th")
-    if look == "grid" and len(names) > 2:
+    if style == "grid" and len(names) > 2:
         head = f"<tr><th><th colspan={len(names)}>Results of the year" + head
         rows.insert(0, ["", "Results of the year", *[""] * (len(names) - 1)])
     return rows, (
@@ -65,7 +65,7 @@ def made_up(rng):
         f"'{rng.choice(FONTS)}';margin:24px}}table{{border-collapse:collapse;width:{rng.choice([70, 85, 100])}%}}"
         f"td,th{{padding:{rng.choice([3, 6, 10, 14])}px {rng.choice([8, 12, 18])}px;"
         f"vertical-align:{rng.choice(['top', 'middle'])}}}td[align=right],td[align=center]{{white-space:nowrap}}"
-        f"{LOOKS[look]}</style><h2>{words(rng, 2, 3)}</h2><p>{words(rng, 8, 40)}.</p>"
+        f"{STYLES[style]}</style><h2>{words(rng, 2, 3)}</h2><p>{words(rng, 8, 40)}.</p>"
         f"<div><table><thead>{head}</thead><tbody>{''.join(row(cells, 'td') for cells in body)}</table></div>"
         f"<p>{words(rng, 2, 20)}.</p>"
     )
@@ -80,7 +80,7 @@ def render(folder, seed, pages):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(offline=True)
         page.set_viewport_size({"width": 960, "height": 400})
         for number in range(pages):
-            rows, html = made_up(rng)
+            rows, html = random_page(rng)
             page.set_content(html)
             path = folder / f"{number:02}.{'pdf' if number % 3 == 2 else 'png'}"
             if path.suffix == ".pdf":

@@ -37,6 +37,25 @@ def components(marked: Mask | Pixels) -> tuple[NDArray[np.int32], list[Box], lis
     return np.asarray(numbers, np.int32), boxes, stats[1:, 4].tolist()
 
 
+def component_boxes(mask: Pixels) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+    """For 4-connected components: each pixel's number, and a row with the box of each number. Row 0 means nothing.
+
+    OpenCV's statistics visit every pixel. On a whole picture it is several times quicker to visit the ends of runs.
+    """
+    count, labels = cv2.connectedComponents(mask, connectivity=4)
+    numbers = np.asarray(labels, np.int32)
+    padded = cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=0)
+    ys, xs = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), mask.shape[1] + 1)
+    rows, starts, ends = ys[::2], xs[::2], xs[1::2]
+    owners = numbers[rows, starts]
+    left, top, right, bottom = edges = np.repeat([[max(mask.shape)]] * 2 + [[0]] * 2, count, axis=1)
+    np.minimum.at(left, owners, starts)
+    np.minimum.at(top, owners, rows)
+    np.maximum.at(right, owners, ends)
+    np.maximum.at(bottom, owners, rows + 1)
+    return numbers, edges.T
+
+
 def sample(array: Pixels, points: NDArray[np.float64]) -> Pixels:
     """The pixel nearest to each (x, y), or the one at the border."""
     places = np.clip(np.rint(points).astype(int), 0, (array.shape[1] - 1, len(array) - 1))

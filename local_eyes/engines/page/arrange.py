@@ -127,11 +127,10 @@ class _RegionLayout:
         start = 0
         for span, table in sorted(found, key=lambda found: found[0].start):
             if not self._is_form(table):
-                yield from paragraphs_of(rows[start : span.start], self._body) if span.start > start else ()
+                yield from paragraphs_of(rows[start : span.start], self._body)
                 yield from self._cards(table) or [self._in_reading_direction(table)]
                 start = span.stop
-        if start < len(rows):
-            yield from paragraphs_of(rows[start:], self._body)
+        yield from paragraphs_of(rows[start:], self._body)
 
     def _cards(self, table: Table) -> list[Node]:
         cards: list[Node] = [

@@ -57,6 +57,8 @@ class _WrittenRow(NamedTuple):
 
 
 def paragraphs_of(rows: list[Row], body: BodyStyle) -> Iterator[Paragraph]:
+    if not rows:
+        return
     boxes = [row_box(row) for row in rows]
     code_left = min((first_cell(row[0], row[0].pitch) for row in rows if row[0].pitch), default=0)
     for start, end in pairwise(_block_starts(boxes)):

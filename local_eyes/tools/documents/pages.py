@@ -69,7 +69,8 @@ def read_pages(
         page = document.read(number, region)
         for warning in page.warnings:
             call.warn(warning)
-        hiding += [number] * page.hides_text
+        if page.hides_text:
+            hiding.append(number)
         # The first at once, since a long result is delivered in parts.
         if (page.hides_text and len(hiding) == 1) or (number == numbers[-1] and len(hiding) > 1):
             named = f"page{'s' * (len(hiding) > 1)} {name_pages(hiding)}"

@@ -56,7 +56,8 @@ class Search:
         hits = sorted((hit.start(), hit.end(), t) for t, term in self._terms.items() for hit in term.finditer(page))
         seen = {term for _, _, term in hits}
         self.unseen = [term for term in self.unseen if term not in seen]
-        self.pages += [rows[0].page] if hits and len(seen) == len(self._terms) else []
+        if hits and len(seen) == len(self._terms):
+            self.pages.append(rows[0].page)
         spans = [(*match.span(), 0) for match in self._phrase.finditer(page)] + list(self._scattered(hits))
         given: set[tuple[int, int]] = set()
         for start, end, spread in sorted(spans, key=lambda span: span[2]):

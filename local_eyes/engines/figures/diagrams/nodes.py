@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.figures.diagrams.shape import DOT, ClosedShape, kind_of, outline_of
 from local_eyes.engines.figures.ink import background_at, roughness
+from local_eyes.engines.figures.masks import component_boxes
 from local_eyes.engines.imaging.colours import as_colour, levels_apart
 from local_eyes.engines.imaging.geometry import (
     Box,
@@ -48,8 +49,8 @@ class FoundShapes:
 def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> FoundShapes:
     """A shape is a connected area of flat colour that has text in it."""
     flat = (roughness(pixels) <= BOUNDARY).view(np.uint8)
-    _, numbers, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
-    boxes = np.column_stack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
+    numbers, boxes = component_boxes(flat)
+    wide, tall = (boxes[:, 2:] - boxes[:, :2]).T
     held: dict[int, list[Line]] = {}
     for line in sorted(lines, key=lambda line: (round(centre(line.box)[1] / size), line.box[0])):
         around = crop(numbers, grow(line.box, 2)).ravel()
@@ -63,9 +64,7 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> FoundShap
             shapes.append(shape)
             taken.add(number)
     shapes = [s for s in shapes if not any(o is not s and _holds(s, o) for o in shapes)]
-    caps = [
-        box for box in map(tuple, boxes[1:][stats[1:, 2] > 2 * size].tolist()) if 2 < height(box) < 0.5 * width(box)
-    ]
+    caps = list(map(tuple, boxes[(wide > 2 * size) & (tall > 2) & (tall < 0.5 * wide)].tolist()))
     shapes = _without_enclosed_background(
         pixels, _without_touching([_with_cap(shape, caps, size) for shape in shapes], size), size
     )
@@ -77,9 +76,9 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> FoundShap
         ]
 
     def unread() -> list[ClosedShape]:
-        large = np.flatnonzero(stats[:, 2:4].min(1) > 0.6 * size).tolist()
-        regions = [(number, tuple(boxes[number].tolist())) for number in large if number and number not in taken]
-        return _unread_shapes(pixels, np.asarray(numbers, np.int32), regions, shapes, size)
+        large = np.flatnonzero(np.minimum(wide, tall) > 0.6 * size).tolist()
+        regions = [(number, tuple(boxes[number].tolist())) for number in large if number not in taken]
+        return _unread_shapes(pixels, numbers, regions, shapes, size)
 
     return FoundShapes(shapes, label_boxes, unread)
 

@@ -19,6 +19,7 @@ MAX_EXPANDED_BYTES = 600 * 2**20
 MAX_MARKUP_BYTES = 50 * 2**20
 MAX_WORKSHEET_BYTES = 200 * 2**20
 
+# Each is imported when it is needed: openpyxl alone takes a tenth of a second.
 _READERS = {"docx": "word", "pptx": "slides", "xlsx": "workbook"}
 
 

@@ -13,7 +13,7 @@ from functools import lru_cache
 
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
-from local_eyes.media.documents.office.spans import one_line
+from local_eyes.media.documents.office.spans import HIDDEN, one_line
 
 # A spreadsheet keeps this many digits. What follows them is the noise of binary fractions.
 SIGNIFICANT_DIGITS = 15
@@ -68,16 +68,20 @@ def write_number(stored: str, pattern: str, from_1904: bool = False) -> str:
         return f"{_plain(value)} ({one_line(section.before)})"  # a word that stands for it, such as "Yes"
     if sections[0].body:
         return _with_format(value, sections[0])  # a dash or nothing for zero
-    is_hidden = len(sections) > 1 and not any(other.body or other.before for other in sections)
-    return _plain(value) + " [hidden]" * is_hidden
+    return f"{_plain(value)} {HIDDEN}" if _shows_nothing(sections) else _plain(value)
 
 
 def write_string(text: str, pattern: str) -> str:
     """A cell's text with what its format puts around it, as `"No. "@` does."""
     sections = _sections(pattern)
-    if len(sections) > 1 and not any(other.body or other.before for other in sections):
-        return text + " [hidden]" * (len(sections) > 3)
+    if _shows_nothing(sections):
+        return f"{text} {HIDDEN}" if len(sections) > 3 else text  # the fourth section is that for text
     return sections[-1].before.replace("@", text).strip() if "@" in sections[-1].codes else text
+
+
+def _shows_nothing(sections: tuple[_Section, ...]) -> bool:
+    """As the format `;;;` does."""
+    return len(sections) > 1 and not any(section.body or section.before for section in sections)
 
 
 @lru_cache(maxsize=1024)

@@ -9,6 +9,7 @@ from local_eyes.media.documents.model import Heading, Note
 from local_eyes.media.documents.office.content import ContentItem
 from local_eyes.media.documents.office.drawing import plain_text, read_drawing, read_text
 from local_eyes.media.documents.office.package import Package, PackagePart, is_on
+from local_eyes.media.documents.office.spans import HIDDEN
 
 # Shapes whose tops are within about a centimetre stand in one row.
 ROW_EMU = 360_000
@@ -38,7 +39,7 @@ class Slides:
     def page(self, number: int) -> Iterator[ContentItem]:
         slide = self._slides[number - 1]
         if not is_on(slide.root.get("show", "")):
-            yield Paragraph("[hidden]")
+            yield Paragraph(HIDDEN)
         for tree in slide.root.iterfind("cSld/spTree"):
             yield from _read_shapes(tree, slide)
         for notes in slide.related("notesSlide"):

@@ -12,6 +12,8 @@ from local_eyes.media.documents.model import Note
 CONTEXT_CHARS = 60
 
 HIGHLIGHT = Note("highlight", "")
+# Marks a slide, a sheet, a row, a column or a value that is read although it is not shown.
+HIDDEN = "[hidden]"
 
 
 class Span(NamedTuple):

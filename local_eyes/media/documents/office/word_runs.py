@@ -90,12 +90,14 @@ class RunReader:
             if tag == "r":
                 settings = self._styles.of_run(node, style)
                 if _is_set(settings, "vanish") or _is_blacked_out(settings):
-                    yield from [HiddenText()] * any(map(str.isalnum, node.findtext("t", "")))
+                    if any(map(str.isalnum, node.findtext("t", ""))):
+                        yield HiddenText()
                 else:
                     own = _value(settings, "rFonts", "ascii")
                     yield from self._inside(node, part, style, _formatted(formatting, settings, node), own)
             elif tag == "lastRenderedPageBreak" or (tag == "br" and node.get("type") == "page"):
-                yield from [Break.FORCED if tag == "br" else Break.FLOWED] * (not formatting.is_deleted)
+                if not formatting.is_deleted:
+                    yield Break.FORCED if tag == "br" else Break.FLOWED
             elif (text := self._text(node, font)) is not None:
                 if text and all(field.shows_result for field in self._fields):
                     links = (link for field in self._fields for link in _field_link(field.instruction))
@@ -104,9 +106,11 @@ class RunReader:
                 self.note_range(node)
                 yield node
             elif tag in ("txbxContent", "footnoteReference", "endnoteReference"):
-                yield from [node] * (not formatting.is_deleted)
+                if not formatting.is_deleted:
+                    yield node
             elif tag in _DRAWING_TAGS:
-                yield from () if formatting.is_deleted else read_drawing(node, part)
+                if not formatting.is_deleted:
+                    yield from read_drawing(node, part)
             elif len(node):
                 yield from self._inside(
                     node, part, style, formatting._replace(marks=formatting.marks + _marks(node, part)), font

@@ -13,14 +13,13 @@ from local_eyes.media.documents.office.cells import CellReader, rich_text, strea
 from local_eyes.media.documents.office.content import ContentItem, attachment, table_of
 from local_eyes.media.documents.office.drawing import read_drawing
 from local_eyes.media.documents.office.package import Package, PackagePart, is_on, local_name, without_namespaces
-from local_eyes.media.documents.office.spans import one_line
+from local_eyes.media.documents.office.spans import HIDDEN, one_line
 
 # Empty cells between filled ones count too: they cost time, and a tab each.
 MAX_CELLS = 20_000_000
 MAX_SHEET_CHARS = 100_000_000
 # More empty columns than this in a row are given as one.
 MAX_EMPTY_COLUMNS = 26
-HIDDEN = "[hidden]"
 
 
 def load(package: Package) -> "Workbook":
@@ -62,7 +61,8 @@ class Workbook:
                 yield from read_drawing(anchor_element, drawing)
         yield from (*links, *self._comments(part, grid))
         for link_id, link in part.links.items():
-            yield from attachment(part, link_id) if link.kind in ("oleObject", "package") else ()
+            if link.kind in ("oleObject", "package"):
+                yield from attachment(part, link_id)
 
     def _comments(self, sheet: PackagePart, grid: "_Grid") -> Iterator[Note]:
         threaded = sheet.find_related("threadedComment", "threadedComment")

@@ -26,7 +26,7 @@ _MARKUP: dict[int, NoteKind] = {
     raw.FPDF_ANNOT_STRIKEOUT: "deletion",
 }
 _TRANSPARENT = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_CARET, raw.FPDF_ANNOT_FILEATTACHMENT)
-_UNSHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+_HIDDEN_FLAGS = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Annotations:
     typed: list[Run] = field(default_factory=list)
     """Notes that show on the page, and must not be read into its text."""
     covers: list[Bounds] = field(default_factory=list)
+    """Those that may be opaque, and so hide the text under them."""
     struck: list[Bounds] = field(default_factory=list)
 
 
@@ -58,7 +59,7 @@ def read_annotations(page: pdfium.PdfPage, canvas: Canvas) -> Annotations:
             if kind == raw.FPDF_ANNOT_LINK:
                 if address := _address(page.pdf, item):
                     found.notes.append(PlacedNote(Note("link", address), list(map(canvas.box, _places(item))), True))
-            elif kind != raw.FPDF_ANNOT_POPUP and not raw.FPDFAnnot_GetFlags(item) & _UNSHOWN:
+            elif kind != raw.FPDF_ANNOT_POPUP and not raw.FPDFAnnot_GetFlags(item) & _HIDDEN_FLAGS:
                 _add(found, item, kind, page, canvas)
         finally:
             raw.FPDFPage_CloseAnnot(item)
@@ -68,19 +69,23 @@ def read_annotations(page: pdfium.PdfPage, canvas: Canvas) -> Annotations:
 def _add(found: Annotations, item: Any, kind: int, page: pdfium.PdfPage, canvas: Canvas) -> None:
     places = _places(item)
     boxes = list(map(canvas.box, places))
-    found.covers += places * (kind not in _TRANSPARENT)
+    if kind not in _TRANSPARENT:
+        found.covers += places
     if kind == raw.FPDF_ANNOT_WIDGET:
         value = field_text(page.formenv, item) if page.formenv else None
-        found.stamps += boxes * (value is None)
-        found.runs += field_runs(value.splitlines(), boxes[0], canvas) if value else []
+        if value is None:
+            found.stamps += boxes
+        elif value:
+            found.runs += field_runs(value.splitlines(), boxes[0], canvas)
         return
     text, author = (
         " ".join(wide_string(raw.FPDFAnnot_GetStringValue, item, key).split()) for key in (b"Contents", b"T")
     )
-    notes = [Note("insertion" if kind == raw.FPDF_ANNOT_CARET else "comment", text, author=author)] * bool(text)
+    notes = [Note("insertion" if kind == raw.FPDF_ANNOT_CARET else "comment", text, author=author)] if text else []
     if kind in _MARKUP:
         notes.insert(0, Note(_MARKUP[kind], "", author=author))
-        found.struck += places * (kind == raw.FPDF_ANNOT_STRIKEOUT)
+        if kind == raw.FPDF_ANNOT_STRIKEOUT:
+            found.struck += places
     elif kind == raw.FPDF_ANNOT_FILEATTACHMENT and (file := raw.FPDFAnnot_GetFileAttachment(item)):
         notes = [Note("attachment", wide_string(raw.FPDFAttachment_GetName, file) or text, author=author)]
     elif kind == raw.FPDF_ANNOT_FREETEXT and text:
@@ -129,7 +134,8 @@ def notes_with_text(notes: Sequence[PlacedNote], lines: Sequence[Line], window: 
         elif last:
             yield last
         last = note
-    yield from [last] if last else []
+    if last:
+        yield last
 
 
 def _words_in(line: Line, box: Box) -> list[str]:

@@ -118,7 +118,8 @@ def _in_window(runs: list[Run], window: Box) -> list[Run]:
         if shared == run.box:
             kept.append(run)
         elif area(shared) and run.quarters != 0:
-            kept += [run] * (share_inside(run.box, window) >= 0.5)
+            if share_inside(run.box, window) >= 0.5:
+                kept.append(run)
         elif 2 * height(shared) >= height(run.box):
             words = [
                 word
