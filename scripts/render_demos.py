@@ -1,4 +1,6 @@
-"""Render the demo pictures from demo/sources: `python -m scripts.render_demos [NAME ...]`.
+"""Render the demo pictures from demo/sources.
+
+uv run --group bench python -m scripts.render_demos [NAME ...]
 
 Needs Chromium and the fonts Inter and DejaVu Sans Mono. Record the demo answers again afterwards.
 """

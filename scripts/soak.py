@@ -58,15 +58,16 @@ async def outcome_of(client: Client, tool: str, arguments: dict, expected: str) 
 
 async def soak(url: str, server: psutil.Process, model: Ollama, folder: Path, calls: int, at_once: int) -> dict:
     outcomes, megabytes, numbers = Counter(), {}, iter(range(calls))
-    outages = {calls * share // 10 for share in (3, 6, 8)}
+    outages, one_outage = {calls * share // 10 for share in (3, 6, 8)}, anyio.Lock()
     saved_text(folder / "blank.png", "Nothing yet")
 
     async def caller(client: Client) -> None:
         for number in numbers:
             if number in outages:
-                model.stop()
-                await anyio.sleep(OUTAGE_SECONDS)
-                model.start()
+                async with one_outage:
+                    model.stop()
+                    await anyio.sleep(OUTAGE_SECONDS)
+                    model.start()
             outcome = await outcome_of(client, *mixed_call(number, folder))
             outcomes[outcome] += 1
             if outcomes.total() in (calls // 5, calls):
