@@ -9,9 +9,9 @@ from local_eyes.backends.address import service_address
 from local_eyes.backends.contract import (
     THINKING_TOKENS,
     ChatRequest,
-    Chunk,
     EncodedImage,
     Model,
+    ReplyChunk,
     Schema,
     SchemaRefusedError,
     Stop,
@@ -35,7 +35,7 @@ _STATUS_OF_ERROR = {"overloaded_error": 529, "rate_limit_error": 429, "api_error
 class AnthropicModel(Model):
     key: str = field(repr=False)
 
-    def stream(self, request: ChatRequest) -> Generator[Chunk, None, None]:
+    def stream(self, request: ChatRequest) -> Generator[ReplyChunk, None, None]:
         import anthropic
 
         from local_eyes.backends.transport import connection, connection_error
@@ -64,9 +64,9 @@ class AnthropicModel(Model):
             try:
                 for event in client.messages.create(stream=True, **options):
                     if event.type == "content_block_delta":
-                        yield Chunk(getattr(event.delta, "text", ""), getattr(event.delta, "thinking", ""))
+                        yield ReplyChunk(getattr(event.delta, "text", ""), getattr(event.delta, "thinking", ""))
                     elif event.type == "message_delta" and (reason := event.delta.stop_reason):
-                        yield Chunk(stop=_STOPS.get(reason, "done"), reason=reason)
+                        yield ReplyChunk(stop=_STOPS.get(reason, "done"), reason=reason)
             except anthropic.APIStatusError as error:
                 found = error.body.get("error") if isinstance(error.body, dict) else None
                 detail = found if isinstance(found, dict) else {}

@@ -54,7 +54,7 @@ class ChatRequest:
 
 
 @dataclass(frozen=True)
-class Chunk:
+class ReplyChunk:
     """Part of a streamed reply. A stream that ends with no `stop` was broken off."""
 
     text: str = ""
@@ -92,5 +92,5 @@ class Model(ABC):
         return max(self.context_tokens - RESERVED_TOKENS, self.context_tokens // 2) * CHARACTERS_PER_TOKEN
 
     @abstractmethod
-    def stream(self, request: ChatRequest) -> Generator[Chunk, None, None]:
+    def stream(self, request: ChatRequest) -> Generator[ReplyChunk, None, None]:
         """Closing the generator hangs up, which stops the server's work."""

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from local_eyes.backends import failures
 from local_eyes.backends.address import service_address
-from local_eyes.backends.contract import HOSTED_CONTEXT_TOKENS, THINKING_TOKENS, ChatRequest, Chunk, Model, Schema, Stop
+from local_eyes.backends.contract import (
+    HOSTED_CONTEXT_TOKENS,
+    THINKING_TOKENS,
+    ChatRequest,
+    Model,
+    ReplyChunk,
+    Schema,
+    Stop,
+)
 from local_eyes.backends.dialects import bare_reference, rewrite, without
 from local_eyes.settings import Settings
 
@@ -29,7 +37,7 @@ _STOPS: dict[str, Stop] = {"STOP": "done", "MAX_TOKENS": "truncated"}
 class GeminiModel(Model):
     key: str = field(repr=False)
 
-    def stream(self, request: ChatRequest) -> Generator[Chunk, None, None]:
+    def stream(self, request: ChatRequest) -> Generator[ReplyChunk, None, None]:
         from google import genai
         from google.genai import errors, types
 
@@ -91,14 +99,14 @@ def _dialect(node: Schema) -> Schema:
     return bare_reference(without(node, "const", "default", "minLength", "maxLength", "pattern"))
 
 
-def _chunks(response: "types.GenerateContentResponse") -> Iterator[Chunk]:
+def _chunks(response: "types.GenerateContentResponse") -> Iterator[ReplyChunk]:
     if response.prompt_feedback and response.prompt_feedback.block_reason:
-        yield Chunk(stop="blocked", reason=response.prompt_feedback.block_reason.value)
+        yield ReplyChunk(stop="blocked", reason=response.prompt_feedback.block_reason.value)
     for candidate in response.candidates or []:
         for part in (candidate.content and candidate.content.parts) or []:
-            yield Chunk(reasoning=part.text or "") if part.thought else Chunk(part.text or "")
+            yield ReplyChunk(reasoning=part.text or "") if part.thought else ReplyChunk(part.text or "")
         if reason := candidate.finish_reason:
-            yield Chunk(stop=_STOPS.get(reason.value, "blocked"), reason=reason.value)
+            yield ReplyChunk(stop=_STOPS.get(reason.value, "blocked"), reason=reason.value)
 
 
 def _details(body: Any) -> list[dict[str, Any]]:

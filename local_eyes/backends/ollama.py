@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from local_eyes.backends import failures
 from local_eyes.backends.address import check_address
-from local_eyes.backends.contract import Address, ChatRequest, Chunk, Model, Stop
+from local_eyes.backends.contract import Address, ChatRequest, Model, ReplyChunk, Stop
 from local_eyes.backends.dialects import for_grammar, rewrite
 from local_eyes.backends.probe import StatusError, probe, probe_optional
 from local_eyes.errors import LocalEyesError
@@ -35,7 +35,7 @@ class OllamaModel(Model):
     architecture: str
     max_context_tokens: int
 
-    def stream(self, request: ChatRequest) -> Generator[Chunk, None, None]:
+    def stream(self, request: ChatRequest) -> Generator[ReplyChunk, None, None]:
         context = self._context_for(request)
         while True:
             try:
@@ -60,7 +60,7 @@ class OllamaModel(Model):
             return loaded
         return min(max(MIN_CONTEXT_TOKENS, 1 << (needed - 1).bit_length()), self.max_context_tokens)
 
-    def _chat(self, request: ChatRequest, context: int) -> Generator[Chunk, None, None]:
+    def _chat(self, request: ChatRequest, context: int) -> Generator[ReplyChunk, None, None]:
         from local_eyes.backends.transport import connection
 
         text = "\n".join(part if isinstance(part, str) else "[img]" for part in request.parts)
@@ -86,11 +86,11 @@ class OllamaModel(Model):
                 if part.error:
                     raise failures.refused(self, sent.status_code, part.error)
                 stop: Stop | None = ("truncated" if part.done_reason == "length" else "done") if part.done else None
-                yield Chunk(part.message.content or "", part.message.thinking or "", stop, part.done_reason)
+                yield ReplyChunk(part.message.content or "", part.message.thinking or "", stop, part.done_reason)
                 if stop:
                     return
         # Ollama ends the stream in good order, but with no `done`, when one token repeats about 30 times.
-        yield Chunk(stop="repeating")
+        yield ReplyChunk(stop="repeating")
 
 
 class _Message(BaseModel, defer_build=True):

@@ -8,7 +8,16 @@ from urllib.parse import urlsplit
 
 from local_eyes.backends import failures
 from local_eyes.backends.address import service_address
-from local_eyes.backends.contract import THINKING_TOKENS, Address, ChatRequest, Chunk, EncodedImage, Model, Schema, Stop
+from local_eyes.backends.contract import (
+    THINKING_TOKENS,
+    Address,
+    ChatRequest,
+    EncodedImage,
+    Model,
+    ReplyChunk,
+    Schema,
+    Stop,
+)
 from local_eyes.backends.dialects import bare_reference, for_grammar, has_type, rewrite, without
 from local_eyes.backends.probe import probe, probe_optional
 from local_eyes.errors import LocalEyesError
@@ -44,7 +53,7 @@ class ChatModel(Model):
 
         return {"schema": rewrite(schema, change), "strict": not loose}
 
-    def stream(self, request: ChatRequest) -> Generator[Chunk, None, None]:
+    def stream(self, request: ChatRequest) -> Generator[ReplyChunk, None, None]:
         import openai
 
         from local_eyes.backends.transport import connection, connection_error
@@ -97,13 +106,13 @@ def _part(part: str | EncodedImage) -> dict[str, Any]:
     return {"type": "image_url", "image_url": {"url": f"data:{part.mime};base64,{part.base64}"}}
 
 
-def _chunk(choice: Any) -> Chunk:
+def _chunk(choice: Any) -> ReplyChunk:
     delta = choice.delta.to_dict(warnings=False) if choice.delta else {}
     if delta.get("refusal"):
-        return Chunk(stop="blocked", reason="refusal")
+        return ReplyChunk(stop="blocked", reason="refusal")
     reasoning = delta.get("reasoning_content") or delta.get("reasoning") or ""
     reason = choice.finish_reason or ""
-    return Chunk(delta.get("content") or "", reasoning, _STOPS.get(reason, "done") if reason else None, reason)
+    return ReplyChunk(delta.get("content") or "", reasoning, _STOPS.get(reason, "done") if reason else None, reason)
 
 
 def _message(body: object) -> object:

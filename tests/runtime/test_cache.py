@@ -70,7 +70,7 @@ def test_a_file_overwritten_under_the_same_name_is_read_again(note):
         lambda entry: json.dumps(entry | {"format": 999}).encode(),
     ],
 )
-def test_a_damaged_or_outdated_entry_is_a_miss_and_is_mended(note, restart, damage):
+def test_a_damaged_or_outdated_entry_is_a_miss_and_is_replaced(note, restart, damage):
     extract_text(note)
     [path] = entries()
     path.write_bytes(damage(json.loads(path.read_bytes())))

@@ -23,7 +23,7 @@ from tests.pictures import saved_text
 from tests.stand_ins import Reply
 from tests.surfaces import DEMO, SERVER, all_pages, call_mcp, joined, mcp_client, run_cli
 
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 
 
 def workers():
@@ -42,14 +42,14 @@ def running(process):
 
 
 def eventually(condition):
-    end = time.monotonic() + PATIENCE_SECONDS
+    end = time.monotonic() + TIMEOUT_SECONDS
     while not condition():
         assert time.monotonic() < end
         time.sleep(0.02)
 
 
 async def happened(event):
-    assert await anyio.to_thread.run_sync(event.wait, PATIENCE_SECONDS)
+    assert await anyio.to_thread.run_sync(event.wait, TIMEOUT_SECONDS)
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def start(runner, tool, **arguments):
 
 def finish(runner, tool, **arguments):
     with start(runner, tool, **arguments) as reply:
-        return reply.poll(PATIENCE_SECONDS)
+        return reply.poll(TIMEOUT_SECONDS)
 
 
 @pytest.mark.anyio
@@ -140,11 +140,11 @@ def test_nothing_outlives_the_server(note, ollama, tmp_path, monkeypatch, ending
         server.stdout.readline()
         send(method="notifications/initialized")
         send(id=2, method="tools/call", params=call)
-        assert ollama.asked.wait(PATIENCE_SECONDS)
+        assert ollama.asked.wait(TIMEOUT_SECONDS)
         [worker] = workers()
         assert list(temporary.iterdir())
         {"close": server.stdin.close, "terminate": server.terminate, "kill": server.kill}[ending]()
-        server.wait(PATIENCE_SECONDS)
+        server.wait(TIMEOUT_SECONDS)
     eventually(lambda: not running(worker))
     assert list(temporary.iterdir()) == []
 
@@ -155,13 +155,13 @@ def test_identical_calls_run_once_and_survive_one_caller_leaving(note, ollama, r
         with pytest.raises(KeyboardInterrupt), start(runner, "describe_image", path_or_url=note) as leaving:
             assert leaving.job is staying.job
             raise KeyboardInterrupt
-        assert staying.poll(PATIENCE_SECONDS)["description"]
+        assert staying.poll(TIMEOUT_SECONDS)["description"]
     assert len(ollama.requests) == 1
 
 
 def test_a_full_lane_refuses_and_holds_up_no_other(note, ollama, runner, monkeypatch):
     monkeypatch.setattr(runner_module, "MAX_CALLS_PER_LANE", 4)
-    ollama.delay = PATIENCE_SECONDS
+    ollama.delay = TIMEOUT_SECONDS
     with ExitStack() as calls:
         for number in range(4):
             calls.enter_context(start(runner, "describe_image", path_or_url=note, question=f"Is it {number}?"))
@@ -176,9 +176,9 @@ def test_a_full_lane_refuses_and_holds_up_no_other(note, ollama, runner, monkeyp
 def test_a_crash_is_a_clear_error_and_the_next_call_works(note, ollama, runner):
     ollama.queue(Reply(fault="stall"))
     with pytest.raises(LocalEyesError) as failure, start(runner, "describe_image", path_or_url=note) as reply:
-        assert ollama.asked.wait(PATIENCE_SECONDS)
+        assert ollama.asked.wait(TIMEOUT_SECONDS)
         workers()[0].kill()
-        reply.poll(PATIENCE_SECONDS)
+        reply.poll(TIMEOUT_SECONDS)
     assert failure.value.code == "crashed"
     assert finish(runner, "describe_image", path_or_url=note)["description"]
 
@@ -193,7 +193,7 @@ def test_a_hung_worker_is_stopped_and_an_idle_one_is_freed(note, runner, monkeyp
         with monkeypatch.context() as patch:
             patch.setattr(runner_module, "STUCK_SECONDS", 0)
             runner.sweep()
-        reply.poll(PATIENCE_SECONDS)
+        reply.poll(TIMEOUT_SECONDS)
     assert finish(runner, "extract_text", path=other)["text"].strip() == "Second note"
 
     runner.sweep()
@@ -207,10 +207,10 @@ def test_work_that_nobody_collects_is_dropped(note, ollama, runner, monkeypatch)
     ollama.queue(Reply(fault="stall"))
     with runner.reply("describe_image", {"path_or_url": note}, load_settings(), ReplyLimits(0.01, 0)) as reply:
         assert reply.poll(1)["_meta"]["next"]
-    assert ollama.asked.wait(PATIENCE_SECONDS)
+    assert ollama.asked.wait(TIMEOUT_SECONDS)
     monkeypatch.setattr(runner_module, "IDLE_SECONDS", 0)
     runner.sweep()
-    assert ollama.hung_up.wait(PATIENCE_SECONDS)
+    assert ollama.hung_up.wait(TIMEOUT_SECONDS)
 
 
 @pytest.mark.anyio
@@ -235,7 +235,7 @@ def test_finished_pages_come_before_a_late_failure(note, ollama, runner):
     ollama.queue("nonsense", "more nonsense")
     with runner.reply("read_ui", {"path": note}, load_settings(), ReplyLimits(0.01, 0)) as first:
         following = first.poll(1)["_meta"]["next"]
-    first.job.finished.wait(PATIENCE_SECONDS)
+    first.job.finished.wait(TIMEOUT_SECONDS)
     measured = finish(runner, "read_ui", **following)
     assert measured["elements"][0]["label"] == "Hello world"
     with pytest.raises(LocalEyesError, match="no valid reply"):
@@ -254,12 +254,12 @@ def test_a_killed_worker_leaves_no_half_file(note, runner, tmp_path):
         (half := tmp_path / "half.png").touch()
         reply.job.state.add(WritingFile(half))
         reply.job.executor.stop(LocalEyesError("cancelled", "", ""))
-        reply.job.finished.wait(PATIENCE_SECONDS)
+        reply.job.finished.wait(TIMEOUT_SECONDS)
     assert not half.exists()
 
 
 def test_standard_input_works_under_a_deadline(note, monkeypatch):
-    monkeypatch.setenv("LOCAL_EYES_DEADLINE", str(PATIENCE_SECONDS))
+    monkeypatch.setenv("LOCAL_EYES_DEADLINE", str(TIMEOUT_SECONDS))
     with note.open("rb") as piped:
         assert "Hello world" in run_cli("extract_text", "-", stdin=piped).stdout
 

@@ -33,7 +33,7 @@ class SizedNetwork:
     ],
     ids=["within bounds", "large buffers", "many kernels", "not the networks' memory"],
 )
-def test_the_cheapest_remedy_that_helps_is_used(monkeypatch, sizes, done):
+def test_the_cheapest_step_that_helps_is_used(monkeypatch, sizes, done):
     sized = SizedNetwork(*sizes)
     monkeypatch.setattr(network, "loaded_networks", lambda: [sized])
     monkeypatch.setattr(memory, "_resident_mb", lambda: sized.other + sized.kernels + sized.buffers)
