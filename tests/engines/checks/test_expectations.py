@@ -96,7 +96,9 @@ def test_what_was_pushed_out_of_view_is_unknown(broken):
     assert results(broken, after, *ABSENCES[:4]) == ["unknown"] * 4
 
 
-@pytest.mark.parametrize("text", ["looks nice", "text present", "text present: ''", "control is: Terms = happy"])
+@pytest.mark.parametrize(
+    "text", ["looks nice", "text present", "text present: ''", "text absent: ' '", "control is: Terms = happy"]
+)
 def test_an_unknown_form_is_refused_with_the_known_ones(text):
     with pytest.raises(LocalEyesError) as refused:
         parse(text)

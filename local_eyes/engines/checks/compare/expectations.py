@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from local_eyes.engines.checks.compare import verdicts
+from local_eyes.engines.checks.compare.phrases import normalise
 from local_eyes.engines.checks.compare.verdicts import ComparedPages, Verdict
 from local_eyes.engines.checks.naming import quoted
 from local_eyes.engines.page.model import LayoutKind, State
@@ -29,7 +30,7 @@ def parse(text: str) -> Expectation:
     for pattern, judge, of_absence in _GRAMMAR:
         if match := re.fullmatch(pattern.replace(" ", r"[\s_-]+"), text.strip(), re.IGNORECASE | re.DOTALL):
             arguments = tuple(_unquoted(part) for part in match.groups())
-            if all(arguments[:1]):
+            if all(map(normalise, arguments[:1])):
                 return Expectation(judge, arguments, of_absence)
     raise LocalEyesError("bad_argument", f"`expect` has no form like {quoted(text)}.", f"Use any of {FORMS}.")
 
