@@ -1,7 +1,11 @@
 """The words that name a screen's parts in a description."""
 
-from local_eyes.engines.page.lines import Line
+from typing import TYPE_CHECKING
+
 from local_eyes.engines.page.model import Element
+
+if TYPE_CHECKING:
+    from local_eyes.engines.page.lines import Line
 
 MAX_QUOTED_CHARS = 60
 
@@ -11,9 +15,10 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= MAX_QUOTED_CHARS else f'"{text[: MAX_QUOTED_CHARS - 1]}…"'
 
 
-def name(thing: Element | Line) -> str:
+def name(thing: "Element | Line") -> str:
     """Such as `button "Save"`."""
-    kind, words = ("text", thing.text) if isinstance(thing, Line) else (thing.type, thing.label)
     if isinstance(thing, Element):
-        words = words or thing.placeholder or thing.value or ""
+        kind, words = thing.type, thing.label or thing.placeholder or thing.value
+    else:
+        kind, words = "text", thing.text
     return f"{kind} {quoted(words)}" if words else kind

@@ -17,7 +17,7 @@ from local_eyes.engines.screen.edges import BORDER_CSS_PX, clip, ink_box
 from local_eyes.engines.screen.elements.cells import CONTENT_ROLES, HALF, CellPredictions
 from local_eyes.engines.screen.elements.channels import ROLES
 from local_eyes.engines.screen.elements.field_glyphs import is_dots, without_caret
-from local_eyes.engines.screen.elements.texts import in_rows, joined
+from local_eyes.engines.screen.elements.texts import in_reading_rows, joined
 
 _CONTENT_PLANES = [ROLES.index(role) for role in CONTENT_ROLES]
 _BULLETS = re.compile(r"[•●·∙*⚫⬤]{2,}")
@@ -51,7 +51,7 @@ class Field:
 
 
 def read_field(pixels: Pixels, cells: CellPredictions, shape: Element, lines: Sequence[Line]) -> Field:
-    rows = in_rows([words for line in lines if (words := _without_adornments(line, cells))])
+    rows = in_reading_rows([words for line in lines if (words := _without_adornments(line, cells))])
     label = rows.pop(0) if rows and _has_floating_label(cells, shape, rows) else []
     content = _content(pixels, cells, shape, rows)
     field = replace(shape, label=joined(label), value=joined(content, "\n"))

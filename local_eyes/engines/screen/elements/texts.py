@@ -150,10 +150,11 @@ def runs_right_to_left(text: str) -> bool:
 
 
 def joined(lines: Sequence[Line], between_rows: str = " ") -> str:
-    return between_rows.join(" ".join(line.text for line in row) for row in in_rows(lines))
+    return between_rows.join(" ".join(line.text for line in row) for row in in_reading_rows(lines))
 
 
-def in_rows(lines: Sequence[Line]) -> list[list[Line]]:
+def in_reading_rows(lines: Sequence[Line]) -> list[list[Line]]:
+    """Each row in the direction of its script. Lines that overlap share a row, unlike in `page.rows`."""
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: centre(line.box)[1]):
         if rows and same_row(rows[-1][0].box, line.box):
