@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 MAX_MORE_IMAGES = 7
 MAX_LISTED_CHARS = 2400  # A full screen's worth for each picture; extract_text is the tool for more.
-COLORS_TOLD = 4
+MAX_COLORS_IN_PROMPT = 4
 
 Kind = Literal["screenshot", "photo", "document", "chart", "diagram", "product", "ui", "meme", "unknown"]
 
@@ -106,24 +106,20 @@ def describe_image(
 ) -> Iterator[ImageDescription]:
     """What a picture shows: charts as numbers, diagrams as edges, tables, text, colours. A model adds what is in a
     photo, and answers. For screenshots use read_ui."""
-    from local_eyes.engines.screen.picture_analysis import MIN_TEXT_CONFIDENCE, analyse_picture
+    from local_eyes.engines.screen.picture_analysis import analyse_picture
 
     sources = [path_or_url, *(more_images or [])]
-    images, measurements, texts, analyses, sentences = [], [], [], [], []
+    images, measurements, analyses, sentences = [], [], [], []
     for number, source in enumerate(sources, 1):
         call.progress(number - 1, len(sources), "measuring")
         picture = call.picture(source, region if number == 1 else None)
         analysis = analyse_picture(picture.pixels)
-        lines = [line.text for line in analysis.text.lines if line.text and line.confidence >= MIN_TEXT_CONFIDENCE]
-        if analysis.kind == "photo":  # A row of rivets is read as dots.
-            lines = [line for line in lines if any(map(str.isalnum, line))]
-        measured = _measurements(analysis, picture, lines)
-        if len(measured.visible_text) < len(lines):
+        measured = _measurements(analysis, picture)
+        if len(measured.visible_text) < len(analysis.lines):
             call.warn(f"Picture {number} has more text than is listed; use extract_text.")
         measurements.append(measured)
-        texts.append(lines + [f"{code.format}: {code.text}" for code in analysis.text.codes])
         analyses.append(analysis)
-        sentence = describe(analysis, picture.image.size, lines, [color.name for color in measured.colors])
+        sentence = describe(analysis, picture.image.size, [color.name for color in measured.colors])
         sentences.append(f"Picture {number}: {sentence}" if more_images else sentence)
         if call.settings.backend != "none":
             # Only the small copy is kept, or eight large photographs would fill the memory.
@@ -134,15 +130,15 @@ def describe_image(
     with call.judging():
         if model := call.model():
             room = model.text_budget // len(sources)
-            listed = [_facts(call, *each, room) for each in zip(analyses, measurements, texts, strict=True)]
-            judged = _judged(call, question, listed, images, [text for each in texts for text in each])
+            listed = [_facts(call, *each, room) for each in zip(analyses, measurements, strict=True)]
+            judged = _judged(call, question, listed, images, [text for each in analyses for text in _all_text(each)])
             yield judged.model_copy(update={"kind": kind}) if kind in ("chart", "diagram") else judged
             return
     call.warn(NEEDS_A_MODEL)
     yield ImageDescription(kind=kind, description=" ".join(sentences))
 
 
-def _measurements(analysis: "PictureAnalysis", picture: "Picture", lines: list[str]) -> Measurements:
+def _measurements(analysis: "PictureAnalysis", picture: "Picture") -> Measurements:
     from local_eyes.engines.imaging.palette import main_colors
 
     page, place = analysis.page, picture.in_original
@@ -151,14 +147,16 @@ def _measurements(analysis: "PictureAnalysis", picture: "Picture", lines: list[s
         diagram=diagram_data(page.diagram, place) if page.diagram else None,
         tables=[as_part(UiTable, table, place) for table in page.tables],
         marks=[as_part(UiMark, mark, place) for mark in page.marks],
-        visible_text=items_within(lines, MAX_LISTED_CHARS, len),
+        visible_text=items_within(analysis.lines, MAX_LISTED_CHARS, len),
         colors=[Color(**vars(color)) for color in main_colors(picture.pixels)],
     )
 
 
-def _facts(
-    call: Call, analysis: "PictureAnalysis", measured: Measurements, text: list[str], room: int
-) -> dict[str, list[str]]:
+def _all_text(analysis: "PictureAnalysis") -> list[str]:
+    return analysis.lines + [f"{code.format}: {code.text}" for code in analysis.codes]
+
+
+def _facts(call: Call, analysis: "PictureAnalysis", measured: Measurements, room: int) -> dict[str, list[str]]:
     """What a model reads worst comes first, and the rest is left off when there is no room."""
     page = analysis.page
     edges = measured.diagram.edges if measured.diagram else []
@@ -166,7 +164,7 @@ def _facts(
         "marks": [f"{mark.kind} at {mark.target}" + f": {mark.note}" * bool(mark.note) for mark in page.marks],
         "charts": [" | ".join(row) for c in page.charts for row in ((c.kind, c.title or ""), *chart_rows(c))],
         "edges": [f"{e.source} {'->' if e.directed else '--'} {e.to}" + f": {e.label}" * bool(e.label) for e in edges],
-        "text": text,
+        "text": _all_text(analysis),
         "tables": [" | ".join(row) for table in page.tables for row in table.rows],
     }
     facts = {}
@@ -179,7 +177,7 @@ def _facts(
         room -= sum(map(item_size, kept))
         if kept or name == "text":
             facts[name] = kept
-    return facts | {"colors": [f"{color.name} {color.share:.0%}" for color in measured.colors[:COLORS_TOLD]]}
+    return facts | {"colors": [f"{color.name} {color.share:.0%}" for color in measured.colors[:MAX_COLORS_IN_PROMPT]]}
 
 
 def _judged(

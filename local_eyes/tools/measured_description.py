@@ -11,23 +11,23 @@ from local_eyes.engines.page.model import CONTROLS
 if TYPE_CHECKING:
     from local_eyes.engines.screen.picture_analysis import PictureAnalysis
 
-MOST_NAMED = 4
+MAX_NAMED = 4
 _KINDS = {"screenshot": "A screenshot", "photo": "A photograph", "document": "A document", "unknown": "A picture"}
 
 
-def describe(analysis: "PictureAnalysis", size: tuple[int, int], lines: Sequence[str], colors: Sequence[str]) -> str:
-    page = analysis.page
+def describe(analysis: "PictureAnalysis", size: tuple[int, int], colors: Sequence[str]) -> str:
+    page, lines = analysis.page, analysis.lines
     sentences = [f"{_KINDS[analysis.kind]} of {size[0]}x{size[1]} pixels."] if analysis.kind in _KINDS else []
-    sentences += [_chart(chart) for chart in page.charts[:MOST_NAMED]]
-    sentences += [f"It has {len(page.charts)} charts in all."] * (len(page.charts) > MOST_NAMED)
+    sentences += [_chart(chart) for chart in page.charts[:MAX_NAMED]]
+    sentences += [f"It has {len(page.charts)} charts in all."] * (len(page.charts) > MAX_NAMED)
     sentences += [_diagram(page.diagram)] if page.diagram else []
     controls = Counter(element.type for element in page.elements if element.type in CONTROLS)
     held = [_counted(count, kind) for kind, count in controls.most_common()]
     held += [_counted(len(page.tables), "table")] * bool(page.tables)
-    held += [f"a {code.format} code" for code in analysis.text.codes[:MOST_NAMED]]
+    held += [f"a {code.format} code" for code in analysis.codes[:MAX_NAMED]]
     sentences += [f"It has {_listed(held)}."] if held else []
     sentences += [f"It shows the {error.severity} {quoted(error.message)}." for error in page.errors[:2]]
-    for mark in page.marks[:MOST_NAMED]:
+    for mark in page.marks[:MAX_NAMED]:
         sentences.append(
             f"A drawn {mark.kind} marks {quoted(mark.target) if mark.target else 'a place without words'}."
         )
@@ -76,5 +76,5 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _listed(items: Sequence[str]) -> str:
-    items = [*items[:MOST_NAMED], f"{len(items) - MOST_NAMED} more"] if len(items) > MOST_NAMED + 1 else items
+    items = [*items[:MAX_NAMED], f"{len(items) - MAX_NAMED} more"] if len(items) > MAX_NAMED + 1 else items
     return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))

@@ -163,12 +163,12 @@ def _all_text(screen: "Page") -> list[str]:
 def _facts(screen: "Page", room: int) -> dict[str, Any]:
     """What matters most comes first, and the rest is left off when there is no room."""
     plain = ("text", "link")
-    told = [f"{error.severity}: {error.message}" for error in screen.errors]
-    told += [f"layout: {issue.description}" for issue in screen.layout_issues]
-    told += [
+    facts = [f"{error.severity}: {error.message}" for error in screen.errors]
+    facts += [f"layout: {issue.description}" for issue in screen.layout_issues]
+    facts += [
         " ".join([*element.state, f"{element.type}: {element.label}"]) + f" = {element.value}" * bool(element.value)
         for element in sorted(screen.elements, key=lambda element: element.type in plain)
         if element.label or element.value
     ]
-    kept = items_within(told, room)
-    return {"measured": kept} | ({"more_not_listed": len(told) - len(kept)} if len(kept) < len(told) else {})
+    kept = items_within(facts, room)
+    return {"measured": kept} | ({"more_not_listed": len(facts) - len(kept)} if len(kept) < len(facts) else {})

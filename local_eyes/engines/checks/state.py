@@ -42,11 +42,11 @@ _DRAWN = 8
 _SPINNER, _BODY_MARGIN = (12, 130), (6, 12)
 # A spinner's ink lies beyond this share of its radius.
 _HOLLOW = 0.45
-_FEWEST_SKELETON_BARS = 4
+_MIN_SKELETON_BARS = 4
 # On a blank page, less than this share of the pixels is drawn.
 _BLANK_SHARE = 0.02
 _DEFAULT_BUTTON, _DEFAULT_LINK = (239, 239, 239), (0, 0, 238)
-_FEWEST_UNSTYLED_ROWS = 3
+_MIN_UNSTYLED_ROWS = 3
 
 
 def state_of(pixels: Pixels, page: Page) -> PageState:
@@ -156,7 +156,7 @@ def _is_skeleton(pixels: Pixels, drawn: Pixels) -> bool:
             around = pixels[y - 4, x + wide // 2].astype(int)
             stands_out = _DRAWN <= np.abs(around - (red, green, blue)).max() <= 8 * _DRAWN
             bars += stands_out and chroma((red, green, blue)) <= 4 * _DRAWN and min(red, green, blue) < 250
-    return bars >= _FEWEST_SKELETON_BARS
+    return bars >= _MIN_SKELETON_BARS
 
 
 def _is_unstyled(pixels: Pixels, page: Page) -> bool:
@@ -164,7 +164,7 @@ def _is_unstyled(pixels: Pixels, page: Page) -> bool:
     rows = [row[0].box for row in in_rows(page.elements)]
     least, most = (margin * page.density for margin in _BODY_MARGIN)
     at_margin = sum(least <= box[0] <= most for box in rows)
-    if at_margin < max(_FEWEST_UNSTYLED_ROWS, len(rows) / 4) or pixels[len(pixels) // 4 :, [0, 2]].min() < 250:
+    if at_margin < max(_MIN_UNSTYLED_ROWS, len(rows) / 4) or pixels[len(pixels) // 4 :, [0, 2]].min() < 250:
         return False
     lines = [line.box for line in page.lines]
     fills = Counter(

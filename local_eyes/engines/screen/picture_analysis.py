@@ -9,7 +9,7 @@ from local_eyes.engines.figures.ink import roughness
 from local_eyes.engines.imaging.geometry import Box, area, same_place, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import PageText, read_lines, read_page
-from local_eyes.engines.page.lines import Line
+from local_eyes.engines.page.lines import Code, Line
 from local_eyes.engines.page.model import CONTROLS, Element, Page, Table
 from local_eyes.engines.page.tree import walk
 from local_eyes.engines.screen import build_tree
@@ -28,7 +28,7 @@ MIN_TEXT_CONFIDENCE = 0.85
 # Of the lines of text: those in figures, in a picture that is nothing else.
 FIGURE_SHARE = 0.75
 # Of the picture: what the lines of a printed page cover. And how many it has at least.
-PRINTED_SHARE, FEWEST_PRINTED_LINES = 0.06, 8
+PRINTED_SHARE, MIN_PRINTED_LINES = 0.06, 8
 # Height over width: A4 and Letter.
 PAPER_ASPECTS, ASPECT_TOLERANCE = (297 / 210, 11 / 8.5), 0.005
 
@@ -36,7 +36,9 @@ PAPER_ASPECTS, ASPECT_TOLERANCE = (297 / 210, 11 / 8.5), 0.005
 @dataclass(frozen=True)
 class PictureAnalysis:
     kind: MeasuredKind
-    text: PageText
+    lines: list[str]
+    """The text that was read confidently, in reading order."""
+    codes: tuple[Code, ...]
     page: Page
 
 
@@ -46,14 +48,20 @@ def analyse_picture(pixels: Pixels) -> PictureAnalysis:
     figures = find_figures(pixels, text.lines)
     lines = [line for line in text.lines if line.text and line.confidence >= MIN_TEXT_CONFIDENCE]
     if kind := _kind_if_no_screen(pixels, lines, figures):
-        return PictureAnalysis(kind, text, with_marks(_plain_page(text, lines, figures), marks))
-    screen_lines = read_lines(pixels, keep_unreadable=True)
-    page = build_tree(pixels, screen_lines, detect(pixels, guess_density(pixels, screen_lines)), figures, marks)
+        page = with_marks(_plain_page(text, lines, figures), marks)
+    else:
+        screen_lines = read_lines(pixels, keep_unreadable=True)
+        page = build_tree(pixels, screen_lines, detect(pixels, guess_density(pixels, screen_lines)), figures, marks)
+        kind = "screenshot" if lines and _is_screen(page) else "document" if _is_printed(pixels, lines) else "unknown"
+    # In a photograph, a row of rivets is read as dots.
+    words = [line.text for line in lines if kind != "photo" or any(map(str.isalnum, line.text))]
+    return PictureAnalysis(kind, words, text.codes, page)
+
+
+def _is_screen(page: Page) -> bool:
+    """Controls, cards, bars and dialogs are drawn on screens. A table may be on paper too."""
     has_controls = any(element.type in CONTROLS for element in page.elements)
-    # Cards, bars and dialogs are drawn on screens. A table may be on paper too.
-    if lines and (has_controls or any(region.kind != "table" for region in page.regions)):
-        return PictureAnalysis("screenshot", text, page)
-    return PictureAnalysis("document" if _is_printed(pixels, lines) else "unknown", text, page)
+    return has_controls or any(region.kind != "table" for region in page.regions)
 
 
 def _kind_if_no_screen(pixels: Pixels, lines: Sequence[Line], figures: Figures) -> MeasuredKind | None:
@@ -65,12 +73,12 @@ def _kind_if_no_screen(pixels: Pixels, lines: Sequence[Line], figures: Figures) 
     if (roughness(pixels[::step, ::step].copy()) <= 1).mean() < DRAWN_SHARE:
         return "document" if _is_printed(pixels, lines) else "photo"
     is_sheet = any(abs(len(pixels) / pixels.shape[1] - aspect) < ASPECT_TOLERANCE for aspect in PAPER_ASPECTS)
-    return "document" if is_sheet and len(lines) >= FEWEST_PRINTED_LINES else None
+    return "document" if is_sheet and len(lines) >= MIN_PRINTED_LINES else None
 
 
 def _is_printed(pixels: Pixels, lines: Sequence[Line]) -> bool:
     covered = sum(area(line.box) for line in lines) / (len(pixels) * pixels.shape[1])
-    return len(lines) >= FEWEST_PRINTED_LINES and covered >= PRINTED_SHARE
+    return len(lines) >= MIN_PRINTED_LINES and covered >= PRINTED_SHARE
 
 
 def _plain_page(text: PageText, lines: Sequence[Line], figures: Figures) -> Page:

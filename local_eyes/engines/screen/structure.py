@@ -24,10 +24,10 @@ from local_eyes.engines.page.tree import nest, walk, with_tree
 CONTROL_IOU = 0.7
 # A table with a field or button in this share of its cells is a form or a keypad.
 CONTROLLED_SHARE = 0.4
-FEWEST_FORM_FIELDS = 2
+MIN_FORM_FIELDS = 2
 # In heights of its first control: the most space between two rows of a form.
 FORM_GAP = 4
-FEWEST_LIST_ROWS = 3
+MIN_LIST_ROWS = 3
 LONGEST_LABEL_CHARS = 60
 # Levels a channel by which a selected row's fill differs from every other row's.
 SELECTED_CONTRAST = 8
@@ -119,7 +119,7 @@ def _selected_rows(pixels: Pixels, table: Table) -> tuple[int, ...]:
     body = range(table.header_rows, len(table.rows))
     if ticked := tuple(index for index in body if table.rows[index][0] == "☑"):
         return ticked
-    if len(body) < FEWEST_LIST_ROWS or not table.row_boxes:
+    if len(body) < MIN_LIST_ROWS or not table.row_boxes:
         return ()
     left, _, right, _ = table.box
     fills = {}
@@ -131,9 +131,9 @@ def _selected_rows(pixels: Pixels, table: Table) -> tuple[int, ...]:
     def usual(rows: Sequence[int]) -> np.ndarray:
         return np.array(Counter(tuple(fills[index]) for index in rows).most_common(1)[0][0])
 
-    stripes = [usual(rows) for rows in (body[::2], body[1::2])] if len(body) > FEWEST_LIST_ROWS else [usual(body)]
+    stripes = [usual(rows) for rows in (body[::2], body[1::2])] if len(body) > MIN_LIST_ROWS else [usual(body)]
     odd = [index for index in body if all(np.abs(fills[index] - fill).max() >= SELECTED_CONTRAST for fill in stripes)]
-    if len(body) == FEWEST_LIST_ROWS and odd == [body[1]] and np.ptp(fills[body[1]]) < SELECTED_CONTRAST:
+    if len(body) == MIN_LIST_ROWS and odd == [body[1]] and np.ptp(fills[body[1]]) < SELECTED_CONTRAST:
         return ()  # a grey stripe
     return tuple(odd) if 2 * len(odd) < len(body) else ()
 
@@ -167,7 +167,7 @@ def _with_form(elements: list[Element], inner: list[Region], leftwards: bool) ->
     for group in groups:
         box = union(control.box for control in group)
         fields = [control for control in group if control.type in FIELDS]
-        if len(in_rows(fields)) >= FEWEST_FORM_FIELDS and not any(area(intersection(box, r.box)) for r in inner):
+        if len(in_rows(fields)) >= MIN_FORM_FIELDS and not any(area(intersection(box, r.box)) for r in inner):
             held = [element for element in elements if share_inside(element.box, box) > 0.5]
             elements = [element for element in elements if share_inside(element.box, box) <= 0.5]
             children = tuple(in_reading_order(held, leftwards))
@@ -201,7 +201,7 @@ def _named(region: Region) -> Region:
     elements = [child for child in region.children if isinstance(child, Element)]
     if isinstance(first, Chart):
         return replace(region, label=first.title or "")
-    if region.kind == "card" and sum(element.type in FIELDS for element in elements) >= FEWEST_FORM_FIELDS:
+    if region.kind == "card" and sum(element.type in FIELDS for element in elements) >= MIN_FORM_FIELDS:
         region = replace(region, kind="form")
     elif region.kind == "card" and _is_list(elements):
         return replace(region, kind="list")
@@ -215,7 +215,7 @@ def _named(region: Region) -> Region:
 def _is_list(elements: Sequence[Element]) -> bool:
     """Short rows of one height, evenly spaced and further apart than lines of prose."""
     rows = [row[0].box for row in in_rows(element for element in elements if element.label)]
-    if len(rows) < FEWEST_LIST_ROWS:
+    if len(rows) < MIN_LIST_ROWS:
         return False
     pitches, heights = np.diff([centre(box)[1] for box in rows]), np.array([height(box) for box in rows])
     aligned = np.ptp([box[0] for box in rows]) <= 2

@@ -29,7 +29,7 @@ _SIZE_NOISE = 1
 _SHORTEST_DIVIDER = 6
 # Levels by which a divider differs from what is on both sides of it; and its greatest thickness in pixels.
 _FAINTEST_DIVIDER, _THICKEST_DIVIDER = 4, 4
-_MOST_IN_A_BANNER = 6
+_MAX_IN_A_BANNER = 6
 _BACKGROUND_SAMPLES, _BACKGROUND_SHARE = 60, 0.1
 
 
@@ -92,7 +92,7 @@ class Containers:
             panel
             for panel in panels
             if id(panel) not in paired
-            and len(panel.held) <= _MOST_IN_A_BANNER
+            and len(panel.held) <= _MAX_IN_A_BANNER
             and share_inside(change.box, panel.box) == 1
         ]
         if not own:

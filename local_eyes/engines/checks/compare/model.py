@@ -26,7 +26,7 @@ Shift = tuple[int, int]
 class Screenshot:
     pixels: Pixels
     screen: Page
-    is_scaled: bool = False
+    is_scaled: bool = False  # to the other shot's pixel density
 
     @cached_property
     def grey(self) -> Pixels:
@@ -108,8 +108,8 @@ class Comparison:
     remaining: list[Problem]
     unverified: list[Problem]
     """Problems of the earlier shot whose place the later one does not show, or not well enough."""
-    unseen: list[Element]
-    """Its elements that are out of view."""
+    out_of_view: list[Element]
+    """Its elements that the later shot does not reach."""
     condition: Condition
     notes: list[str]
     fidelity: "Fidelity"

@@ -117,7 +117,7 @@ def text_absent(pages: ComparedPages, unwanted: str) -> Verdict:
     found, evidence = _look_for(pages, unwanted)
     if found != "absent":
         return ("fail" if found == "there" else "unknown"), evidence
-    if any(unwanted in normalise(element.label) for element in pages.comparison.unseen):
+    if any(unwanted in normalise(element.label) for element in pages.comparison.out_of_view):
         return "unknown", "It lay where the later picture does not reach."
     was_there = _holds(pages.before, unwanted)
     return "pass", evidence + (
@@ -176,7 +176,7 @@ def control_is(pages: ComparedPages, label: str, state: str) -> Verdict:
     return _judge_control(stateful, label, judge)
 
 
-def _none_of(problems: Sequence[Problem], unseen: Sequence[Problem], clear: str) -> Verdict:
+def _none_of(problems: Sequence[Problem], unverified: Sequence[Problem], clear: str) -> Verdict:
     def cited(some: Sequence[Problem]) -> str:
         words = [f"{quoted(one.message)}." if isinstance(one, ScreenError) else one.description for one in some]
         return " ".join(words[:_MAX_CITED]) + (f" And {len(some) - _MAX_CITED} more." * (len(some) > _MAX_CITED))
@@ -184,8 +184,8 @@ def _none_of(problems: Sequence[Problem], unseen: Sequence[Problem], clear: str)
     if problems:
         return "fail", f"{len(problems)} found: {cited(problems)}"
     return (
-        ("unknown", f"The later picture does not show, or not well enough, where this was: {cited(unseen)}")
-        if unseen
+        ("unknown", f"The later picture does not show, or not well enough, where this was: {cited(unverified)}")
+        if unverified
         else ("pass", clear)
     )
 
@@ -195,11 +195,11 @@ def no_errors(pages: ComparedPages) -> Verdict:
     if comparison.condition.crash:
         return "fail", comparison.condition.reason
     still = [one for one in (*comparison.introduced, *comparison.remaining) if isinstance(one, ScreenError)]
-    unseen = [one for one in comparison.unverified if isinstance(one, ScreenError)]
+    unverified = [one for one in comparison.unverified if isinstance(one, ScreenError)]
     marked = next((element for element in pages.after.elements if "invalid" in element.state), None)
     if marked and not still:
         return "unknown", f"No message was found, but the {name(marked)} at {list(marked.box)} is marked invalid."
-    return _none_of(still, unseen, f"No error message among {len(pages.after.elements)} elements.")
+    return _none_of(still, unverified, f"No error message among {len(pages.after.elements)} elements.")
 
 
 def no_layout_issues(pages: ComparedPages, kind: str = "") -> Verdict:
@@ -225,6 +225,6 @@ def no_changes(pages: ComparedPages) -> Verdict:
     changes = pages.comparison.changes
     if changes:
         return "fail", f"{len(changes)} found, first: {changes[0].description}"
-    if pages.comparison.zoom != 1 or pages.comparison.unseen:
+    if pages.comparison.zoom != 1 or pages.comparison.out_of_view:
         return "unknown", "None was found, but the pictures differ in scale or in what they have in view."
     return "pass", "The pictures show the same, apart from noise."

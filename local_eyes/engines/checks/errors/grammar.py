@@ -67,7 +67,7 @@ _ABOUT_A_VALUE = re.compile(
     r"(?i)\b(?:is|are|be|if|when|or|not|returns?|means?|fix\w*|errors?|handl\w+|shows?|vs|type|values?|null"
     r"|behaviou?r|variables?|references?|index|symbols?|method|propert\w+)\b|[=`'\"|;{}]"
 )
-_MOST_WORDS_WITH_A_LEAK = 8
+_MAX_WORDS_WITH_A_LEAK = 8
 # Real messages are shorter, and the patterns' cost grows with the square of a line's length.
 LONGEST_CHECKED_CHARS = 400
 
@@ -111,4 +111,4 @@ def is_leak(text: str, about_code: bool = False) -> bool:
     """`about_code`: it stands where `NaN` and `undefined` are ordinary words."""
     if not _SURE_LEAK.search(text) and (about_code or not _LEAK.search(text)):
         return False
-    return len(text.split()) <= _MOST_WORDS_WITH_A_LEAK and not _ABOUT_A_VALUE.search(_SURE_LEAK.sub("", text))
+    return len(text.split()) <= _MAX_WORDS_WITH_A_LEAK and not _ABOUT_A_VALUE.search(_SURE_LEAK.sub("", text))

@@ -15,7 +15,7 @@ from local_eyes.engines.page.model import FIELDS, TOGGLES, LayoutIssue
 
 ACROSS, DOWN = 0, 1
 # In CSS pixels: what borders and shadows add to a measured size, and the least offset or change of gap that is a fault.
-_SIZE_NOISE, _LEAST_OFFSET, _LEAST_GAP_CHANGE = 4, 4, 7
+_SIZE_NOISE, _MIN_OFFSET, _MIN_GAP_CHANGE = 4, 4, 7
 # In text heights: a card is at least this tall, and controls that belong together are at most this far apart.
 _CARD_HEIGHT, _CONTROL_GAP = 4.5, 4
 # A box that is off by more than this share of its size, or by this many text heights, was put there.
@@ -105,7 +105,7 @@ def _out_of_line(run: Sequence[NamedPanel], axis: int, density: float) -> Iterat
     for panel in run if len(run) > 2 else [max(run, key=lambda panel: panel.box[cross])]:
         others = [other for other in run if other is not panel]
         by = offset(panel, others[0])
-        if abs(by) < _LEAST_OFFSET * density or any(abs(offset(one, others[0])) > density for one in others):
+        if abs(by) < _MIN_OFFSET * density or any(abs(offset(one, others[0])) > density for one in others):
             continue
         if not panel.control and any(levels_apart(panel.fill, one.fill) > _SAME_FILL for one in others):
             continue
@@ -137,7 +137,7 @@ def _odd_gap(context: LayoutContext, run: Sequence[NamedPanel], axis: int, densi
     odd = [
         place
         for place, gap in enumerate(gaps)
-        if abs(gap - usual) >= _LEAST_GAP_CHANGE * density and max(gap, usual) >= _GAP_RATIO * min(gap, usual)
+        if abs(gap - usual) >= _MIN_GAP_CHANGE * density and max(gap, usual) >= _GAP_RATIO * min(gap, usual)
     ]
     # A box that is shifted makes one gap smaller and the next larger. Boxes that touch are joined on purpose.
     shifted = len(odd) == 2 and odd[1] - odd[0] == 1 and (gaps[odd[0]] - usual) * (gaps[odd[1]] - usual) < 0

@@ -43,8 +43,8 @@ _SHORTEST_CUT, _SHORTEST_SLICED, _SHORTEST_SQUEEZED = 1.2, 4, 5
 # A longer line is prose, and no cell of a grid.
 _SHORTEST_PROSE = 14
 # How far the other rows of a column, and of a scrolling pane, are looked for; and how many rows make one.
-_COLUMN_REACH, _FEWEST_ROWS = 6, 3
-_PANE_DEPTH, _FEWEST_PANE_ROWS = 24, 4
+_COLUMN_REACH, _MIN_ROWS = 6, 3
+_PANE_DEPTH, _MIN_PANE_ROWS = 24, 4
 # An edge across this share of the picture is a bar's, which the page scrolls behind.
 _BAR_SHARE = 0.7
 
@@ -91,7 +91,7 @@ def _is_in_a_column(line: Line, ending: Neighbours[Line]) -> bool:
     tall = height(line.box)
     around = ending.touching((x1 - tall, y0 - _COLUMN_REACH * tall, x1, y1 + _COLUMN_REACH * tall))
     is_prose = x1 - x0 > _SHORTEST_PROSE * tall and not line.pitch
-    return not is_prose and sum(abs(other.box[2] - x1) < tall / 2 for other in around) >= _FEWEST_ROWS
+    return not is_prose and sum(abs(other.box[2] - x1) < tall / 2 for other in around) >= _MIN_ROWS
 
 
 def _cut_at_a_side(
@@ -210,7 +210,7 @@ def _scrolls(context: LayoutContext, box: Box, y: int, lost: int) -> bool:
     levels = (top + at for at in np.flatnonzero(median_steps(context.grey.T, (top, x0, bottom, x1))).tolist())
     blank = [at for at in levels if not any(row[1] - 2 <= at <= row[3] + 2 for row in [*rows, grow(box, unit // 2)])]
     depth = min((abs(at - y) for at in blank), default=bottom - top)
-    return len({row[3] // unit for row in rows if abs(row[3] - y) < depth}) >= _FEWEST_PANE_ROWS
+    return len({row[3] // unit for row in rows if abs(row[3] - y) < depth}) >= _MIN_PANE_ROWS
 
 
 def _lost_side(grey: Grey, box: Box) -> int:

@@ -21,7 +21,7 @@ _INK = 36
 # A square corner holds at least this share of the ink of a side, and a side varies by less than this share.
 _CORNER, _STRAIGHT = 1.02, 0.2
 # Smoothing may take a pixel off each corner.
-_MOST_CORNERS = 12
+_MAX_CORNERS = 12
 # The very corner of a rounded icon holds less than this share.
 _ROUNDED = 0.8
 _MAX_NAMED = 3
@@ -75,7 +75,7 @@ def _tofu(context: LayoutContext) -> Iterator[Box]:
     for operation in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT):
         strokes = cv2.threshold(cv2.morphologyEx(context.grey, operation, kernel), _INK, 1, cv2.THRESH_BINARY)[1]
         for outline in cv2.findContours(strokes, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            if not 4 <= len(outline) <= _MOST_CORNERS:
+            if not 4 <= len(outline) <= _MAX_CORNERS:
                 continue
             x, y, wide, tall = cv2.boundingRect(outline)
             box = x, y, x + wide, y + tall

@@ -12,7 +12,7 @@ PHONE_ASPECT = 1.5
 BAR_HEIGHT = 0.24  # with the home indicator under it
 BAR_SPAN = 0.55
 UNEVENNESS = 0.04
-FEWEST_BAR_ITEMS = 3
+MIN_BAR_ITEMS = 3
 
 
 def with_bottom_bar(elements: Sequence[Element], screen_width: int, screen_height: int) -> list[Element]:
@@ -23,7 +23,7 @@ def with_bottom_bar(elements: Sequence[Element], screen_width: int, screen_heigh
     if screen_height < PHONE_ASPECT * screen_width or not icons:
         return list(elements)
     row = max(([other for other in icons if same_row(icon.box, other.box)] for icon in icons), key=len)
-    if sum(icon.type == "icon" for icon in row) < FEWEST_BAR_ITEMS:
+    if sum(icon.type == "icon" for icon in row) < MIN_BAR_ITEMS:
         return list(elements)
     places = sorted(centre(icon.box)[0] / screen_width for icon in row)
     steps = [after - before for before, after in pairwise(places)]

@@ -35,7 +35,7 @@ SMALLEST_CSS_PX: dict[ElementType, tuple[int, int]] = {
     "switch": (18, 9),
 }
 # Drawn sides. A button has a border or a fill, while a field may have only an underline, or nothing but its hint.
-FEWEST_SIDES: dict[ElementType, int] = {"button": 3, "select": 1, "input": 0}
+MIN_SIDES: dict[ElementType, int] = {"button": 3, "select": 1, "input": 0}
 # An outline that runs on for longer than this many times a detection is a bar's, such as a window's title bar.
 WIDEST_GROWTH = 3
 # A row of cells under this share of a detection's longest row is not part of it.
@@ -97,7 +97,7 @@ def _fit_box(pixels: Pixels, cells: CellPredictions, blob: Blob, kind: ElementTy
         if width(whole) > WIDEST_GROWTH * width(box):
             return box if cells.content_share(box) >= MIN_CONTENT_SHARE else None
         box, sides = snap(pixels, whole, 2 * cells.density)
-    return box if sides >= FEWEST_SIDES[kind] else None
+    return box if sides >= MIN_SIDES[kind] else None
 
 
 def _estimated_box(cells: CellPredictions, blob: Blob) -> Box:

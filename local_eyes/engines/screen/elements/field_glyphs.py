@@ -16,7 +16,7 @@ from local_eyes.engines.screen.edges import clip
 INK_SHARE = 0.55
 # A dot fills most of a box that is about square. Some letters do too, so nearly every component must be one.
 DOT_FILL, DOT_ASPECTS = 0.6, (0.6, 1.7)
-FEWEST_DOTS, DOTS_SHARE = 3, 0.85
+MIN_DOTS, DOTS_SHARE = 3, 0.85
 # A cursor is a solid stroke this many times as tall as it is wide.
 CARET_FILL, CARET_ASPECT = 0.9, 7
 # Its height, as a share of an empty field's and of the letters' beside it.
@@ -44,7 +44,7 @@ def is_dots(pixels: Pixels, box: Box) -> bool:
         fill > DOT_FILL and DOT_ASPECTS[0] < width(component) / height(component) < DOT_ASPECTS[1]
         for component, fill in components
     )
-    return dots >= max(FEWEST_DOTS, DOTS_SHARE * len(components))
+    return dots >= max(MIN_DOTS, DOTS_SHARE * len(components))
 
 
 def without_caret(pixels: Pixels, line: Line, field: Box) -> Line:

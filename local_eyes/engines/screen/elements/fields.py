@@ -33,7 +33,7 @@ DOT_READINGS = 4
 ROLE_PROBABILITY = 0.6
 # Text that only the detector saw counts when it is this large, and is given when it reads this surely.
 SMALLEST_TEXT_CSS_PX, MIN_CONFIDENCE = 6, 0.5
-FEWEST_CONTENT_CELLS = 2
+MIN_CONTENT_CELLS = 2
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def _undetected_text(pixels: Pixels, cells: CellPredictions, field: Element) -> 
     """What the detector sees in the field, though text detection did not: a lone digit, dots or a very pale hint."""
     inside = clip(grow(field.box, -round(BORDER_CSS_PX * cells.density)), pixels)
     rows, columns = np.nonzero(cells.under(cells.roles, inside)[_CONTENT_PLANES].sum(0) > HALF)
-    if len(rows) < FEWEST_CONTENT_CELLS:
+    if len(rows) < MIN_CONTENT_CELLS:
         return []
     x, y = (round(edge / cells.size) for edge in inside[:2])
     x0, y0, x1, y1 = (

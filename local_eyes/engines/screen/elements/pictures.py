@@ -11,7 +11,7 @@ from local_eyes.engines.screen.elements.cells import HALF, CellPredictions, blob
 from local_eyes.engines.screen.elements.channels import ROLES
 
 SMALLEST_ICON_CSS_PX, SMALLEST_IMAGE_CSS_PX = (7, 7), (24, 24)
-FEWEST_ICON_CELLS = 3
+MIN_ICON_CELLS = 3
 # Pictures are rectangles or discs. Anything more ragged is decoration.
 IMAGE_FILL = 0.6
 
@@ -48,7 +48,7 @@ def _glyph(pixels: Pixels, covered: Box, cell: float) -> Box | None:
 def _icons(pixels: Pixels, cells: CellPredictions) -> list[Element]:
     icons = []
     for blob in blobs(cells.roles[ROLES.index("icon")] > HALF):
-        box = len(blob[0]) >= FEWEST_ICON_CELLS and _glyph(pixels, cells.box_of(blob), cells.size)
+        box = len(blob[0]) >= MIN_ICON_CELLS and _glyph(pixels, cells.box_of(blob), cells.size)
         if box and cells.at_least(box, SMALLEST_ICON_CSS_PX):
             icons.append(Element("icon", box))
     return icons

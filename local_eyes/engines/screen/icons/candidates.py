@@ -20,7 +20,7 @@ PART_GAP_CSS_PX, LARGEST_GROUP_CSS_PX = 5, 28
 # Of its strongest pixel, the share at which an icon's box ends.
 INK_SHARE = 0.25
 # More parts than this are a texture or a map.
-MOST_PARTS = 1500
+MAX_PARTS = 1500
 
 
 def find_parts(pixels: Pixels, taken: Iterable[Box], density: float) -> list[Box]:
@@ -33,7 +33,7 @@ def find_parts(pixels: Pixels, taken: Iterable[Box], density: float) -> list[Box
         crop(edges, (x0 // step - 1, y0 // step - 1, x1 // step + 2, y1 // step + 2))[:] = 0
     outlines, hierarchy = cv2.findContours(edges, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     outer = np.flatnonzero(hierarchy[0, :, 3] < 0).tolist() if outlines else []
-    boxes = (cv2.boundingRect(outlines[index]) for index in outer[:MOST_PARTS])
+    boxes = (cv2.boundingRect(outlines[index]) for index in outer[:MAX_PARTS])
     return [
         (x * step, y * step, (x + max(1, wide - 1)) * step, (y + max(1, high - 1)) * step)
         for x, y, wide, high in boxes

@@ -9,7 +9,7 @@ from local_eyes.engines.imaging.colours import Colour, as_colour, chroma, levels
 from local_eyes.engines.imaging.geometry import Box, grow, height, width
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.ink import paper_colour
-from local_eyes.engines.screen.elements.field_glyphs import FEWEST_DOTS
+from local_eyes.engines.screen.elements.field_glyphs import MIN_DOTS
 from local_eyes.engines.screen.marks.strokes import PEN_CHROMA, Stroke, colour_mask
 
 # A band fills this share of its hull, but for the letters in it.
@@ -32,7 +32,7 @@ LETTER_LEVELS = 45
 # A band is at most this many times as high as what is written in it, and as a rule at most the second.
 TALLEST_BAND, SNUG_BAND = 3.2, 2
 # A badge leaves at least this share of its letters' height at each end.
-LEAST_PADDING = 0.3
+MIN_PADDING = 0.3
 # A badge is at most this many times as long as high, and at least this many times as high as its letters.
 LONGEST_BADGE, LOWEST_BADGE = 9, 1.4
 
@@ -76,7 +76,7 @@ def is_highlight(stroke: Stroke) -> bool:
     fits = letters_high >= SMALLEST_LETTER_PX and high <= TALLEST_BAND * letters_high
     neat, rounded = _edge_shape(stroke)
     # The dots of a password are lower than letters.
-    if saturated and neat and not rounded and (fits or (letters >= FEWEST_DOTS and wide > 3 * high)):
+    if saturated and neat and not rounded and (fits or (letters >= MIN_DOTS and wide > 3 * high)):
         return True
     if not fits or letters < 2 or letters_wide < wide / 5:
         return False
@@ -86,7 +86,7 @@ def is_highlight(stroke: Stroke) -> bool:
         return wide > 2.5 * high and letters_wide > wide / 2
     # Margins are in heights of the letters.
     left, right, tall = x / letters_high, (wide - x - letters_wide) / letters_high, high / letters_high
-    padded = abs(left - right) <= 0.2 + 2 / letters_high and left >= LEAST_PADDING
+    padded = abs(left - right) <= 0.2 + 2 / letters_high and left >= MIN_PADDING
     # A round pen's straight stroke is longer or lower for its words than any badge.
     if rounded and tall <= SNUG_BAND and (wide > LONGEST_BADGE * high or (saturated and tall < LOWEST_BADGE)):
         return letters_wide > 0.8 * wide or not padded
@@ -94,7 +94,7 @@ def is_highlight(stroke: Stroke) -> bool:
         return saturated and chroma(stroke.colour) >= NEON_CHROMA
     if dark:
         return not rounded and tall <= SNUG_BAND and (fluorescent or not padded)
-    return (fluorescent and not _spans_a_column(stroke)) or (not rounded and left < LEAST_PADDING)
+    return (fluorescent and not _spans_a_column(stroke)) or (not rounded and left < MIN_PADDING)
 
 
 def _lies_on(stroke: Stroke, page: Colour) -> bool:

@@ -22,7 +22,7 @@ SEARCHED_PIXELS = 600_000
 PEN_CHROMA = 56
 # In OpenCV's hue, of two degrees a step. Smoothing against grey keeps a hue, and compression moves it this far.
 HUE_REACH = 7
-MOST_HUES = 8
+MAX_HUES = 8
 # A black or white pen is this near to pure, with its edge and without.
 # It is sought where the page has less than this share of its colour.
 NEUTRAL_LEVELS, NEUTRAL_SHARE = (80, 20), 0.15
@@ -33,7 +33,7 @@ TALLEST_BAND_PX = 160
 # Levels within which two pixels are of one pen.
 SAME_PEN_LEVELS = 22
 # Where things of one hue touch, this many of their commonest colours are tried apart.
-MOST_SHADES = 3
+MAX_SHADES = 3
 # Even compressed, this share of a pen's stroke is within these levels of its colour.
 EVEN_SHARE, EVEN_LEVELS = 0.6, 28
 # At most this share of what lies beside it is within these levels.
@@ -150,7 +150,7 @@ def _near_hue(hues: Pixels, hue: int) -> Pixels:
 
 def _commonest_hues(hues: Pixels, vivid: Pixels) -> Iterator[int]:
     counts = cv2.calcHist([hues], [0], vivid, [180], [0, 180]).ravel()
-    for _ in range(MOST_HUES):
+    for _ in range(MAX_HUES):
         hue = int(counts.argmax())
         if counts[np.arange(hue - 2, hue + 3) % 180].sum() < SMALLEST_PX:
             return
@@ -192,11 +192,11 @@ def _shades(sample: Pixels) -> list[Colour]:
     packed = sample.astype(np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
     _, firsts, counts = np.unique(packed, return_index=True, return_counts=True)
     shades: list[Colour] = []
-    for index in np.argsort(-counts)[: 2 * MOST_SHADES]:
+    for index in np.argsort(-counts)[: 2 * MAX_SHADES]:
         shade = as_colour(sample[firsts[index]])
         if counts[index] >= SMALLEST_PX and all(levels_apart(shade, other) > SAME_PEN_LEVELS // 2 for other in shades):
             shades.append(shade)
-    return shades[:MOST_SHADES]
+    return shades[:MAX_SHADES]
 
 
 def _patches(pixels: Pixels, box: Box, found: Pixels, *, solid_core: bool = False) -> Iterator[Stroke]:

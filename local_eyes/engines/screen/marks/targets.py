@@ -21,7 +21,7 @@ MAIN_SHARE = 0.6
 SAME_REGION = 0.55
 # How far an arrow may stop short, and how many times a pixel beside its direction counts over one along it.
 ARROW_REACH_CSS_PX, ASIDE = 120, 2.5
-MOST_TARGET_CHARS = 200
+MAX_TARGET_CHARS = 200
 
 
 def enclosed(page: Page, kind: MarkKind, box: Box) -> Target:
@@ -93,4 +93,4 @@ def _words(elements: Sequence[Element]) -> str | None:
 
 
 def _truncated(words: str) -> str | None:
-    return (words if len(words) <= MOST_TARGET_CHARS else words[: MOST_TARGET_CHARS - 1] + "…") or None
+    return (words if len(words) <= MAX_TARGET_CHARS else words[: MAX_TARGET_CHARS - 1] + "…") or None
