@@ -15,6 +15,8 @@ EDGE_TO_CENTRE = 0.45
 def code_panes(lines: Sequence[Line]) -> tuple[list[list[Line]], list[Line]]:
     """Each pane of several rows with whatever lies within it, and all other lines."""
     blocks: dict[Block, list[Line]] = {line.block: [] for line in lines if line.block}
+    if not blocks:
+        return [], list(lines)
     panes: list[list[Line]] = []
     rest: list[Line] = []
     for line in lines:

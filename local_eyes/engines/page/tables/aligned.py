@@ -52,10 +52,12 @@ class _Columns:
 
 def aligned_tables(rows: Sequence[Row], rules: Rules) -> Iterator[tuple[range, Table]]:
     """Each table, with the rows that it takes. The fullest row is tried first, and grown up and down."""
+    fewest = 2 if rules.horizontal.rules else 3
+    if sum(len(row) > 1 for row in rows) < fewest:
+        return
     rows = [phrases(row) if len(row) > 1 else row for row in rows]
     # A row is full when it has two real cells.
     is_full = [len(row) > 1 and sum(is_cell_like(line.text) for line in row) > 1 for row in rows]
-    fewest = 2 if rules.horizontal.rules else 3
     if sum(is_full) < fewest:
         return
     boxes = [row_box(row) for row in rows]

@@ -56,10 +56,11 @@ class Characters:
         self.inked = np.flatnonzero(~self.is_space)
         """The indexes of all but the spaces."""
         self.rects: Rects = np.zeros((count, 4), np.float32)
-        """As wide as each character's step and as tall as its font. A space has none."""
+        """As wide as each character's advance and as tall as its font. A space has none."""
         boxes = finite(read_each(raw.FPDFText_GetLooseCharBox, self.inked.tolist(), 4, parent=self._handle))
-        for side, column in enumerate((0, 3, 2, 1)):  # column by column is several times faster
-            self.rects[:, side][self.inked] = boxes[:, column]
+        self.inked_rects: Rects = boxes.take([0, 3, 2, 1], axis=1)
+        for side in range(4):  # column by column is several times faster
+            self.rects[:, side][self.inked] = self.inked_rects[:, side]
         self._matrix, self._point = (ctypes.c_float * 6)(), (ctypes.c_double * 2)()
         self._matrix_address, self._point_address = ctypes.addressof(self._matrix), ctypes.addressof(self._point)
         self._font_name = ctypes.create_string_buffer(_FONT_NAME_BYTES)
@@ -80,11 +81,8 @@ class Characters:
         result.text = "".join(texts) + self.text[done:]
         result.is_space, result.rects = _spaces(result.text), self.rects.take(kept, axis=0)
         result.inked, result._places = np.flatnonzero(~result.is_space), self._places[kept]
+        result.inked_rects = result.rects.take(result.inked, axis=0)
         return result
-
-    @property
-    def inked_rects(self) -> Rects:
-        return self.rects.take(self.inked, axis=0)  # several times faster than indexing
 
     def ink(self, indexes: Indexes) -> Rects:
         """The tight box around each one's shape."""

@@ -46,7 +46,7 @@ class PageObjects:
             rects = finite(read_each(raw.FPDFPageObj_GetBounds, self.at(new), 4))
             self._rects[new] = self._rects_on_page(new, rects) if self.groups else rects
             self._is_measured[new] = True
-        return self._rects[indexes]
+        return self._rects.take(indexes, axis=0)
 
     def on_page(self, indexes: Indexes, points: NDArray[Any]) -> NDArray[Any]:
         """A point for each, from the coordinates of the group that holds it."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from itertools import repeat
 
 import numpy as np
@@ -10,7 +11,7 @@ from pypdfium2 import raw
 from local_eyes.media.documents.pdf.calls import Handle, call_each, read_each
 from local_eyes.media.documents.pdf.canvas import Bounds
 from local_eyes.media.documents.pdf.objects import MANY_PATHS, PageObjects
-from local_eyes.media.documents.pdf.rects import Indexes, Mask, Rects, near_any, shared_sides, sides
+from local_eyes.media.documents.pdf.rects import Indexes, Mask, Rects, longer_and_shorter, near_any, shared_sides, sides
 
 # Points. A thinner line or shape hides no letter.
 MIN_COVER = 3.0
@@ -24,7 +25,8 @@ SAME_COLOUR = 20
 SCAN_SHARE = 0.6
 # A clip with more corners is not looked into: the page is drawn to see what it does.
 MAX_CLIP_SEGMENTS = 64
-TEXTS_AT_ONCE = 128
+# Every text is compared with every opaque area, and this bounds the memory that takes.
+PAIRS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def find_candidates(objects: PageObjects, glyphs: Rects, page: Bounds, annotatio
         is_on_picture[text[covers.is_picture[cover]]] = True
         matches_background[text[matches & ~is_later]] = True
         has_background[text[is_inside & ~is_later]] = True
-    matches_background |= ~has_background & (colours[:, :3] >= 255 - SAME_COLOUR).all(axis=1)
+    matches_background |= ~has_background & (reduce(np.minimum, colours.T[:3]) >= 255 - SAME_COLOUR)
     is_candidate = is_covered | matches_background | (colours[:, 3] < SAME_COLOUR) | _is_cut_off(objects)
     is_invisible[is_candidate] |= _overlays_outlines(objects, texts[is_candidate])
     return Candidates(
@@ -103,7 +105,7 @@ def _opaque_areas(objects: PageObjects, glyphs: Rects, page: Bounds, annotations
 def _opaque_objects(objects: PageObjects, glyphs: Rects) -> tuple[Indexes, np.ndarray]:
     """Filled paths first, with their colours; then thick strokes, pictures and shadings."""
     others = np.flatnonzero((objects.kinds == raw.FPDF_PAGEOBJ_IMAGE) | (objects.kinds == raw.FPDF_PAGEOBJ_SHADING))
-    is_large = (sides(objects.rects(objects.paths)) >= MIN_COVER).all(axis=1)
+    is_large = longer_and_shorter(objects.rects(objects.paths))[1] >= MIN_COVER
     if is_large.sum() > MANY_PATHS:
         is_large &= near_any(objects.rects(objects.paths), glyphs)
     if not is_large.any():
@@ -120,8 +122,11 @@ def _opaque_objects(objects: PageObjects, glyphs: Rects) -> tuple[Indexes, np.nd
 
 def _overlaps(objects: PageObjects, covers: Rects) -> Iterator[tuple[Indexes, Indexes, Mask]]:
     """Pairs that share a letter's worth, and whether the text lies wholly inside."""
-    for start in range(0, len(objects.texts) if len(covers) else 0, TEXTS_AT_ONCE):
-        some = objects.rects(objects.texts[start : start + TEXTS_AT_ONCE])
+    if not len(covers):
+        return
+    step = 1 + PAIRS_AT_ONCE // len(covers)
+    for start in range(0, len(objects.texts), step):
+        some = objects.rects(objects.texts[start : start + step])
         size = sides(some)
         wide, tall = shared_sides(some, covers)
         text, cover = np.nonzero(np.minimum(wide, tall) > MIN_OVERLAP * size.min(axis=1, keepdims=True))

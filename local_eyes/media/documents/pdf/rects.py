@@ -20,6 +20,12 @@ def rects_of(bounds: Sequence[Sequence[float]]) -> Rects:
     return np.array(bounds, np.float32).reshape(-1, 4)
 
 
+def longer_and_shorter(rects: Rects) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The lengths of each one's sides."""
+    wide, tall = rects[:, 2] - rects[:, 0], rects[:, 3] - rects[:, 1]
+    return np.maximum(wide, tall), np.minimum(wide, tall)
+
+
 def finite(numbers: NDArray[Any]) -> NDArray[Any]:
     """A damaged file can make any number, and some programs use huge coordinates for infinity."""
     if np.abs(numbers).max(initial=0) <= MAX_COORDINATE:

@@ -10,7 +10,16 @@ from pypdfium2 import raw
 
 from local_eyes.media.documents.pdf.calls import call_each, read_each
 from local_eyes.media.documents.pdf.objects import MANY_PATHS, PageObjects
-from local_eyes.media.documents.pdf.rects import Indexes, Mask, Rects, finite, mapped_points, near_any, rects_of, sides
+from local_eyes.media.documents.pdf.rects import (
+    Indexes,
+    Mask,
+    Rects,
+    finite,
+    longer_and_shorter,
+    mapped_points,
+    near_any,
+    rects_of,
+)
 
 # All in points. A thicker bar is a filled area, with an edge on either side.
 MAX_THICKNESS = 3.0
@@ -34,11 +43,12 @@ def find_rules(objects: PageObjects, glyphs: Rects) -> Rects:
     if not len(objects.paths) and not len(objects.pictures):
         return rects_of([])
     drawn = np.concatenate([objects.paths, objects.pictures])
-    size = sides(objects.rects(drawn))
-    is_long, is_thin = size.max(axis=1) >= MIN_LENGTH, size.min(axis=1) <= MAX_THICKNESS
-    is_plain = np.concatenate([objects.segment_counts <= FIRST_SEGMENTS, np.ones(len(objects.pictures), bool)])
-    rules = [objects.rects(drawn[is_long & is_thin & is_plain & (size.max(axis=1) >= 2 * size.min(axis=1))])]
-    may_be_frame = ((size.max(axis=1) >= MIN_FRAME) & ~(is_thin & is_plain))[: len(objects.paths)]
+    rects = objects.rects(drawn)
+    length, thickness = longer_and_shorter(rects)
+    is_simple = np.concatenate([objects.segment_counts <= FIRST_SEGMENTS, np.ones(len(objects.pictures), bool)])
+    is_bar = is_simple & (thickness <= MAX_THICKNESS)
+    rules = [rects[is_bar & (length >= MIN_LENGTH) & (length >= 2 * thickness)]]
+    may_be_frame = ((length >= MIN_FRAME) & ~is_bar)[: len(objects.paths)]
     may_be_frame &= objects.segment_counts <= MAX_SEGMENTS
     if may_be_frame.sum() > max(MANY_PATHS, len(glyphs)):  # a drawing: a table has no more cells than characters
         may_be_frame &= near_any(objects.rects(objects.paths), glyphs)
@@ -65,7 +75,7 @@ def _from_outlines(objects: PageObjects, chosen: Indexes) -> Iterator[Rects]:
     starts = np.flatnonzero(is_start)
     rects = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
     is_rect = is_filled[starts] & (np.add.reduceat(is_square, starts) >= 2)
-    is_thin = sides(rects).min(axis=1) <= MAX_THICKNESS
+    is_thin = longer_and_shorter(rects)[1] <= MAX_THICKNESS
     yield rects[is_rect & is_thin]
     colours = objects.fill_colours(objects.paths[chosen])[owners[starts]]
     is_area = is_rect & ~is_thin & (colours[:, 3] > 0)
@@ -91,11 +101,11 @@ def _segments(objects: PageObjects, chosen: Indexes, counts: Indexes) -> _Segmen
     matrices = read_each(raw.FPDFPageObj_GetMatrix, handles, 6)[owners]
     points = mapped_points(read_each(raw.FPDFPathSegment_GetPoint, segments, 2), matrices)
     points = finite(objects.on_page(indexes[owners], points))
-    steps = np.abs(points - points[np.arange(-1, len(points) - 1)])
+    dx, dy = np.abs(points - points[np.arange(-1, len(points) - 1)]).T
     is_start = (kinds == raw.FPDF_SEGMENT_MOVETO) | (ranks == 0)
     is_line = (kinds == raw.FPDF_SEGMENT_LINETO) & ~is_start
-    is_level = steps.min(axis=1) <= MAX_DRIFT
-    is_square = is_line & is_level & (steps.max(axis=1) >= MIN_LENGTH)
+    is_level = np.minimum(dx, dy) <= MAX_DRIFT
+    is_square = is_line & is_level & (np.maximum(dx, dy) >= MIN_LENGTH)
     return _Segments(owners, points, is_start, is_square, is_line & ~is_level)
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from functools import cached_property, lru_cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -83,6 +84,7 @@ class _RunBuilder:
         self._characters = characters
         self._canvas = canvas
         self._text = characters.text
+        self._is_bidirectional = has_right_to_left(self._text)
         is_space, inked = characters.is_space, characters.inked
         ends_word = np.append(is_space[1:], True)
         ends_word[[match.end() - 1 for match in _LINE_END.finditer(self._text)]] = True
@@ -168,13 +170,12 @@ class _RunBuilder:
 
     def _centres(self, text: str, start: int, end: int) -> tuple[float, ...]:
         """The x of each character of a run's spelling, or none when they cannot be matched."""
-        if has_right_to_left(text):
+        if self._is_bidirectional and has_right_to_left(text):
             return ()
         if len(text) == end - start and "~~" not in text:
             return tuple(self._char_x[start:end])
-        centres = []
-        for x, count in zip(self._char_x[start:end], map(_normalised_length, self._text[start:end]), strict=True):
-            centres += [x] * count
+        counts = map(_normalised_length, self._text[start:end])
+        centres = list(chain.from_iterable(map(repeat, self._char_x[start:end], counts)))
         if len(centres) != len(text.replace("~~", "")):
             return ()
         for count, mark in enumerate(re.finditer("~~", text)):  # each stands with the letter that it adjoins
@@ -184,7 +185,7 @@ class _RunBuilder:
     def _run_text(self, first: int, after: int, words: _WordExtents, quarters: int, size: float) -> str:
         starts, ends = self._starts, self._ends
         drawn = self._text[starts[first] : ends[after - 1]]
-        if has_right_to_left(drawn):
+        if self._is_bidirectional and has_right_to_left(drawn):
             order = sorted(range(first, after), key=words.start.__getitem__, reverse=quarters >= 2)
             return in_logical_order([self._leftwards(starts[word], ends[word]) for word in order])
         if drawn.isprintable():

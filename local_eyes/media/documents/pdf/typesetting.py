@@ -69,17 +69,17 @@ def _accents(characters: Characters) -> Iterator[Edit]:
 def _scripts(characters: Characters) -> Iterator[Edit]:
     """A footnote's mark or an exponent would otherwise become one more digit of the number before it."""
     text, inked, rects = characters.text, characters.inked, characters.inked_rects
-    is_same = np.abs(np.diff(rects, axis=0)) < SAME_EDGE
+    is_same = np.abs(rects[1:] - rects[:-1]) < SAME_EDGE
     in_row, in_column = is_same[:, 1] & is_same[:, 3], is_same[:, 0] & is_same[:, 2]
     across = int(in_row.sum() >= in_column.sum())  # the axis across most of the writing
     is_level = in_row if across else in_column
-    thickness = sides(rects)[:, across]
+    thickness = rects[:, across + 2] - rects[:, across]
     gaps = np.maximum(rects[1:, 1 - across] - rects[:-1, 3 - across], rects[:-1, 1 - across] - rects[1:, 3 - across])
     is_near = (gaps < MAX_SCRIPT_GAP * thickness[:-1]) & (gaps > -thickness[:-1])
-    # Fonts claim any height, so a figure off its neighbour's level is looked at whatever its own.
+    # Fonts claim any height, so a digit off its neighbour's level is looked at whatever its own.
     codes = code_points(text)
-    is_figure = ((codes >= ord("0")) & (codes <= ord("9")))[inked[1:]]
-    is_smaller = (thickness[1:] < MAX_SCRIPT_SIZE * thickness[:-1]) | (is_figure & ~is_level)
+    is_digit = ((codes >= ord("0")) & (codes <= ord("9")))[inked[1:]]
+    is_smaller = (thickness[1:] < MAX_SCRIPT_SIZE * thickness[:-1]) | (is_digit & ~is_level)
     places, done = inked.tolist(), 0
     for first in (np.flatnonzero(is_near & is_smaller & (codes[inked[1:] - 1] != ord(" "))) + 1).tolist():
         base = places[first - 1]
@@ -118,7 +118,7 @@ def strike(characters: Characters, rules: Rects, marked: Rects) -> tuple[Charact
     if not len(rules) and not len(marked):
         return characters, is_strike
     inked, rects = characters.inked, characters.inked_rects
-    centres = np.tile((rects[:, :2] + rects[:, 2:]) / 2, 2)
+    centres = (rects + rects.take([2, 3, 0, 1], axis=1)) / 2  # as rectangles without area
     struck: set[int] = set()
     for start in range(0, len(marked), RULES_AT_ONCE):
         struck.update(inked[touching(marked[start : start + RULES_AT_ONCE], centres).any(axis=0)].tolist())
