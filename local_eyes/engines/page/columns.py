@@ -1,5 +1,6 @@
 """Reading order by recursive XY cuts: columns one after the other, while the rows of a table or a form stay rows."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -66,7 +67,7 @@ def bands_of(items: list[LayoutItem]) -> list[list[LayoutItem]]:
 
 def _gutters(bands: list[list[LayoutItem]], left: int, right: int, narrowest: float) -> Iterator[Gutter]:
     """Each stretch of white space, followed down through the bands until one closes it. Margins are none."""
-    running: dict[tuple[int, int], int] = {}
+    running: dict[tuple[int, int], int] = {}  # from the left and right of each to its first band
     for index, band in enumerate([*bands, []]):
         gaps, reached = [], left
         for start, end in [*sorted([item.box[::2] for item in band]), (right, right)] if band else []:
@@ -80,7 +81,9 @@ def _gutters(bands: list[list[LayoutItem]], left: int, right: int, narrowest: fl
                 if a < end and start < b:
                     shared = a if a > start else start, b if b < end else end
                     if shared[1] - shared[0] >= narrowest:
-                        going_on[shared], goes_on = min(first, going_on.get(shared, first)), True
+                        goes_on = True
+                        if first < going_on.get(shared, math.inf):
+                            going_on[shared] = first
             if not goes_on and left < start and end < right:
                 yield Gutter(start, end, first, index)
         running = going_on

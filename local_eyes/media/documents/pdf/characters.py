@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -67,15 +68,15 @@ class Characters:
 
     def edited(self, edits: Iterable[Edit]) -> "Characters":
         """Of two edits that overlap, the first counts."""
+        if not (edits := sorted(edits, key=attrgetter("start"))):
+            return self
         texts, order, done = [], [], 0
         every = np.arange(len(self.text))
-        for edit in sorted(edits, key=lambda edit: edit.start):
+        for edit in edits:
             if edit.start >= done:
                 texts += [self.text[done : edit.start], edit.text]
                 order += [every[done : edit.start], np.array(edit.places, np.intp)]
                 done = edit.end
-        if not texts:
-            return self
         kept = np.concatenate([*order, every[done:]])
         result = copy.copy(self)
         result.text = "".join(texts) + self.text[done:]

@@ -1,4 +1,7 @@
-"""A page's tree from its runs and the OCR's readings, in flows that are laid out one after another."""
+"""A page's tree from its runs and the OCR's readings, in flows that are laid out one after another.
+
+A flow is the lines of one direction of writing, or of one column where the order of drawing shows the columns.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -27,14 +30,16 @@ def lay_out(runs: list[Run], readings: list[PageText], rules: Sequence[Box]) -> 
         text = with_unmapped_replaced(run.text)
         line = Line(text, run.box, char_x=run.char_x, pitch=run.pitch, font_size=run.font_size, bold=run.bold)
         (slanted if run.quarters is None else by_turn[90 * run.quarters]).append(line)
-    flows = [(0.0, flow) for flow in map(list, _split_columns(by_turn.pop(0, []))) if flow] + list(by_turn.items())
+    flows = [(0.0, list(column)) for column in _split_columns(by_turn.pop(0, [])) if column]
+    flows += by_turn.items()
     for reading in readings:
         _add_reading(flows, reading)
     amounts: dict[float, int] = defaultdict(int)
     for turn, flow in flows:
         amounts[turn] += sum(len(line.text) for line in flow)
     flows.sort(key=lambda flow: -amounts[flow[0]])
-    nodes = [node for turn, flow in flows for node in arrange(flow, Drawing(tuple(rules)), turn=turn)]
+    drawing = Drawing(tuple(rules))
+    nodes = [node for turn, flow in flows for node in arrange(flow, drawing, turn=turn)]
     if slanted:
         words, box = " ".join(line.text for line in slanted), union(line.box for line in slanted)
         nodes.append(Paragraph(words, box, spaced=True, lines=tuple(slanted)))

@@ -97,7 +97,7 @@ class _RunBuilder:
         self._left, self._bottom = np.minimum(first_rects, last_rects).T[:2]
         self._right, self._top = np.maximum(first_rects, last_rects).T[2:]
         centres = np.interp(np.arange(len(is_space)), inked, canvas.centres_x(characters.inked_rects))
-        self._char_x: list[float] = centres.tolist()
+        self._char_x: tuple[float, ...] = tuple(centres.tolist())
 
     @cached_property
     def _horizontal(self) -> _WordExtents:
@@ -173,7 +173,7 @@ class _RunBuilder:
         if self._is_bidirectional and has_right_to_left(text):
             return ()
         if len(text) == end - start and "~~" not in text:
-            return tuple(self._char_x[start:end])
+            return self._char_x[start:end]
         counts = map(_normalised_length, self._text[start:end])
         centres = list(chain.from_iterable(map(repeat, self._char_x[start:end], counts)))
         if len(centres) != len(text.replace("~~", "")):

@@ -85,28 +85,43 @@ def _scripts(characters: Characters) -> Iterator[Edit]:
         base = places[first - 1]
         if first <= done or text[base + 1 : places[first]] not in ("", "\r\n") or not _TAKES_SCRIPTS.match(text[base]):
             continue
-        em, origin = characters.em(base), characters.origin(base)
-        written, done = "", first
-        # A letter may have both a lowered and a raised run.
-        while done < len(places) and text[places[done - 1] + 1 : places[done]] in ("", "\r\n"):
-            start, rise = done, ((characters.origin(places[done]) - origin) / em).imag
-            if not (MIN_RISE < rise < MAX_SHIFT or MIN_DROP < -rise < MAX_SHIFT) or not (
-                MIN_SCRIPT_SIZE < characters.angle_and_size(places[done])[1] / abs(em) < MAX_SCRIPT_SIZE
-            ):
-                break
-            done += 1
-            # What is raised or lowered within it stays part of it.
-            while done < len(places) and places[done] == places[done - 1] + 1:
-                if not is_level[done - 1] and ((characters.origin(places[done]) - origin) / em).imag / rise < 0.5:
-                    break
-                done += 1
-            run = text[places[start] : places[done - 1] + 1]
-            written += run if len(run) > MAX_SCRIPT_CHARS else raised(run) if rise > 0 else lowered(run)
-            if done < len(places) and not is_near[done - 1]:
-                break
+        written, done = _runs_after(characters, places, first, is_level, is_near)
         if written:
             own = [*places[first:done], *[places[done - 1]] * len(written)][: len(written)]
             yield Edit(base + 1, places[done - 1] + 1, written, own)
+
+
+def _runs_after(
+    characters: Characters, places: list[int], first: int, is_level: Mask, is_near: Mask
+) -> tuple[str, int]:
+    """The raised and lowered runs that begin at `first`, and where they end. A letter may have one of each.
+
+    Positions index `places`, the characters that are no spaces. The two masks compare each with the next.
+    """
+    text, base = characters.text, places[first - 1]
+    em, origin = characters.em(base), characters.origin(base)
+
+    def rise_of(position: int) -> float:
+        return ((characters.origin(places[position]) - origin) / em).imag
+
+    written, end = "", first
+    while end < len(places) and text[places[end - 1] + 1 : places[end]] in ("", "\r\n"):
+        start, rise = end, rise_of(end)
+        if not (MIN_RISE < rise < MAX_SHIFT or MIN_DROP < -rise < MAX_SHIFT):
+            break
+        if not MIN_SCRIPT_SIZE < characters.angle_and_size(places[end])[1] / abs(em) < MAX_SCRIPT_SIZE:
+            break
+        end += 1
+        # What is raised or lowered within it stays part of it.
+        while end < len(places) and places[end] == places[end - 1] + 1:
+            if not is_level[end - 1] and rise_of(end) / rise < 0.5:
+                break
+            end += 1
+        run = text[places[start] : places[end - 1] + 1]
+        written += run if len(run) > MAX_SCRIPT_CHARS else raised(run) if rise > 0 else lowered(run)
+        if end < len(places) and not is_near[end - 1]:
+            break
+    return written, end
 
 
 def strike(characters: Characters, rules: Rects, marked: Rects) -> tuple[Characters, Mask]:
