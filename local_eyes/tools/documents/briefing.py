@@ -26,6 +26,6 @@ def page_for_model(page: DocumentPage) -> str:
 
 
 def note_for_model(note: Note) -> str:
-    by = f" by {note.author}" * bool(note.author)
-    about = f' at "{note.about[:MAX_ABOUT_CHARS]}"' * (note.about not in ("", note.text))
+    by = f" by {note.author}" if note.author else ""
+    about = f' at "{note.about[:MAX_ABOUT_CHARS]}"' if note.about not in ("", note.text) else ""
     return f"[{_KINDS.get(note.kind, note.kind)}{by}{about}: {note.text}]"

@@ -105,7 +105,8 @@ def _quoted(rows: Sequence[Row], first: int, begins: int, last: int, ends: int) 
     while above and len(before) < CONTEXT_CHARS:
         before = f"{above.pop()}\n{before}"
     for row in below:
-        after += f"\n{row.text}" * (len(after) < CONTEXT_CHARS)
+        if len(after) < CONTEXT_CHARS:
+            after += f"\n{row.text}"
     return _cut(before, middle, after)
 
 

@@ -176,8 +176,9 @@ def column_labels(column: list[Line], size: float) -> list[AxisLabel]:
     wrapped = min(0.6 * size, 0.5 * max(gaps, default=0))
     groups = [column[:1]]
     for line, gap in zip(column[1:], gaps, strict=True):
-        groups += [[]] * (gap >= wrapped)
-        groups[-1] = [*groups[-1], line]
+        if gap >= wrapped:
+            groups.append([])
+        groups[-1].append(line)
     boxes = [union(line.box for line in group) for group in groups]
     texts = [" ".join(line.text.rstrip(" -–—_") for line in group) for group in groups]
     return snapped_to_even_spacing(

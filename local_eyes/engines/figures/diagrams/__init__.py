@@ -39,6 +39,10 @@ from local_eyes.engines.page.lines import UNREAD, Line
 
 # Pixels of text height. A larger picture is halved first, and loses nothing.
 LARGEST_TEXT = 30
+# With an arrowhead on this share of its lines, it is a diagram.
+ARROW_SHARE = 0.45
+# A line that moves this far along both axes is none of a page's rules.
+SLANT_PX = 12
 
 
 def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram | None:
@@ -76,20 +80,13 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
     targets = Targets(nodes, frames, size)
     branches = repaired(branches_of(with_dots_joined(strokes, size)), strokes, targets, labels, size)
     routes, lost = find_routes(branches, targets.or_frame_at, strokes, size)
-    # A line that ends at a frame without an arrowhead at either end is more likely a part of that frame.
-    routes = [route for route in routes if any(route.heads) or not {route.source, route.target} & set(frames)]
+    routes = [route for route in routes if not _is_part_of_frame(route, frames)]
     halves = len(routes)
     routes, passed = through_labels(routes, size)
     lost += max(0, halves - len(set(passed)) - len(routes))
     nodes = [node for node in nodes if node not in passed]
     free += [line for label_box in passed for line in label_box.lines]
-    # The two boxes at the ends of a lifeline have one name.
-    routes = [
-        route
-        for route in routes
-        if route.source is route.target or route.source.text != route.target.text or any(route.heads)
-    ]
-    routes = [route for route in routes if not _is_border(route, pixels)]
+    routes = [route for route in routes if not _is_lifeline(route) and not _is_border(route, pixels)]
     if not _is_diagram(routes, lines):
         return None
     return _diagram(pixels, nodes, frames, routes, joined_labels(free, size), lost, size)
@@ -122,6 +119,15 @@ def _connectors(strokes: Pixels, nodes: list[ClosedShape], labels: list[Box], si
     return kept
 
 
+def _is_part_of_frame(route: Route, frames: list[ClosedShape]) -> bool:
+    return not any(route.heads) and (route.source in frames or route.target in frames)
+
+
+def _is_lifeline(route: Route) -> bool:
+    """In a sequence diagram, a plain line joins two boxes of one name."""
+    return route.source is not route.target and route.source.text == route.target.text and not any(route.heads)
+
+
 def _is_border(route: Route, pixels: Pixels) -> bool:
     """A window's frame passes its buttons too."""
     inside = np.minimum(route.points, np.array(pixels.shape[1::-1]) - 1 - route.points).min(1)
@@ -135,15 +141,16 @@ def _is_diagram(routes: list[Route], lines: Sequence[Line]) -> bool:
         return False
     linked = {node for route in routes for node in (route.source, route.target)}
     box = union(node.box for node in linked)
-    among = sum(share_inside(line.box, box) > 0.5 for line in lines)
-    own = sum(len(node.lines) for node in linked)
-    arrows = len({(r.source, r.target, r.heads) for r in routes if sum(r.heads) == 1})
-    if own + len(routes) < 0.5 * among:
+    texts_among_nodes = sum(share_inside(line.box, box) > 0.5 for line in lines)
+    explained_texts = sum(len(node.lines) for node in linked) + len(routes)  # each route may have a label
+    if 2 * explained_texts < texts_among_nodes:
         return False
-    if arrows >= max(2, 0.45 * len(routes)) or (arrows == len(routes) and own + len(routes) >= 0.9 * len(lines)):
+    arrows = len({(route.source, route.target, route.heads) for route in routes if sum(route.heads) == 1})
+    fills_the_page = explained_texts >= 0.9 * len(lines)
+    if arrows >= max(2, ARROW_SHARE * len(routes)) or (arrows == len(routes) and fills_the_page):
         return True
-    slanted = sum(np.ptp(route.points, axis=0).min() > 12 for route in routes)
-    return len(routes) >= 3 and slanted >= 2 and own + len(routes) >= 0.7 * among
+    slanted = sum(np.ptp(route.points, axis=0).min() > SLANT_PX for route in routes)
+    return len(routes) >= 3 and slanted >= 2 and explained_texts >= 0.7 * texts_among_nodes
 
 
 def _diagram(

@@ -42,7 +42,8 @@ def find_records(
     body_bands = 1 + sum(map(bool, dividers[head:]))
     # Without a grid, rules that part sections of several rows say nothing about the other bands.
     sections = sum(len(band) for band in bands if _holds_several(band, text_height))
-    ruled = body_bands > 1 if is_grid else body_bands + 1 >= FEWEST_RULED_ROWS and sections < SECTION_SHARE * len(rows)
+    has_row_rules = body_bands + 1 >= FEWEST_RULED_ROWS and sections < SECTION_SHARE * len(rows)
+    ruled = body_bands > 1 if is_grid else has_row_rules
     usual = _row_pitch(rows[head:])
     records: list[Record] = []
     header_rows = seen = 0

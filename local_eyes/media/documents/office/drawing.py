@@ -67,7 +67,7 @@ def _spans(parent: Element, part: PackagePart) -> Iterator[Span]:
 
 def _span(run: Element, part: PackagePart) -> Span:
     text = private_as_drawn(run.findtext("t", ""), setting(run, "rPr/sym", "typeface"))
-    marks = [HIGHLIGHT] * (setting(run, "rPr/highlight") is not None)
+    marks = [] if setting(run, "rPr/highlight") is None else [HIGHLIGHT]
     if address := part.address(setting(run, "rPr/hlinkClick", "r:id")):
         marks.append(Note("link", address))
     rise = float((setting(run, "rPr", "baseline") or "0").rstrip("%"))
