@@ -2,13 +2,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from local_eyes import analyze_video
 from local_eyes.engines.video.steps.activity import ActivityLog
 from local_eyes.engines.video.steps.click_evidence import find_click_evidence
 from tests.asking import failure
-from tests.videos import SIZE, film, page, pointer, toast, write
+from tests.videos import PAGES, SIZE, film, page, pointer, toast, write
 
 FORM = Path(__file__).parent / "recordings" / "form.mp4"
 
@@ -46,11 +46,42 @@ def clicks(effect):
         (lambda image, time: write(image, (380, 10), f"10:4{int(time * 1.3)}"), []),
         (lambda image, time: time > 2 and toast(image, "Saved", (240, 220)), [2]),
         (lambda image, time: 2 < time < 2.15 and toast(image, "Save", (20, 100), "black"), [2]),
+        (lambda image, time: time > 1.6 and write(image, (130, 150), "Saves your work"), []),
+        (lambda image, time: time > 1.1 and write(image, (5, 250), "https://example.org/save"), []),
+        (lambda image, time: ImageDraw.Draw(image).rectangle((0, 30, 20 + 110 * time, 38), "blue"), []),
     ],
-    ids=["hover", "tooltip", "status bar", "clock", "message", "pressed"],
+    ids=["hover", "tooltip", "status bar", "clock", "message", "pressed", "lasting tooltip", "lasting status", "bar"],
 )
 def test_a_click_needs_more_than_what_hovering_does(effect, times):
     assert clicks(effect) == times
+
+
+def observations(draw, x_at):
+    activity = ActivityLog()
+    for time in np.arange(45) / 15:
+        image, x = draw(time), x_at(time)
+        activity.add(time, np.asarray((pointer(image, round(x), 60) if x else image).convert("L")))
+    return activity.observations
+
+
+def test_letters_are_not_taken_for_a_pointer_that_typing_hides():
+    def draw(time):
+        return write(Image.new("RGB", SIZE, "white"), (20, 55), "Hill Road 4"[: max(0, int(time * 6) - 8)], size=30)
+
+    seen = observations(draw, lambda time: np.interp(time, [0.2, 0.6], [440, 280]) if time < 1.5 else None)
+    assert not any(observation.has_moved for observation in seen if observation.time > 1.2)
+
+
+@pytest.mark.parametrize("unfolds", [True, False])
+def test_a_section_that_unfolds_under_the_pointer_is_no_scroll(unfolds):
+    def draw(time):
+        image, has_moved = Image.new("RGB", (480, 400), "white"), time > 2
+        for row, line in enumerate([*PAGES["billing"], *PAGES["settings"]]):
+            write(image, (30, (120 if unfolds else 10) + 30 * row + 30 * has_moved), line)
+        return toast(image, "Details", (200, 45), "#88aaff" if has_moved else "#dddddd") if unfolds else image
+
+    seen = observations(draw, lambda time: np.interp(time, [0.2, 0.6], [240, 380]))
+    assert any(observation.scroll for observation in seen) != unfolds
 
 
 def test_no_steps_without_a_pointer_is_no_claim(tmp_path):

@@ -25,10 +25,16 @@ TRAIL_SAMPLES, FAINT_CHANGE = 5, 30
 MAX_CHANGES = 40
 # What scrolls is this many pixels a side, and one large change or this many small ones.
 MIN_PANE_SIDE, MIN_SCROLLED_CHANGES = 140, 5
+# Once its shift is undone, no more than this share of its changed pixels still differ.
+MAX_UNEXPLAINED_SHARE = 0.4
 # An animation shows in this many, and this share, of the samples with a moving pointer within so many seconds.
 MIN_ANIMATED_SAMPLES, ANIMATED_SHARE, ANIMATION_SECONDS = 6, 0.3, 5.0
+# Pixels between the changes of one animation, and by which their rows differ where it travels sideways.
+ANIMATION_MARGIN, SAME_ROWS_PIXELS = 18, 2
 # Pixels that a pointer may move before it is recognised.
 UNNOTICED_PIXELS = 48
+# One that comes back within this many pixels of where it was lost was only hidden, as it is during typing.
+HIDDEN_PIXELS = 80
 # A pointer dwells while it stays within this many pixels, for at least this many seconds.
 DWELL_PIXELS, MIN_DWELL_SECONDS = 8, 0.12
 # A caret, blurred, is this many pixels wide at most.
@@ -64,6 +70,7 @@ class ActivityLog:
 
     def __init__(self) -> None:
         self.observations: list[Observation] = []
+        self.frame_height = 0
         self._tracker = PointerTracker()
         self._before: Grey | None = None
 
@@ -73,12 +80,14 @@ class ActivityLog:
 
     def add(self, time: float, grey: Grey) -> None:
         observation, before, self._before = Observation(time), self._before, grey
-        old = self._tracker.pointer
+        self.frame_height, old = len(grey), self._tracker.pointer
         if before is not None and cv2.norm(before, grey, cv2.NORM_INF) >= MIN_CHANGE:
             if origin := self._tracker.update(before, grey, cv2.absdiff(before, grey) >= CONTRAST):
                 old = origin
                 self._backfill(origin)
             self._record_changes(observation, before, grey, old)
+        else:
+            self._tracker.hold()
         if new := self._tracker.pointer:
             observation.point, observation.pointer_box = new.point, new.box
             observation.has_moved = old is None or (old.box != new.box and math.dist(old.point, new.point) > 1.5)
@@ -91,8 +100,7 @@ class ActivityLog:
     def is_animated(self, box: Box, time: float) -> bool:
         """Whether that place goes on changing while the person is busy moving the pointer, as a spinner does."""
         moving = [o for o in self.between(time - ANIMATION_SECONDS, time + ANIMATION_SECONDS) if o.has_moved]
-        near = grow(box, MAX_CONTROL_HEIGHT // 4)
-        hits = sum(any(area(intersection(near, b)) and area(b) < 8 * area(near) for b in o.changes) for o in moving)
+        hits = sum(any(_is_same_animation(box, other) for other in o.changes) for o in moving)
         return hits >= max(MIN_ANIMATED_SAMPLES, ANIMATED_SHARE * len(moving))
 
     def dwells(self) -> list[Dwell]:
@@ -109,8 +117,14 @@ class ActivityLog:
         return [dwell for dwell in dwells if dwell.end - dwell.start >= MIN_DWELL_SECONDS]
 
     def _backfill(self, origin: Pointer) -> None:
-        """A pointer is only found when it moves. In the samples before, it was at the `origin` of that move."""
-        for earlier in takewhile(lambda earlier: earlier.point is None, reversed(self.observations)):
+        """A lost pointer is only found when it moves. In the samples before, it was at the `origin` of that move."""
+        unseen = list(takewhile(lambda earlier: earlier.point is None, reversed(self.observations)))
+        last_point = self.observations[-len(unseen) - 1].point if len(unseen) < len(self.observations) else None
+        if last_point and math.dist(last_point, origin.point) <= HIDDEN_PIXELS:
+            for earlier in unseen:
+                earlier.point = last_point
+            return
+        for earlier in unseen:
             # It may have drifted there, too slowly to be noticed.
             own = [box for box in earlier.changes if share_inside(box, grow(origin.box, UNNOTICED_PIXELS)) == 1]
             earlier.point, earlier.pointer_box, earlier.has_moved = origin.point, origin.box, bool(own)
@@ -143,6 +157,36 @@ class ActivityLog:
                 or max(map(height, observation.changes)) > MAX_CONTROL_HEIGHT
             )
             if is_pane and area(extent) >= MIN_PANE_SIDE**2:
-                observation.scroll = find_scroll(before, grey, extent)
+                scroll = find_scroll(before, grey, extent)
+                if scroll and _is_scrolled_pane(scroll, before, grey) and not _is_layout_shift(scroll, extent, new):
+                    observation.scroll = scroll
             if len(observation.changes) > MAX_CHANGES:
                 observation.changes = [extent]
+
+
+def _is_scrolled_pane(scroll: Scroll, before: Grey, after: Grey) -> bool:
+    """A list that opens, or one that is replaced, can have a few like rows. A scroll explains most of the change."""
+    old, new = crop(before, scroll.pane), crop(after, scroll.pane)
+    kept = slice(None, scroll.distance) if scroll.distance < 0 else slice(scroll.distance, None)
+    in_place, shifted = (
+        np.count_nonzero(cv2.absdiff(new[kept], earlier[kept]) >= CONTRAST)
+        for earlier in (old, np.roll(old, scroll.distance, axis=0))
+    )
+    return height(scroll.pane) >= MIN_PANE_SIDE and bool(shifted <= MAX_UNEXPLAINED_SHARE * in_place)
+
+
+def _is_layout_shift(scroll: Scroll, changed: Box, pointer: Pointer | None) -> bool:
+    """Whether something under the pointer changes in place and pushes the rest along, as a section that unfolds."""
+    return pointer is not None and changed[1] <= pointer.point[1] < scroll.pane[1]
+
+
+def _is_same_animation(box: Box, other: Box) -> bool:
+    """A spinner stays in its place; the end of a progress bar travels along its rows."""
+    is_near = area(intersection(grow(box, ANIMATION_MARGIN), other)) > 0
+    is_in_same_rows = max(abs(box[1] - other[1]), abs(box[3] - other[3])) <= SAME_ROWS_PIXELS
+    return (is_near or is_in_same_rows) and not (dwarfs(box, other) or dwarfs(other, box))
+
+
+def dwarfs(box: Box, other: Box) -> bool:
+    """Whether a change is too large to be another frame of the same animation, as a new page is beside a spinner."""
+    return area(box) >= 8 * area(grow(other, ANIMATION_MARGIN))

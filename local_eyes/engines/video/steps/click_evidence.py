@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, union, width
-from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT, ActivityLog, Dwell, Observation
+from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT, ActivityLog, Dwell, Observation, dwarfs
 from local_eyes.engines.video.steps.points import Point, contains, distance_to
 
 # A hover effect can begin this many seconds before the pointer is at rest.
@@ -16,6 +16,10 @@ HOVER_SECONDS, FADE_GAP_SECONDS = 0.22, 0.15
 TRAIL_SECONDS = 0.6
 # A tooltip goes within this many seconds of the pointer's leaving, and lies within this many pixels of it.
 TOOLTIP_SECONDS, TOOLTIP_PIXELS = 0.6, 48
+# A tooltip of one line, or a status bar, is no taller than this many pixels.
+MAX_LINE_HEIGHT = 32
+# Longer tooltips wrap; a banner is wider.
+MAX_TOOLTIP_WIDTH = 400
 # A small change elsewhere is tied to a pointer that came to rest at most this many seconds before.
 RESPONSE_SECONDS = 2.5
 # A page or a dialog may come this many seconds after a quick hand has moved on.
@@ -24,6 +28,8 @@ LATE_SECONDS = 0.4
 GAP_SECONDS = 0.5
 # A clock changes in this many different seconds, within this many before and after any of its changes.
 MIN_RECURRENCES, RECURRENCE_SECONDS = 4, 3.3
+# Pixels from one of its digits to the next.
+DIGIT_GAP = 8
 # A change is undone by one that covers this share of it.
 SAME_SHARE = 0.85
 # A caret blinks at least this often, in seconds.
@@ -96,12 +102,16 @@ class _DwellAnalysis:
 
     def _classify(self, observation: Observation, changes: list[Box]) -> None:
         time, dwell, first = observation.time, self.dwell, self._first
-        under = [box for box in changes if self._is_under(box) and height(box) <= MAX_CONTROL_HEIGHT]
+        # A highlight that passes from one row to the next changes both.
+        max_height = MAX_CONTROL_HEIGHT * (2 if time - self._moved_at < HOVER_SECONDS else 1)
+        under = [box for box in changes if self._is_under(box) and height(box) <= max_height]
         pressed = union(under) if under and self._is_press(union(under), time) else None
         if under and not pressed and time <= dwell.end:
             self._hover_changed_at, first.highlight = time, first.highlight or union(under)
-        if dwell.start <= time <= dwell.end and not first.may_be_toggle:
-            first.may_be_toggle = any(self._may_be_toggle(box, time) for box in changes)
+        if dwell.start <= time <= dwell.end and any(self._may_be_toggle(box, time) for box in changes):
+            first.may_be_toggle = True
+            if not (first.is_click or first.has_new_caret):
+                first.time = first.last = time
         elsewhere = [] if self._has_other_input else [box for box in changes if box not in under]
         effects = [box for box in elsewhere if self._is_effect(box, observation)]
         if pressed or effects:
@@ -155,8 +165,13 @@ class _DwellAnalysis:
     def _is_tooltip(self, box: Box, time: float) -> bool:
         """Whether it comes and goes with the pointer, as a tooltip or a link's address in the status bar does."""
         is_near = height(box) <= MAX_CONTROL_HEIGHT and distance_to(box, self.dwell.point) <= TOOLTIP_PIXELS
+        is_line = height(box) <= MAX_LINE_HEIGHT
+        # These may go only as the next ones come, so their going is not seen by itself.
+        is_below_pointer = is_near and box[1] > self.dwell.point[1] and width(box) > MAX_TOGGLE_SIDE
+        if is_line and (is_below_pointer or box[1] >= self.activity.frame_height - MAX_LINE_HEIGHT):
+            return True
         if self.dwell.end == self.activity.observations[-1].time:
-            return is_near
+            return is_near and width(box) <= MAX_TOOLTIP_WIDTH
         if time > self.dwell.end:
             return self._changes_again(box, self.dwell.start - HOVER_SECONDS, self.dwell.end)
         return self._changes_again(box, time + FADE_GAP_SECONDS if is_near else self.dwell.end, self._left_by)
@@ -172,13 +187,13 @@ class _DwellAnalysis:
 
     def _is_periodic(self, box: Box, time: float) -> bool:
         """Whether that place keeps changing by itself, as a clock, a spinner or a video does."""
-        times = [
-            observation.time
-            for observation in self.activity.between(time - RECURRENCE_SECONDS, time + RECURRENCE_SECONDS)
-            if any(
-                area(intersection(grow(box, 4), other)) and area(other) < 4 * area(box) for other in observation.changes
-            )
-        ]
+
+        def is_repeat(other: Box) -> bool:
+            is_near = area(intersection(grow(box, DIGIT_GAP), other)) > 0
+            return is_near and area(other) < 4 * area(box) and not dwarfs(box, other)
+
+        nearby = self.activity.between(time - RECURRENCE_SECONDS, time + RECURRENCE_SECONDS)
+        times = [observation.time for observation in nearby if any(map(is_repeat, observation.changes))]
         is_going_on = sum(self.dwell.start - GAP_SECONDS <= other <= self.dwell.start for other in times) > 2
         is_small = height(box) <= MAX_CONTROL_HEIGHT
         return is_going_on or (is_small and len({int(other) for other in times}) >= MIN_RECURRENCES)

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, union
+import cv2
+import numpy as np
+
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, union
 from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.model import CONTROLS, TOGGLES, Element
-from local_eyes.engines.video.shots.difference import mean_difference
 from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT
 from local_eyes.engines.video.steps.click_evidence import ClickEvidence
 from local_eyes.engines.video.steps.hit_testing import control_in_place_of, element_at, name_of
@@ -19,6 +21,8 @@ from local_eyes.engines.video.text import strings
 LIST_GAP = 12
 # Mean levels by which a check mark changes the inside of its box.
 MIN_TOGGLE_LEVELS = 25
+# Less of that inside than this share tells nothing.
+MIN_VISIBLE_SHARE = 0.25
 
 
 def find_clicks(candidates: Iterable[ClickEvidence], parser: FrameParser) -> Iterator[Action]:
@@ -57,8 +61,15 @@ def _toggle_seen_afterwards(evidence: ClickEvidence, before: ParsedFrame, parser
 
 
 def _looks_toggled(box: Box, before: ParsedFrame, after: ParsedFrame) -> bool:
+    """By the part of its inside that the pointer hides in neither frame; by all of it, if next to nothing is left."""
     inside = grow(box, -height(box) // 5)
-    return mean_difference(crop(before.pixels, inside), crop(after.pixels, inside)) > MIN_TOGGLE_LEVELS
+    difference = cv2.absdiff(crop(before.pixels, inside), crop(after.pixels, inside))
+    is_visible = np.ones(difference.shape[:2], bool)
+    for pointer in (*before.pointer_boxes, *after.pointer_boxes):
+        crop(is_visible, shift(pointer, -inside[0], -inside[1]))[:] = False
+    return bool(
+        (difference[is_visible] if is_visible.mean() >= MIN_VISIBLE_SHARE else difference).mean() > MIN_TOGGLE_LEVELS
+    )
 
 
 def _may_be_button(box: Box, evidence: ClickEvidence) -> bool:
@@ -82,15 +93,15 @@ def _click(evidence: ClickEvidence, element: Element | None, before: ParsedFrame
 def _toggle(evidence: ClickEvidence, element: Element, before: ParsedFrame, parser: FrameParser) -> Action | None:
     after = parser.after(evidence.last, element.box)
     now, was_checked = control_in_place_of(after.page, element), "checked" in element.state
+    is_uncovered = not any(area(intersection(box, element.box)) for f in (before, after) for box in f.pointer_boxes)
+    # A focus ring or the pointer can make the state be misread, so the pixels count too.
+    has_changed = (evidence.is_click or is_uncovered) and _looks_toggled(element.box, before, after)
     if element.type == "radio":
         # Another of its group may have been chosen before the pointer was out of the way.
-        is_now_checked = now is not None and "checked" in now.state and not was_checked
-        has_changed = is_now_checked or (evidence.is_click and evidence.may_be_toggle)
+        has_changed |= evidence.is_click and evidence.may_be_toggle
+        has_changed |= now is not None and "checked" in now.state and not was_checked
         return Action(evidence.time, "toggle", name_of(element), "checked", element.box) if has_changed else None
-    if now and now.type in TOGGLES:
-        has_changed = ("checked" in now.state) != was_checked
-    else:
-        has_changed = evidence.is_click and _looks_toggled(element.box, before, after)
+    has_changed |= now is not None and now.type in TOGGLES and ("checked" in now.state) != was_checked
     # The pointer may have hidden a part of the label.
     label = max(element.label, now.label if now and element.label in now.label else "", key=len) or None
     value = "unchecked" if was_checked else "checked"

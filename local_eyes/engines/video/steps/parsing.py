@@ -28,6 +28,7 @@ LABEL_GAP = 16
 class ParsedFrame:
     pixels: Pixels
     page: Page
+    pointer_boxes: list[Box]  # one, or none where the pointer is not seen
 
     def text_in(self, box: Box) -> str | None:
         """For a lone digit or sign, which the search for lines passes over."""
@@ -50,7 +51,7 @@ class FrameParser:
         ]
         kept = (e for e in page.elements if e.type in CONTROLS or not any(share_inside(e.box, b) > 0.9 for b in boxes))
         named = (_with_label_beside(e, page) if e.type in FIELDS else e for e in kept)
-        return ParsedFrame(pixels, replace(page, elements=tuple(named)))
+        return ParsedFrame(pixels, replace(page, elements=tuple(named)), boxes)
 
     def before(self, time: float, point: Point) -> ParsedFrame:
         """What was at `point` just before `time`."""

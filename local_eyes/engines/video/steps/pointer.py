@@ -25,6 +25,8 @@ MAX_ERROR = 62
 SYMMETRY = 0.75
 # A caret goes from one place to another too, by this many pixels at most.
 MAX_KEYSTROKE = 20
+# Pixels that a pointer at rest covers in its first sample of movement.
+MAX_START_PIXELS = 40
 # Arrow, hand, I-beam and a few resize arrows; and the blobs that are tried as a new one in each sample.
 MAX_TEMPLATES, MAX_CANDIDATES = 6, 8
 
@@ -36,10 +38,15 @@ class PointerTemplate:
     body: Mask  # the part that stood out where it was first seen
 
     @cached_property
+    def is_i_beam(self) -> bool:
+        overlap = min((self.body & np.flip(self.body, axis)).sum() for axis in (0, 1))
+        return bool(overlap >= SYMMETRY * self.body.sum())
+
+    @cached_property
     def hotspot(self) -> Point:
-        rows, columns = np.nonzero(self.body)
-        if min((self.body & np.flip(self.body, axis)).sum() for axis in (0, 1)) >= SYMMETRY * len(rows):
+        if self.is_i_beam:
             return centre((0, 0, self.body.shape[1], len(self.body)))
+        rows, columns = np.nonzero(self.body)
         return float(columns[rows <= rows.min() + 1].mean()), float(rows.min())
 
 
@@ -60,28 +67,43 @@ class Pointer:
 class PointerTracker:
     def __init__(self) -> None:
         self.pointer: Pointer | None = None
+        self._resting: Pointer | None = None  # where it was last at rest, until it is seen to move
         self._templates: deque[PointerTemplate] = deque(maxlen=MAX_TEMPLATES)
 
     def update(self, before: Grey, after: Grey, changed: Mask) -> Pointer | None:
         """`changed` are the pixels that differ by `CONTRAST`. When a lost pointer moves, returns where it had been."""
-        old = self.pointer
-        blobs = find_blobs(changed)
+        old, blobs = self.pointer, find_blobs(changed)
         if old and old.is_in(after):
+            self.hold()
             # A caret or a letter can pass for an I-beam, and stay while the real one moves on.
             small = [blob for blob in blobs if max(width(blob), height(blob)) <= 2 * MAX_SIDE]
             return self._acquire(small, changed, before, after) if len(small) <= MAX_CANDIDATES else None
         tentative = [old.template] if old and old.template not in self._templates else []
-        if found := _best_match([*self._templates, *tentative], blobs, after, before):
-            # Typing hides the pointer, and the caret that was taken for its new shape then advances along the line.
+        found = _best_match([*self._templates, *tentative], blobs, after, before)
+        if found and self._is_plausible(found):
+            # The caret that was taken for a new shape advances along the line.
             if old and found.template in tentative and _is_keystroke_apart(old.box, found.box):
                 self.pointer = None
                 return None
+            hidden = self._resting
             self._confirm(found)
-            return None if old else _nearest(_new_candidates(blobs, changed, before, after), found)
+            return None if old else hidden or _nearest(_new_candidates(blobs, changed, before, after), found)
         if old:
-            self.pointer = _nearest(_new_candidates(blobs, changed, after, before), old)
+            self.pointer = _nearest(
+                list(filter(self._is_plausible, _new_candidates(blobs, changed, after, before))), old
+            )
             return None
         return self._acquire(blobs, changed, before, after)
+
+    def hold(self) -> None:
+        """The pointer is where it was."""
+        self._resting = self.pointer or self._resting
+
+    def _is_plausible(self, new: Pointer) -> bool:
+        """Typing hides a pointer at rest, and a caret or a letter can then pass for an I-beam or a new shape."""
+        if not self._resting or (new.template in self._templates and not new.template.is_i_beam):
+            return True
+        return math.dist(new.point, self._resting.point) <= MAX_START_PIXELS
 
     def _acquire(self, blobs: list[Box], changed: Mask, before: Grey, after: Grey) -> Pointer | None:
         """Starts to track whatever pointer-like thing has gone from one place to another, and returns where it was."""
@@ -94,7 +116,7 @@ class PointerTracker:
         return None
 
     def _confirm(self, pointer: Pointer) -> None:
-        self.pointer = pointer
+        self.pointer, self._resting = pointer, None
         if pointer.template in self._templates:
             self._templates.remove(pointer.template)
         self._templates.appendleft(pointer.template)

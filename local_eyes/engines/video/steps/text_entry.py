@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
-from local_eyes.engines.imaging.geometry import Box, centre, grow, height, share_inside, union, width
+from local_eyes.engines.imaging.geometry import (
+    Box,
+    centre,
+    grow,
+    height,
+    share_inside,
+    union,
+    width,
+)
 from local_eyes.engines.page.model import Element, Page
 from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT, ActivityLog, Observation
 from local_eyes.engines.video.steps.hit_testing import name_of
@@ -26,6 +34,8 @@ FOCUS_SECONDS = 3.0
 ROW_SLACK = 8
 # Pixels by which a field is taller than its text. A focus ring or a hover effect is as tall as the field.
 MIN_PADDING = 2
+# Pixels from a focus ring's outer edge to the text, on every side.
+MIN_RING_GAP = 4
 # Seconds after the pointer has moved in which a change under it is a hover effect.
 HOVER_SECONDS = 0.3
 
@@ -39,9 +49,9 @@ class Burst:
 
     @property
     def advances(self) -> int:
-        """How many of them reached further right than all before."""
-        ends = accumulate((box[2] for box in self.boxes), max)
-        return sum(after > before + 1 for before, after in pairwise(ends))
+        """How many reached further right than all before. The first may have wiped a long placeholder."""
+        ends = (accumulate((box[2] for box in boxes), max) for boxes in (self.boxes, self.boxes[1:]))
+        return max(sum(after > before + 1 for before, after in pairwise(furthest)) for furthest in ends)
 
 
 def find_typing(activity: ActivityLog, parser: FrameParser) -> Iterator[tuple[Action, Burst]]:
@@ -103,7 +113,7 @@ def _bursts(activity: ActivityLog) -> list[Burst]:
         for box in [] if observation.scroll else observation.changes:
             if not _may_be_keystroke(box, observation) or (is_hovering and _is_under(box, observation)):
                 continue
-            burst = next((b for b in open_bursts if _shares_line(box, b.boxes[-1], MAX_ADVANCE)), None)
+            burst = next((b for b in open_bursts if _may_follow(box, b.boxes[-1])), None)
             if burst is None:
                 bursts.append(burst := Burst())
                 open_bursts.append(burst)
@@ -113,6 +123,12 @@ def _bursts(activity: ActivityLog) -> list[Burst]:
                 burst.times.append(observation.time)
                 burst.boxes.append(box)
     return bursts
+
+
+def _may_follow(box: Box, last: Box) -> bool:
+    """The focus ring of a narrow field is no first keystroke, though the letters lie in its line."""
+    is_inside_ring = width(last) > MAX_ADVANCE and share_inside(grow(box, MIN_RING_GAP), last) == 1
+    return _shares_line(box, last, MAX_ADVANCE) and not is_inside_ring
 
 
 def _may_be_keystroke(box: Box, observation: Observation) -> bool:
