@@ -25,7 +25,7 @@ def plan_keyframes(scenes: Sequence[Scene], mode: Mode, fps: float) -> list[list
         return []
     if mode == "uniform":
         ticks = [round(window.start + tick / fps, 3) for tick in range(max(1, math.ceil(window.length * fps)))]
-        times = [run[0] for run in _runs(ticks, MAX_DESCRIBING_REQUESTS * MAX_PICTURES_PER_REQUEST)]
+        times = [group[0] for group in _even_groups(ticks, MAX_DESCRIBING_REQUESTS * MAX_PICTURES_PER_REQUEST)]
         return _batches(times, MAX_PICTURES_PER_REQUEST)
     if mode == "contact":
         sheets = math.ceil(max(len(scenes), window.length / SECONDS_PER_KEYFRAME) / TILES_PER_SHEET)
@@ -36,16 +36,16 @@ def plan_keyframes(scenes: Sequence[Scene], mode: Mode, fps: float) -> list[list
 
 
 def _spread(scenes: Sequence[Scene], count: int) -> list[float]:
-    """`count` times. With too many scenes, the longest of each run of them; with too few, more in the long ones."""
+    """`count` times. With too many scenes, the longest of each group of them; with too few, more in the long ones."""
     windows = [Window(scene.start, scene.end) for scene in scenes]
-    chosen = [max(run, key=lambda window: window.length) for run in _runs(windows, count)]
+    chosen = [max(group, key=lambda window: window.length) for group in _even_groups(windows, count)]
     shares = dict.fromkeys(chosen, 1)
     for _ in range(count - len(chosen)):
         shares[max(chosen, key=lambda window: window.length / shares[window])] += 1
     return [time for window in chosen for time in even_times(window, shares[window])]
 
 
-def _runs(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
+def _even_groups(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
     count = min(most, len(items))
     return [items[index * len(items) // count : (index + 1) * len(items) // count] for index in range(count)]
 

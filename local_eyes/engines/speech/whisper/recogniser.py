@@ -22,7 +22,7 @@ MIN_SPLIT_SECONDS = 5
 
 
 @dataclass(frozen=True)
-class _Transcription:
+class _DecodedChunk:
     chunk: Chunk
     hypothesis: Hypothesis
     words: list[Word]  # on the recording's clock
@@ -58,7 +58,7 @@ class WhisperRecogniser:
         self._model, self._max_batch_size = WhisperModel(folder, streams), max_batch_size
 
     def recognise(self, chunks: Sequence[Chunk], options: RecognitionOptions) -> list[list[Segment]]:
-        by_row: dict[int, _Transcription] = {}
+        by_row: dict[int, _DecodedChunk] = {}
         for rows in _batches(chunks, self._max_batch_size):
             by_row.update(
                 zip(rows, self._transcribe_with_fallback([chunks[row] for row in rows], options), strict=True)
@@ -71,7 +71,7 @@ class WhisperRecogniser:
         retried = iter(self.recognise(halves, options) if halves else [])
         return [result.or_else([segment for _ in result.halves for segment in next(retried)]) for result in results]
 
-    def _transcribe_with_fallback(self, batch: Sequence[Chunk], options: RecognitionOptions) -> list[_Transcription]:
+    def _transcribe_with_fallback(self, batch: Sequence[Chunk], options: RecognitionOptions) -> list[_DecodedChunk]:
         """A short chunk that fails in a batch is decoded alone, and if it fails alone, with full padding."""
         results = self._transcribe(batch, options)
         for row, result in enumerate(results):
@@ -83,7 +83,7 @@ class WhisperRecogniser:
                 (results[row],) = self._transcribe_with_fallback([result.chunk], options)
         return results
 
-    def _transcribe(self, batch: Sequence[Chunk], options: RecognitionOptions) -> list[_Transcription]:
+    def _transcribe(self, batch: Sequence[Chunk], options: RecognitionOptions) -> list[_DecodedChunk]:
         encoded, own_steps = self._model.encode_batch(batch)
         if options.language:
             candidates = [{options.language: 1.0}] * len(batch)
@@ -99,7 +99,7 @@ class WhisperRecogniser:
         best = list(map(best_hypothesis, hypotheses, candidates))
         return [self._checked(chunk, encoded[[row], : own_steps[row]], best[row]) for row, chunk in enumerate(batch)]
 
-    def _with_full_padding(self, failed: _Transcription, options: RecognitionOptions) -> _Transcription:
+    def _with_full_padding(self, failed: _DecodedChunk, options: RecognitionOptions) -> _DecodedChunk:
         chunk, first = failed.chunk, failed.hypothesis
         encoded = self._model.encode(chunk, FULL_INPUT_SECONDS)
         (second,) = self._model.decode(
@@ -107,17 +107,17 @@ class WhisperRecogniser:
         )
         return self._checked(chunk, encoded, second)
 
-    def _checked(self, chunk: Chunk, encoded: Encoded, hypothesis: Hypothesis) -> _Transcription:
+    def _checked(self, chunk: Chunk, encoded: Encoded, hypothesis: Hypothesis) -> _DecodedChunk:
         words = self._model.align(encoded, hypothesis, chunk.seconds)
         kept = without_hallucinations(words)
         is_faulty = hypothesis.is_loop or skips_speech(chunk, words) or len(kept) < len(words)
         if not any(word.normalised for word in kept):
-            return _Transcription(chunk, hypothesis, [], is_faulty)
+            return _DecodedChunk(chunk, hypothesis, [], is_faulty)
         timed = [
             chunk.on_recording_clock(word, opens_clause=index > 0 and ends_clause(kept[index - 1]))
             for index, word in enumerate(kept)
         ]
-        return _Transcription(chunk, hypothesis, timed, is_faulty)
+        return _DecodedChunk(chunk, hypothesis, timed, is_faulty)
 
 
 def _batches(chunks: Sequence[Chunk], max_size: int) -> Iterator[list[int]]:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from local_eyes.engines.imaging.geometry import Box, centre, grow, height, share_inside
+from local_eyes.engines.imaging.neighbours import same_row
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import read_box
 from local_eyes.engines.page.model import CONTROLS, FIELDS, Element, Page
 from local_eyes.engines.screen import read_screen
 from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT, ActivityLog, Observation
-from local_eyes.engines.video.steps.points import Point, contains, distance_to, same_row
+from local_eyes.engines.video.steps.points import Point, contains, distance_to
 from local_eyes.engines.video.text.recognition import MIN_CONFIDENCE
 
 # Seconds that are searched for such a frame, and that a control takes to finish changing.

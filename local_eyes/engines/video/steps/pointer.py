@@ -89,9 +89,8 @@ class PointerTracker:
             self._confirm(found)
             return None if old else hidden or _nearest(_new_candidates(blobs, changed, before, after), found)
         if old:
-            self.pointer = _nearest(
-                list(filter(self._is_plausible, _new_candidates(blobs, changed, after, before))), old
-            )
+            candidates = _new_candidates(blobs, changed, after, before)
+            self.pointer = _nearest([new for new in candidates if self._is_plausible(new)], old)
             return None
         return self._acquire(blobs, changed, before, after)
 

@@ -2,7 +2,7 @@
 
 import math
 
-from local_eyes.engines.imaging.geometry import Box, height
+from local_eyes.engines.imaging.geometry import Box
 
 Point = tuple[float, float]
 
@@ -13,7 +13,3 @@ def distance_to(box: Box, point: Point) -> float:
 
 def contains(box: Box, point: Point) -> bool:
     return not distance_to(box, point)
-
-
-def same_row(a: Box, b: Box) -> bool:
-    return 2 * (min(a[3], b[3]) - max(a[1], b[1])) >= min(height(a), height(b))

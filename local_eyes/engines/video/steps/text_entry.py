@@ -13,12 +13,13 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
+from local_eyes.engines.imaging.neighbours import same_row
 from local_eyes.engines.page.model import Element, Page
 from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT, ActivityLog, Observation
 from local_eyes.engines.video.steps.hit_testing import name_of
 from local_eyes.engines.video.steps.model import Action
 from local_eyes.engines.video.steps.parsing import FrameParser, ParsedFrame
-from local_eyes.engines.video.steps.points import contains, same_row
+from local_eyes.engines.video.steps.points import contains
 from local_eyes.engines.video.text import strings
 from local_eyes.engines.video.text.events import TYPING_PAUSE_SECONDS
 

@@ -12,8 +12,8 @@ from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.video.edge_points import EdgePoints, background_level
 from local_eyes.engines.video.model import Grey, GreyFrame, Mask
 from local_eyes.engines.video.scrolling import Scroll
+from local_eyes.engines.video.text.cell_grid import CELL, CellGrid, cell_slices
 
-CELL = 16  # pixels a side
 # Grey levels by which a pixel must differ to count as changed; less than any stroke's contrast.
 MIN_CHANGE = 24
 # And to count as not quite still.
@@ -51,24 +51,20 @@ class Proposals:
 class ChangeDetector:
     """Background subtraction on a grid of cells, against a reference frame: the screen as it was last read."""
 
-    def __init__(self, shape: tuple[int, ...], *, needs_stability: bool) -> None:
+    def __init__(self, width: int, height: int, *, needs_stability: bool) -> None:
         """Without `needs_stability`, samples are too far apart to tell text from motion, so all changes are read."""
         self.history: deque[GreyFrame] = deque(maxlen=HISTORY_SAMPLES)
         self._needs_stability = needs_stability
-        self._frame: Box = (0, 0, shape[1], shape[0])
-        self._extent = self._frame
-        self._reference: Grey = np.zeros(shape, np.uint8)
-        self._changed: Mask = np.zeros((-(-shape[0] // CELL), -(-shape[1] // CELL)), bool)
-        self._scratch: Grey = np.zeros((len(self._changed) * CELL // 2, self._changed.shape[1] * CELL), np.uint8)
+        self._grid = CellGrid(width, height)
+        self._reference: Grey = np.zeros((height, width), np.uint8)
+        self._changed, self._extent = self._grid.mask(), self._grid.frame
 
     def add(self, time: float, grey: Grey) -> None:
         self.history.append(GreyFrame(time, grey))
         self._compare()
 
     def changed_since_last_sample(self) -> Box:
-        return self._bounding_box(
-            self._differing_cells(self.history[-1].grey, self.history[-2].grey, MIN_CHANGE, self._frame)
-        )
+        return self._grid.bounding_box(self._grid.differing(self.history[-1].grey, self.history[-2].grey, MIN_CHANGE))
 
     def compensate(self, scroll: Scroll, fixed: list[Box]) -> None:
         """Scrolls the earlier samples too, so that scrolling text is stable, and only what came into view is new.
@@ -87,13 +83,13 @@ class ChangeDetector:
 
     def _compare(self) -> None:
         grey = self.history[-1].grey
-        self._changed = self._differing_cells(grey, self._reference, MIN_CHANGE, self._frame)
-        self._extent = self._bounding_box(self._changed)
+        self._changed = self._grid.differing(grey, self._reference, MIN_CHANGE)
+        self._extent = self._grid.bounding_box(self._changed)
 
     def has_changed_in(self, box: Box) -> bool:
         left, top, right, bottom = self._extent
         is_near = box[0] < right and left < box[2] and box[1] < bottom and top < box[3]
-        return is_near and bool(self._changed[_cell_slices(box)].any())
+        return is_near and bool(self._changed[cell_slices(box)].any())
 
     def update_reference(self, box: Box) -> None:
         """What is in `box` now has been read, and is no longer a change."""
@@ -111,31 +107,26 @@ class ChangeDetector:
         if not self._changed.any() or (self._needs_stability and len(self.history) < 2):
             return None
         grey = self.history[-1].grey
-        edges = EdgePoints.join([EdgePoints.find(grey, band) for band in self._changed_bands()])
+        edges = EdgePoints.join([EdgePoints.find(grey, band) for band in self._grid.bands(self._changed)])
         stable = self._stable(edges, strict=strict) if self._needs_stability else edges
         new_edges = stable.only(~stable.kept_in(self._reference))
-        counts, stable_counts, new_counts = (self._count_per_cell(some) for some in (edges, stable, new_edges))
+        counts, stable_counts, new_counts = (self._grid.count(some) for some in (edges, stable, new_edges))
         # In anything that moves, up to a third of the edges coincide by chance.
         is_stable = 2 * stable_counts >= counts
         is_new = is_stable & (new_counts >= MIN_CELL_POINTS)
         if self._needs_stability and len(self.history) > ONSET_SAMPLES and is_new.any():
             is_new &= self._is_not_drifting(new_edges, new_counts)
-        in_known = np.zeros_like(is_new)
-        if is_new.any():
-            for box in known:
-                in_known[_cell_slices(box)] = True
-            if self._needs_stability and (is_new & in_known).any():
-                is_new &= ~(in_known & self._is_background_motion(new_counts))
+        in_known = self._grid.mask(*known) if is_new.any() else self._grid.mask()
+        if self._needs_stability and (is_new & in_known).any():
+            is_new &= ~(in_known & self._is_background_motion(new_counts))
         new_edges = new_edges.only(is_new[new_edges.y // CELL, new_edges.x // CELL])
         moving = self._changed & ~is_new & (counts - stable_counts >= DENSE_POINTS)
         regions = self._regions(is_new, self._changed & (stable_counts >= MIN_CELL_POINTS), new_edges, in_known)
         textless = self._changed & is_stable & (is_new | (new_counts < MIN_CELL_POINTS))
-        for region in regions:
-            textless[_cell_slices(region)] = False
-        self._absorb_into_reference(textless)
+        self._absorb_into_reference(textless & ~self._grid.mask(*regions))
         regions = [_without_known_rows(region, new_edges, known) for region in regions]
         has_moving_text = np.count_nonzero(moving) >= MIN_MOVING_CELLS
-        return Proposals(regions, new_edges, self._bounding_box(moving) if has_moving_text else None)
+        return Proposals(regions, new_edges, self._grid.bounding_box(moving) if has_moving_text else None)
 
     def _stable(self, edges: EdgePoints, *, strict: bool) -> EdgePoints:
         samples, tolerance = (STRICT_STABLE_SAMPLES, STRICT_STABLE_TOLERANCE) if strict else (2, STABLE_TOLERANCE)
@@ -147,13 +138,11 @@ class ChangeDetector:
         """A slow pan is stable from one sample to the next too; but its edges neither appear at once nor stay."""
         sudden = new_edges.only(~new_edges.kept_in(self.history[-1 - ONSET_SAMPLES].grey))
         lasting = new_edges.only(new_edges.stable_in(self.history[0].grey, STABLE_TOLERANCE))
-        return (
-            np.maximum(self._count_per_cell(sudden), self._count_per_cell(lasting)) >= MIN_UNDRIFTING_SHARE * new_counts
-        )
+        return np.maximum(self._grid.count(sudden), self._grid.count(lasting)) >= MIN_UNDRIFTING_SHARE * new_counts
 
     def _is_background_motion(self, new_counts: NDArray[np.intp]) -> Mask:
         """Cells whose few new edges come with motion: a new letter would bring more."""
-        moves = self._differing_cells(self.history[-1].grey, self.history[-2].grey, MIN_MOTION, self._extent)
+        moves = self._grid.differing(self.history[-1].grey, self.history[-2].grey, MIN_MOTION, self._extent)
         return moves & (new_counts < DENSE_POINTS)
 
     def _absorb_into_reference(self, textless: Mask) -> None:
@@ -162,7 +151,7 @@ class ChangeDetector:
             return
         grey = self.history[-1].grey
         if self._needs_stability:
-            textless = textless & ~self._differing_cells(grey, self.history[0].grey, MIN_MOTION, self._extent)
+            textless = textless & ~self._grid.differing(grey, self.history[0].grey, MIN_MOTION, self._extent)
         if textless.any():
             mask = cv2.resize(textless.astype(np.uint8), None, fx=CELL, fy=CELL, interpolation=cv2.INTER_NEAREST)
             cv2.copyTo(grey, mask[: grey.shape[0], : grey.shape[1]], self._reference)
@@ -177,7 +166,7 @@ class ChangeDetector:
         for label in range(1, count):
             cells = is_new & (labels == label)
             may_be_text = (cells & in_known).any() or _looks_like_text(new_edges.only(owners == label))
-            if may_be_text and not self._is_scrolling(self._bounding_box(cells)):
+            if may_be_text and not self._is_scrolling(self._grid.bounding_box(cells)):
                 regions.append(self._widened_to_lines(cells, has_edges))
         return regions
 
@@ -192,46 +181,12 @@ class ChangeDetector:
 
     def _widened_to_lines(self, cells: Mask, has_edges: Mask) -> Box:
         """Around `cells`, widened along their rows for as long as edges go on."""
-        left, top, right, bottom = self._bounding_box(cells)
+        left, top, right, bottom = self._grid.bounding_box(cells)
         columns = np.flatnonzero((has_edges | cells)[top // CELL : -(-bottom // CELL)].any(axis=0))
         for run in np.split(columns, np.flatnonzero(np.diff(columns) > WORD_GAP_CELLS) + 1):
             if run[0] * CELL < right and left < (run[-1] + 1) * CELL:
                 left, right = min(left, int(run[0]) * CELL), max(right, int(run[-1] + 1) * CELL)
-        return intersection((left, top, right, bottom), self._frame)
-
-    def _changed_bands(self) -> list[Box]:
-        rows = np.flatnonzero(self._changed.any(axis=1))
-        bands = []
-        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
-            left, _, right, _ = self._bounding_box(self._changed[run[0] : run[-1] + 1])
-            bands.append((left, int(run[0]) * CELL, right, int(run[-1] + 1) * CELL))
-        return bands
-
-    def _bounding_box(self, cells: Mask) -> Box:
-        x, y, width, height = cv2.boundingRect(cells.astype(np.uint8))
-        return intersection((x * CELL, y * CELL, (x + width) * CELL, (y + height) * CELL), self._frame)
-
-    def _count_per_cell(self, edges: EdgePoints) -> NDArray[np.intp]:
-        cells = edges.y // CELL * self._changed.shape[1] + edges.x // CELL
-        return np.bincount(cells, minlength=self._changed.size).reshape(self._changed.shape)
-
-    def _differing_cells(self, a: Grey, b: Grey, levels: int, band: Box) -> Mask:
-        """Within the rows of `band`. This runs on every sample: it takes every second row, eight pixels at a time."""
-        rows, _ = _cell_slices(band)
-        a, b = (grey[rows.start * CELL : rows.stop * CELL : 2] for grey in (a, b))
-        scratch = self._scratch[rows.start * CELL // 2 : rows.stop * CELL // 2]
-        inside = scratch[: len(a), : a.shape[1]]
-        cv2.absdiff(a, b, inside)
-        cv2.threshold(inside, levels, 255, cv2.THRESH_BINARY, inside)
-        words = np.bitwise_or.reduce(scratch.view(np.uint64).reshape(rows.stop - rows.start, CELL // 2, -1), axis=1)
-        differing = np.zeros_like(self._changed)
-        differing[rows] = (words[:, ::2] | words[:, 1::2]) != 0
-        return differing
-
-
-def _cell_slices(box: Box) -> tuple[slice, slice]:
-    left, top, right, bottom = (max(0, side) for side in box)
-    return slice(top // CELL, -(-bottom // CELL)), slice(left // CELL, -(-right // CELL))
+        return intersection((left, top, right, bottom), self._grid.frame)
 
 
 def _without_known_rows(region: Box, new_edges: EdgePoints, known: list[Box]) -> Box:

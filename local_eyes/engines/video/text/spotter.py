@@ -36,7 +36,7 @@ class TextSpotter:
         self.shortest_seconds = interval * (STRICT_STABLE_SAMPLES if needs_stability else 1)
         self._frame: Box = (0, 0, width, height)
         self._interval = interval
-        self._changes = ChangeDetector((height, width), needs_stability=needs_stability)
+        self._changes = ChangeDetector(width, height, needs_stability=needs_stability)
         self._history = self._changes.history
         self._tracker = TextTracker(self._history)
         self._moving_since: float | None = None
@@ -74,11 +74,8 @@ class TextSpotter:
         visible = {track: track.line.box for track in self._tracker.tracks if track.lost_at is None}
         if len(self._history) < 2 or sum(map(self._changes.has_changed_in, visible.values())) < MIN_SCROLLED_LINES:
             return None
-        if not (
-            scroll := find_scroll(
-                self._history[-2].grey, self._history[-1].grey, self._changes.changed_since_last_sample()
-            )
-        ):
+        before, now = self._history[-2].grey, self._history[-1].grey
+        if not (scroll := find_scroll(before, now, self._changes.changed_since_last_sample())):
             return None
         # The beginnings of a log's lines are all alike, and scroll without a pixel changing.
         left, top, right, bottom = scroll.pane
@@ -117,11 +114,8 @@ class TextSpotter:
         """Whether the new edges all lie within a known clock or counter, which is then read without detection."""
         for track in self._tracker.tracks:
             timeline, box = track.timeline, grow(track.line.box, 2)
-            if (
-                not timeline.is_counter
-                or not self._tracker.is_recent(track, time)
-                or len(new_edges.inside(box)) < len(new_edges)
-            ):
+            is_running = timeline.is_counter and self._tracker.is_recent(track, time)
+            if not is_running or len(new_edges.inside(box)) < len(new_edges):
                 continue
             # Where a progress figure stops matters, so each of its values is read. A clock's need not be.
             is_endless = strings.is_clock(timeline.text) or timeline.steps > MAX_PROGRESS_STEPS
