@@ -95,7 +95,9 @@ def flatten(image: Image.Image) -> Image.Image:
     """Decode the current frame as a viewer would show it."""
     if image.width * image.height > MAX_PIXELS:
         raise _too_many_pixels()
-    image = ImageOps.exif_transpose(from_code_points(image))
+    image = from_code_points(image)
+    image = image.copy() if image.format == "TIFF" else image  # the next page is decoded into the same object
+    ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith(("I", "F")):
         image = _to_eight_bits(image)
     image = from_profile(image)

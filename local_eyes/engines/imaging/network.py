@@ -159,7 +159,12 @@ class Network:
         with _converting:
             self._recent_inputs[tuple((key, array.shape, array.dtype) for key, array in inputs.items())] = None
             request = idle_requests.pop() if idle_requests else network.create_infer_request()
-            request.start_async(inputs)
+            # Given arrays, the bindings take longer to convert them than a small network takes to run.
+            for key, array in inputs.items():
+                tensor = request.get_tensor(key) if isinstance(key, str) else request.get_input_tensor(key)
+                tensor.shape = array.shape
+                tensor.data[...] = array
+            request.start_async()
         request.wait()
         with _converting:
             outputs = [tensor.data.copy() for tensor in request.output_tensors]

@@ -1,6 +1,7 @@
 """Greedy CTC decoding: from a recogniser's probabilities, frame by frame, to characters that have a place."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ STRANGE, PERHAPS_MISSED = 0.5, 0.05
 # Of what is strange, this share of `FOREIGN` is worth a try by the multilingual recogniser.
 PERHAPS_FOREIGN = 0.25
 _STRANGE_KINDS = slice(Kind.UPTURNED, Kind.FOREIGN + 1)
+_SHIFTS = [kind if kind in (Kind.RAISED, Kind.LOWERED) else Kind.TEXT for kind in Kind]
 
 
 class Glyph(NamedTuple):
@@ -33,7 +35,7 @@ class Glyph(NamedTuple):
 
 
 def text_of(glyphs: Iterable[Glyph]) -> str:
-    return "".join(glyph.character for glyph in glyphs)
+    return "".join([glyph.character for glyph in glyphs])
 
 
 def share_of(kind: Kind, glyphs: list[Glyph]) -> float:
@@ -52,24 +54,24 @@ def _strange_kind(kinds: Floats) -> Kind:
 def decode(alphabet: str, chances: Floats, kinds: Floats | None = None) -> list[Glyph]:
     """Glyphs placed in frames. The alphabet starts with CTC's blank, and `chances` is used up."""
     best, frames = chances.argmax(1), np.arange(len(chances))
-    shifts = [Kind.TEXT] * len(chances)
+    likeliest_kinds = [Kind.TEXT.value] * len(chances)
     if kinds is not None:
         best[kinds[:, _STRANGE_KINDS].sum(1) > STRANGE] = alphabet.index(UNREAD)
-        shifts = [Kind(kind) if kind >= Kind.RAISED else Kind.TEXT for kind in kinds.argmax(1).tolist()]
+        likeliest_kinds = kinds.argmax(1).tolist()
     sure = chances[frames, best]
     # Clear the winners, their neighbours' spill and the blank, which leaves the true alternatives.
-    for winners in (best, np.roll(best, 1), np.roll(best, -1), 0):
-        chances[frames, winners] = 0
+    chances[frames, best] = chances[frames - 1, best] = chances[frames, best[frames - 1]] = chances[:, 0] = 0
     seconds, missed = chances.argmax(1).tolist(), chances.sum(1)
-    starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+    starts = [0, *((best[1:] != best[:-1]).nonzero()[0] + 1).tolist()]
     scores, codes, glyphs = np.where(best == 0, missed, sure).tolist(), best.tolist(), []
-    for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
-        peak, character = max(range(start, end), key=scores.__getitem__), alphabet[codes[start]]
+    for start, end in pairwise([*starts, len(best)]):
+        peak, character = scores.index(max(scores[start:end]), start), alphabet[codes[start]]
         if character == UNREAD and kinds is not None:
             glyphs.append(Glyph(UNREAD, start, end, 0.0, "", _strange_kind(kinds[start:end])))
         elif codes[start]:
             # A comma or full stop is low by nature.
-            shift = Kind.TEXT if character in ".," and shifts[peak] == Kind.LOWERED else shifts[peak]
+            shift = _SHIFTS[likeliest_kinds[peak]]
+            shift = Kind.TEXT if character in ".," and shift == Kind.LOWERED else shift
             glyphs.append(Glyph(character, start, end, scores[peak], alphabet[seconds[peak]], shift))
         elif scores[peak] > PERHAPS_MISSED:
             glyphs.append(Glyph("", peak, peak + 1, 1 - scores[peak], alphabet[seconds[peak]]))

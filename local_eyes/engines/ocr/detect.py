@@ -106,7 +106,8 @@ class Detector:
         small = _shrink(pixels, scale)
         heat = np.zeros(small.shape[:2], np.uint8)
         tiles = cut_tiles(small)
-        while some := list(islice(tiles, TILES_AT_ONCE)):
+        # A change of shape costs the runtime a quarter of a run. Ending on narrow tiles lets the workers end together.
+        while some := sorted(islice(tiles, TILES_AT_ONCE), key=lambda tile: -tile.pixels.size):
             for tile, tile_heat in zip(some, self.heat.each([tile.pixels for tile in some]), strict=True):
                 heat[tile.rows, tile.columns] = tile.answer(tile_heat)
         marked = (heat > TEXT_PIXEL).astype(np.uint8)

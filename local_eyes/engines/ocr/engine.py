@@ -70,8 +70,8 @@ class Engine:
             return as_line
         self.load_networks()
         pages = []
-        for view, found, patches in self.find_text(views.with_margin(pixels)):
-            pieces = without_noise(self.recognise(view.pixels, patches))
+        for page in self.find_pages(views.with_margin(pixels)):
+            view, found, pieces = self.read_upright(*page)
             pieces = signs.in_their_places(pieces, self.read_marks(view.pixels, found, pieces))
             pages.append((view, in_their_scripts(pieces)))
         return pages if any(piece.line.text for _, pieces in pages for piece in pieces) else as_line or pages
@@ -91,26 +91,29 @@ class Engine:
         found = survey(grey(view.pixels))
         return found, self.detector.find_cores(view.pixels, found.scale)
 
-    def find_text(self, whole: View) -> Iterator[tuple[View, Survey, list[Patch]]]:
-        """Detection, deskewing and box fitting, for one page or for two facing ones."""
+    def find_pages(self, whole: View) -> Iterator[tuple[View, Survey, list[Core]]]:
+        """One page, or two facing ones."""
         found, cores = self.detect(whole)
         for page in views.facing_pages(whole, cores):
-            view = page
-            if page is not whole:
-                found, cores = self.detect(page)
-            if turn := views.levelling_turn(cores):
-                found, cores = self.detect(view := page.turned(turn))
-            patches = self.fitter.fit(view.pixels, cores)
-            if self._is_upturned(patches):
-                found, cores = self.detect(view := page.turned(turn + 180))
-                patches = self.fitter.fit(view.pixels, cores)
-            yield view, found, patches
+            yield (page, found, cores) if page is whole else (page, *self.detect(page))
 
-    def _is_upturned(self, patches: list[Patch]) -> bool:
-        """The readings are remembered, so an upright page of prose pays nothing for this."""
-        level = _longest_first([patch for patch in patches if patch.to_picture is None] or patches)[:UPTURNED_SAMPLE]
-        shares = in_parallel(lambda patch: share_of(Kind.UPTURNED, self.cascade.read_by_shape(patch)[0]), level)
-        return sum(shares) > UPTURNED_SHARE * len(shares)
+    def read_upright(self, page: View, found: Survey, cores: list[Core]) -> tuple[View, Survey, list[Piece]]:
+        view, turn = page, views.levelling_turn(cores)
+        for degrees in (turn, turn + 180):
+            if degrees:
+                found, cores = self.detect(view := page.turned(degrees))
+            patches = self.fitter.fit(view.pixels, cores)
+            pieces, rest = self.grids.read(view.pixels, patches)
+            if degrees != turn or not self._is_upturned(patches, rest):
+                break
+        return view, found, without_noise(pieces + [piece for found in self.recognise_each(rest) for piece in found])
+
+    def _is_upturned(self, patches: list[Patch], off_grid: list[Patch]) -> bool:
+        """What was read on a grid is upright. Other readings are remembered, so an upright page pays nothing."""
+        sample = _longest_first([patch for patch in patches if patch.to_picture is None] or patches)[:UPTURNED_SAMPLE]
+        unknown = [patch for patch in sample if patch in off_grid]
+        shares = in_parallel(lambda patch: share_of(Kind.UPTURNED, self.cascade.read_by_shape(patch)[0]), unknown)
+        return sum(shares) > UPTURNED_SHARE * len(sample)
 
     def recognise(self, pixels: Pixels, patches: list[Patch]) -> list[Piece]:
         """Monospace text is read on its grid, and the rest line by line."""

@@ -1,32 +1,40 @@
 """Telling ink from the background that it lies on."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.pixels import Pixels
-
-_MEAN_OF_CHANNELS = np.full((1, 3), 1 / 3)
 
 
 def grey(pixels: Pixels) -> Pixels:
     """The plain mean of the channels, since blue text counts as much as green."""
-    return np.asarray(cv2.transform(pixels, _MEAN_OF_CHANNELS), np.uint8)
+    # A box filter along the bytes of each row takes half the time of `cv2.transform`.
+    means = cv2.blur(pixels.reshape(len(pixels), -1), (3, 1)).reshape(pixels.shape)
+    return np.asarray(cv2.extractChannel(means, 1), np.uint8)
+
+
+def histogram(shade: Pixels) -> NDArray[np.float32]:
+    """How many pixels have each of the 256 levels."""
+    return np.asarray(cv2.calcHist([shade.reshape(1, -1)], [0], None, [256], [0, 256]), np.float32).ravel()
 
 
 def paper_colour(pixels: Pixels) -> Pixels:
     """The most common colour. A median would drift towards the ink where text is bold or small."""
     levels = grey(pixels).ravel() >> 2
-    typical = np.flatnonzero(levels == np.bincount(levels).argmax())
+    typical = (levels == int(histogram(levels).argmax())).nonzero()[0]
     sample = np.sort(pixels[np.divmod(typical[:: 1 + len(typical) // 32], pixels.shape[1])], axis=0)
     return np.asarray(sample[len(sample) // 2], np.uint8)
 
 
 def distance_from(pixels: Pixels, paper: Pixels) -> Pixels:
     """How far each pixel is from one colour, in grey levels."""
-    return grey(np.asarray(cv2.absdiff(pixels, np.array([*paper, 0], np.float64)), np.uint8))
+    return grey(np.asarray(cv2.absdiff(pixels, np.array([*paper.tolist(), 0.0])), np.uint8))
 
 
 def stretches(marked: list[bool]) -> list[tuple[int, int]]:
     """The start and end of each run of True."""
-    edges = np.flatnonzero(np.diff([False, *marked, False])).tolist()
+    edges = [index for index, (one, other) in enumerate(pairwise([False, *marked, False])) if one != other]
     return list(zip(edges[::2], edges[1::2], strict=True))

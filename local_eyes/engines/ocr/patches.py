@@ -24,7 +24,7 @@ from local_eyes.engines.ocr.blobs import (
     touching_letters,
 )
 from local_eyes.engines.ocr.detect import CORE_SHRINK, Core
-from local_eyes.engines.ocr.ink import distance_from, grey, paper_colour, stretches
+from local_eyes.engines.ocr.ink import distance_from, grey, histogram, paper_colour, stretches
 from local_eyes.engines.ocr.memo import Memo, content_key
 from local_eyes.engines.page.lines import map_box
 
@@ -86,7 +86,7 @@ class Patch:
         """Whether this was drawn on a screen, where the background is one exact colour right up to the letters."""
         if self.background is None:
             return False
-        shades = np.bincount(grey(crop(self.pixels, grow(self.box, 1))).ravel())
+        shades = histogram(grey(crop(self.pixels, grow(self.box, 1))))
         if np.count_nonzero(shades) <= 2 and height(self.box) > TALLEST_BITMAP_FONT:
             return False  # a scan in black and white
         usual = int(shades.argmax())
@@ -104,11 +104,9 @@ class Patch:
 
 def _around(core: Core, pixels: Pixels, margins: tuple[float, float] = (0, 0)) -> Box:
     reach_x, reach_y = core.length / 2 + margins[0] * core.margin, core.thickness / 2 + margins[1] * core.margin
-    left, top = (
-        min(max(0, round(edge)), size - 1)
-        for edge, size in zip((core.x - reach_x, core.y - reach_y), pixels.shape[1::-1], strict=True)
-    )
-    right, bottom = min(pixels.shape[1], round(core.x + reach_x)), min(pixels.shape[0], round(core.y + reach_y))
+    tall, wide = pixels.shape[:2]
+    left, top = min(max(0, round(core.x - reach_x)), wide - 1), min(max(0, round(core.y - reach_y)), tall - 1)
+    right, bottom = min(wide, round(core.x + reach_x)), min(tall, round(core.y + reach_y))
     return left, top, max(right, left + 1), max(bottom, top + 1)
 
 
@@ -146,7 +144,9 @@ def _is_plain(part: Pixels, background: Pixels) -> bool:
     """Whether text lies on one colour. Over a photograph, ink cannot be told from background by colour."""
     distance = distance_from(part, background)
     rim = np.concatenate([distance[0], distance[-1], distance[:, 0], distance[:, -1]])
-    return bool((rim <= PAPER_GRAIN).mean() > PLAIN_RIM or (distance == 0).mean() > PLAIN_AREA)
+    if np.count_nonzero(rim <= PAPER_GRAIN) > PLAIN_RIM * rim.size:
+        return True
+    return bool(np.count_nonzero(distance == 0) > PLAIN_AREA * distance.size)
 
 
 def _stack_in(pixels: Pixels, core: Core) -> list[Patch]:

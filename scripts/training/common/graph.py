@@ -34,16 +34,20 @@ class Graph:
     def of_kind(self, kind):
         return [node for node in self.nodes if node.op_type == kind]
 
+    def maker(self, name):
+        """The node that computes a value. None for an input or a constant."""
+        node = next((node for node in self.nodes if name in node.output), None)
+        return self.maker(node.input[0]) if node and node.op_type == "Identity" else node
+
     def float_weights(self, convolution):
         """A convolution's weight and bias, with what `quantise` did to them undone."""
-        makers = {output: node for node in self.nodes for output in node.output}
         source, name, *bias = convolution.input
         if name in self.constants:
             weights = self.constants[name]
         else:
-            whole, steps = (self.constants[part] for part in makers[name].input[:2])
+            whole, steps = (self.constants[part] for part in self.maker(name).input[:2])
             weights = whole * steps.reshape(-1, 1, 1, 1)
-            balancing = makers.get(makers[makers[source].input[0]].input[0])
+            balancing = self.maker(self.maker(self.maker(source).input[0]).input[0])
             if balancing and balancing.op_type == "Mul" and balancing.input[1] in self.constants:
                 weights = weights * self.constants[balancing.input[1]]
         return weights.astype(np.float32), self.constants[bias[0]] if bias else np.zeros(len(weights), np.float32)

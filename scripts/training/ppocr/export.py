@@ -17,6 +17,7 @@ from local_eyes.engines.ocr.strips import colour_strip
 from local_eyes.engines.ocr.tiles import TILE_HEIGHT
 from scripts.training.common.export import stamp
 from scripts.training.common.graph import Graph
+from scripts.training.ppocr.rewrites import streamline
 from scripts.training.quick.data import MIX
 from scripts.training.text.drawn_lines import draw_line
 from scripts.training.text.line_texts import Material
@@ -60,6 +61,7 @@ def prepare_detector(source, target, pictures):
         )
 
     graph.quantise(pictures, is_heavy)
+    streamline(graph)
     onnx.save(graph.build(graph.outputs), target / "detector.onnx")
 
 
