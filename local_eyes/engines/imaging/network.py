@@ -4,7 +4,8 @@ import ctypes
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from functools import cache
@@ -15,20 +16,23 @@ from weakref import WeakSet
 import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
 from local_eyes.engines.imaging import compiled
 
 Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
+Outputs = list[NDArray[Any]]
+"""Every output of a run, in the file's order."""
+# A request under way, and the list that it returns to.
+_Run = tuple[Any, list[Any]]
 # An input's name or place, its shape and its type.
 _Input = tuple[str | int, tuple[int, ...], np.dtype[Any]]
 
 CORES = min(8, os.cpu_count() or 1)
 # Runs in flight at once. Each has its own activations and kernels, over 100 MB for OCR, so further cores go into
-# making each run quicker instead. One more worker keeps them fed.
+# making each run quicker instead.
 STREAMS = min(2, CORES)
-WORKERS = STREAMS + 1
+# Runs that are queued, so that no stream waits for Python.
+RUNS_AHEAD = 4 * STREAMS
 # Input sizes that one screenshot brings to one network.
 WARM_SHAPES = 8
 
@@ -82,19 +86,7 @@ def _compile(weights: Path, options: dict[str, Any]) -> Any:
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(WORKERS, thread_name_prefix="network")
-
-
-@cache
-def _maths_libraries() -> Any:
-    return ThreadpoolController().select(user_api="blas")
-
-
-def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
-    """Apply `work` to every item on the shared workers, keeping their order. `work` must not call this again."""
-    # BLAS's own threads would spin and fight the workers, at more than twice the cost.
-    with _maths_libraries().limit(limits=1):
-        return list(_pool().map(work, items))
+    return ThreadPoolExecutor(STREAMS, thread_name_prefix="network")
 
 
 def in_background(work: Callable[[], object]) -> None:
@@ -115,7 +107,7 @@ def loaded_networks() -> list["Network"]:
 class Network:
     """An ONNX file, compiled on first use and safe to run from any thread.
 
-    With `many_small`, each run takes half the cores, which suits many inputs given to `in_parallel`, or a tiny network.
+    With `many_small`, each run takes half the cores, which suits many inputs given to `run_each`, or a tiny network.
     Otherwise each run takes all cores.
     """
 
@@ -150,11 +142,24 @@ class Network:
         if not self._loaded:
             in_background(self.load)
 
-    def run(self, *inputs: NDArray[Any], **named: NDArray[Any]) -> list[NDArray[Any]]:
-        """Every output, in the file's order, for inputs given either in order or by name."""
-        return self._run(dict(named or enumerate(inputs)))
+    def run(self, *inputs: NDArray[Any], **named: NDArray[Any]) -> Outputs:
+        """For inputs given either in order or by name."""
+        return self._finish(*self._start(dict(named or enumerate(inputs))))
 
-    def _run(self, inputs: dict[Any, NDArray[Any]]) -> list[NDArray[Any]]:
+    def run_each(
+        self, items: Iterable[Item], to_input: Callable[[Item], NDArray[Any]]
+    ) -> Iterator[tuple[Item, Outputs]]:
+        """Each item with its outputs, in order. The runs overlap with making later inputs and using earlier outputs."""
+        started: deque[tuple[Item, _Run]] = deque()
+        for item in items:
+            started.append((item, self._start({0: to_input(item)})))
+            if len(started) > RUNS_AHEAD:
+                first, run = started.popleft()
+                yield first, self._finish(*run)
+        for item, run in started:
+            yield item, self._finish(*run)
+
+    def _start(self, inputs: dict[Any, NDArray[Any]]) -> _Run:
         network, idle_requests = self.load()
         with _converting:
             self._recent_inputs[tuple((key, array.shape, array.dtype) for key, array in inputs.items())] = None
@@ -165,6 +170,10 @@ class Network:
                 tensor.shape = array.shape
                 tensor.data[...] = array
             request.start_async()
+        return request, idle_requests
+
+    @staticmethod
+    def _finish(request: Any, idle_requests: list[Any]) -> Outputs:
         request.wait()
         with _converting:
             outputs = [tensor.data.copy() for tensor in request.output_tensors]
@@ -191,4 +200,5 @@ class Network:
                 return
             with suppress(RuntimeError):  # not every network takes zeros
                 blank = {key: np.zeros(shape, kind) for key, shape, kind in inputs}
-                in_parallel(self._run, [blank] * STREAMS)
+                for run in [self._start(blank) for _ in range(STREAMS)]:
+                    self._finish(*run)

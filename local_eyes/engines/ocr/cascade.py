@@ -1,7 +1,7 @@
 """The best reading of a patch at the least cost: the quick recogniser, and another only where that one is at a loss."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
 
@@ -10,7 +10,7 @@ from local_eyes.engines.ocr.alphabets import AN_ICON, LATIN, MULTILINGUAL, Kind
 from local_eyes.engines.ocr.ctc import Glyph, share_of, text_of
 from local_eyes.engines.ocr.fusion import SAME_MARKS, STROKES, fused, told_by_shape
 from local_eyes.engines.ocr.patches import Patch, widest_gap
-from local_eyes.engines.ocr.recognisers import FullRecogniser, LineRecogniser
+from local_eyes.engines.ocr.recognisers import FullRecogniser, LineRecogniser, Query
 from local_eyes.engines.ocr.scripts import NOT_LATIN
 from local_eyes.engines.page.lines import UNREAD
 
@@ -165,7 +165,41 @@ def _with_latin_words(glyphs: list[Glyph], quick: list[Glyph]) -> list[Glyph]:
     return glyphs
 
 
+def _query(patch: Patch, glyphs: list[Glyph], start: int, end: int) -> Query:
+    unread = sum(glyph.right - glyph.left for glyph in glyphs[start:end] if glyph.character == UNREAD)
+    # An unread stretch has about two Latin letters, or one ideograph of twice their width, to its height.
+    characters = len(text_of(glyphs[start:end])) + 2 * unread / height(patch.box)
+    return Query(_part(patch, glyphs, start, end), characters, rare=bool(unread))
+
+
+def _better_of(glyphs: list[Glyph], full: list[Glyph], query: Query) -> list[Glyph]:
+    if not query.rare:
+        return fused(glyphs, full, crisp=query.patch.crisp) if text_of(full) else glyphs
+    return full if _mean_confidence(full) > BELIEVABLE_NAME or UNREAD not in text_of(glyphs).split() else glyphs
+
+
+def _with_headroom(patch: Patch) -> Patch:
+    left, top, right, bottom = patch.box
+    return replace(patch, box=(left, max(0, top - height(patch.box) // 2), right, bottom + height(patch.box) // 2))
+
+
+@dataclass
+class Hypothesis:
+    """The best reading of a patch so far."""
+
+    patch: Patch
+    glyphs: list[Glyph]
+    latin: bool = True
+    """Whether the glyphs are the quick recogniser's."""
+
+    @property
+    def upturned_share(self) -> float:
+        return share_of(Kind.UPTURNED, self.glyphs)
+
+
 class Cascade:
+    """Each step takes all the patches, which keeps a network busy while Python prepares and decodes."""
+
     def __init__(self) -> None:
         self.quick = LineRecogniser("quick.onnx", LATIN)
         self.multilingual = LineRecogniser("multilingual.onnx", MULTILINGUAL)
@@ -173,41 +207,39 @@ class Cascade:
 
     def forget(self) -> None:
         for recogniser in (self.quick, self.multilingual, self.full):
-            recogniser.readings.clear()
+            recogniser.decoded.clear()
 
-    def read(self, patch: Patch) -> tuple[Patch, list[Glyph]]:
-        """The patch, turned over if it was upside down, and its glyphs from left to right."""
-        glyphs, latin = self.read_by_shape(patch)
-        if share_of(Kind.UPTURNED, glyphs) > UPTURNED_SHARE:
-            turned = patch.turned_over()
-            if share_of(Kind.UPTURNED, (other := self.read_by_shape(turned))[0]) <= UPTURNED_SHARE:
-                patch, (glyphs, latin) = turned, other
-        glyphs = (
-            _with_ties_as_usual(_with_narrow_spaces(glyphs, patch)) if patch.crisp else _with_wear_allowed_for(glyphs)
-        )
-        for start, end in reversed(_doubtful(glyphs, patch, latin=latin)):
-            glyphs[start:end] = self._read_again(_part(patch, glyphs, start, end), glyphs[start:end])
-        return patch, glyphs
+    def read(self, patches: list[Patch]) -> list[Hypothesis]:
+        """A patch is turned over if it was upside down. Its glyphs run from left to right."""
+        lines = self._upright(self.read_by_shape(patches))
+        for line in lines:
+            if line.patch.crisp:
+                line.glyphs = _with_ties_as_usual(_with_narrow_spaces(line.glyphs, line.patch))
+            else:
+                line.glyphs = _with_wear_allowed_for(line.glyphs)
+        # From the right, so that replacing a span leaves the others where they were.
+        spans = [(line, span) for line in lines for span in _doubtful(line.glyphs, line.patch, latin=line.latin)[::-1]]
+        queries = [_query(line.patch, line.glyphs, *span) for line, span in spans]
+        for (line, (start, end)), query, full in zip(spans, queries, self.full.read(queries), strict=True):
+            line.glyphs[start:end] = _better_of(line.glyphs[start:end], full, query)
+        return lines
 
-    def read_by_shape(self, patch: Patch) -> tuple[list[Glyph], bool]:
-        """The glyphs, and whether they are the quick recogniser's."""
-        glyphs = self.quick.read(patch)
-        least = 0 if patch.crisp else WORN_FOREIGN_SHARE
-        if share_of(Kind.FOREIGN, glyphs) > least:
-            others = self.multilingual.read(patch)
-            if _mean_confidence(others) < BELIEVABLE_SCRIPT and height(patch.box) < FLAT_WORD_PIXELS:
-                left, top, right, bottom = patch.box
-                roomy = left, max(0, top - height(patch.box) // 2), right, bottom + height(patch.box) // 2
-                others = max(others, self.multilingual.read(replace(patch, box=roomy)), key=_mean_confidence)
-            if _is_other_script(others, patch):
-                return _with_latin_words(_without_echoes(others, patch), glyphs), False
-        return glyphs, True
+    def read_by_shape(self, patches: list[Patch]) -> list[Hypothesis]:
+        lines = list(map(Hypothesis, patches, self.quick.read(patches)))
+        foreign = [
+            line
+            for line in lines
+            if share_of(Kind.FOREIGN, line.glyphs) > (0 if line.patch.crisp else WORN_FOREIGN_SHARE)
+        ]
+        for line, glyphs in zip(foreign, self.multilingual.read(line.patch for line in foreign), strict=True):
+            if _mean_confidence(glyphs) < BELIEVABLE_SCRIPT and height(line.patch.box) < FLAT_WORD_PIXELS:
+                glyphs = max(glyphs, *self.multilingual.read([_with_headroom(line.patch)]), key=_mean_confidence)
+            if _is_other_script(glyphs, line.patch):
+                line.glyphs, line.latin = _with_latin_words(_without_echoes(glyphs, line.patch), line.glyphs), False
+        return lines
 
-    def _read_again(self, part: Patch, glyphs: list[Glyph]) -> list[Glyph]:
-        unread = sum(glyph.right - glyph.left for glyph in glyphs if glyph.character == UNREAD)
-        # An unread stretch has about two Latin letters, or one ideograph of twice their width, to its height.
-        others = self.full.read(part, len(text_of(glyphs)) + 2 * unread / height(part.box), rare=bool(unread))
-        if not unread:
-            return fused(glyphs, others, crisp=part.crisp) if text_of(others) else glyphs
-        believable = _mean_confidence(others) > BELIEVABLE_NAME
-        return others if believable or UNREAD not in text_of(glyphs).split() else glyphs
+    def _upright(self, lines: list[Hypothesis]) -> list[Hypothesis]:
+        upturned = [line.patch for line in lines if line.upturned_share > UPTURNED_SHARE]
+        turned = zip(upturned, self.read_by_shape([patch.turned_over() for patch in upturned]), strict=True)
+        better = {patch: line for patch, line in turned if line.upturned_share <= UPTURNED_SHARE}
+        return [better.get(line.patch, line) for line in lines]

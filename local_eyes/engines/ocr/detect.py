@@ -1,6 +1,7 @@
 """Finding where text is, with the PP-OCRv6 detector."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -98,15 +99,16 @@ class Detector:
         self.network = Network(WEIGHTS / "detector.onnx", many_small=True)
         self.heat = Memo(self._heat, TILES_KEPT)
 
-    def _heat(self, tile: Pixels) -> Pixels:
-        return np.asarray(self.network.run(_with_faint_marks_raised(tile)[None])[0][0, 0] * 255, np.uint8)
+    def _heat(self, tiles: Iterator[Pixels]) -> Iterator[Pixels]:
+        for _, (heat,) in self.network.run_each(tiles, lambda tile: _with_faint_marks_raised(tile)[None]):
+            yield np.asarray(heat[0, 0] * 255, np.uint8)
 
     def _cores_at(self, pixels: Pixels, scale: float) -> list[Core]:
         """Tiles are joined as heat maps, before any line exists, so a seam cannot lose or double one."""
         small = _shrink(pixels, scale)
         heat = np.zeros(small.shape[:2], np.uint8)
         tiles = cut_tiles(small)
-        # A change of shape costs the runtime a quarter of a run. Ending on narrow tiles lets the workers end together.
+        # A change of shape costs the runtime a quarter of a run. Ending on narrow tiles lets the streams end together.
         while some := sorted(islice(tiles, TILES_AT_ONCE), key=lambda tile: -tile.pixels.size):
             for tile, tile_heat in zip(some, self.heat.each([tile.pixels for tile in some]), strict=True):
                 heat[tile.rows, tile.columns] = tile.answer(tile_heat)

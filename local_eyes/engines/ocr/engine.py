@@ -1,17 +1,15 @@
 """The OCR engine. It owns the networks and their caches, and a picture goes through its stages once, forwards."""
 
 from collections.abc import Hashable, Iterator
+from itertools import islice
 
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, width
-from local_eyes.engines.imaging.network import in_parallel
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr import signs, views
-from local_eyes.engines.ocr.alphabets import Kind
 from local_eyes.engines.ocr.assembly import assemble
 from local_eyes.engines.ocr.cascade import Cascade
-from local_eyes.engines.ocr.ctc import share_of
 from local_eyes.engines.ocr.detect import Core, Detector
 from local_eyes.engines.ocr.doubts import without_noise
 from local_eyes.engines.ocr.ink import grey
@@ -20,7 +18,7 @@ from local_eyes.engines.ocr.model import Piece
 from local_eyes.engines.ocr.monospace.classifier import CellClassifier
 from local_eyes.engines.ocr.monospace.grid import GridReader
 from local_eyes.engines.ocr.patches import BoxFitter, Patch, patch_in, runs_in_crop
-from local_eyes.engines.ocr.recognisers import READINGS_KEPT
+from local_eyes.engines.ocr.recognisers import READINGS_KEPT, Query
 from local_eyes.engines.ocr.scale import Survey, survey
 from local_eyes.engines.ocr.scripts import in_their_scripts
 from local_eyes.engines.ocr.views import View
@@ -34,6 +32,8 @@ SMALLEST_SIDE = 5
 SURE_CROP = 0.85
 # So many of the longest lines tell whether a page is upside down, if this share of them is.
 UPTURNED_SAMPLE, UPTURNED_SHARE = 6, 0.5
+# Their strips are held together.
+LINES_AT_ONCE = 256
 
 
 def _surroundings_key(patch: Patch) -> Hashable:
@@ -52,8 +52,8 @@ class Engine:
 
     def __init__(self) -> None:
         self.detector, self.fitter, self.cascade = Detector(), BoxFitter(), Cascade()
-        self.grids = GridReader(CellClassifier(), self.cascade.quick, self._second_opinion)
-        self._pieces = Memo(self._recognised, READINGS_KEPT, _surroundings_key)
+        self.grids = GridReader(CellClassifier(), self.cascade.quick, self._second_opinions)
+        self._pieces = Memo(self._recognise, READINGS_KEPT, _surroundings_key)
 
     def load_networks(self) -> None:
         """Start on those that most pictures need. Whatever the caller does next overlaps with it."""
@@ -112,7 +112,7 @@ class Engine:
         """What was read on a grid is upright. Other readings are remembered, so an upright page pays nothing."""
         sample = _longest_first([patch for patch in patches if patch.to_picture is None] or patches)[:UPTURNED_SAMPLE]
         unknown = [patch for patch in sample if patch in off_grid]
-        shares = in_parallel(lambda patch: share_of(Kind.UPTURNED, self.cascade.read_by_shape(patch)[0]), unknown)
+        shares = (line.upturned_share for line in self.cascade.read_by_shape(unknown))
         return sum(shares) > UPTURNED_SHARE * len(sample)
 
     def recognise(self, pixels: Pixels, patches: list[Patch]) -> list[Piece]:
@@ -121,29 +121,36 @@ class Engine:
         return pieces + [piece for found in self.recognise_each(rest) for piece in found]
 
     def recognise_each(self, patches: list[Patch]) -> list[list[Piece]]:
-        order = _longest_first(patches)  # Ending on short lines lets the workers finish together.
+        order = _longest_first(patches)  # The runtime is quickest when inputs of one width follow each other.
         pieces = dict(zip(order, self._pieces.each(order), strict=True))
         return [pieces[patch] for patch in patches]
 
-    def _recognised(self, patch: Patch) -> list[Piece]:
-        patch, glyphs = self.cascade.read(patch)
-        return [piece.mapped(patch.to_picture) for piece in assemble(patch, glyphs)]
+    def _recognise(self, patches: Iterator[Patch]) -> Iterator[list[Piece]]:
+        while some := list(islice(patches, LINES_AT_ONCE)):
+            for line in self.cascade.read(some):
+                yield [piece.mapped(line.patch.to_picture) for piece in assemble(line.patch, line.glyphs)]
 
-    def _second_opinion(self, patch: Patch, text: str) -> list[Piece]:
+    def _second_opinions(self, questions: list[tuple[Patch, str]]) -> list[list[Piece]]:
         """On cells that were unsure. The quick recogniser goes by shape too, and would make the same mistake."""
-        if UNREAD in text:
-            return self._pieces.one(patch)
-        return assemble(patch, self.cascade.full.read(patch, len(text), rare=False))
+        unread = [patch for patch, text in questions if UNREAD in text]
+        queries = [Query(patch, len(text), rare=False) for patch, text in questions if UNREAD not in text]
+        opinions = dict(zip(unread, self.recognise_each(unread), strict=True))
+        for query, glyphs in zip(queries, self.cascade.full.read(queries), strict=True):
+            opinions[query.patch] = assemble(query.patch, glyphs)
+        return [opinions[patch] for patch, _ in questions]
 
     def read_marks(self, pixels: Pixels, found: Survey, pieces: list[Piece]) -> list[Piece]:
-        def read(mark: Patch, tall: int) -> list[Piece]:
-            if dash := signs.as_dash(mark, tall):
-                return [dash]
-            glyphs = self.cascade.quick.read(mark)
-            return assemble(mark, glyphs) if signs.is_sign(mark, tall, glyphs) else []
-
         marks = signs.find_marks(pixels, found.shapes, pieces)
-        return [piece for pieces in in_parallel(lambda mark: read(*mark), marks) for piece in pieces]
+        dashes = {mark: signs.as_dash(mark, tall) for mark, tall in marks}
+        others = [mark for mark, dash in dashes.items() if not dash]
+        glyphs = dict(zip(others, self.cascade.quick.read(others), strict=True))
+        read = []
+        for mark, tall in marks:
+            if dash := dashes[mark]:
+                read.append(dash)
+            elif signs.is_sign(mark, tall, glyphs[mark]):
+                read += assemble(mark, glyphs[mark])
+        return read
 
     def read_box(self, pixels: Pixels, box: Box) -> list[Piece]:
         inside = intersection(box, (0, 0, pixels.shape[1], len(pixels)))

@@ -2,14 +2,14 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 from xxhash import xxh3_128_digest
 
-from local_eyes.engines.imaging.network import in_parallel
 from local_eyes.engines.imaging.pixels import Pixels
 
 Outcome = TypeVar("Outcome")
@@ -22,12 +22,41 @@ def content_key(pixels: Pixels) -> Hashable:
 
 
 class Memo(Generic[Outcome]):
-    """A pure function with its latest results kept, by default by the content of its one array."""
+    """A pure function of each of many inputs, with its latest results kept, by default by an array's content."""
 
-    def __init__(self, work: Callable[..., Outcome], capacity: int, key: Callable[..., Hashable] = content_key) -> None:
-        # With a condition, a result that another thread is working on is waited for.
-        self.one = cached(LRUCache[Hashable, Outcome](capacity), key, condition=threading.Condition())(work)
-        self.clear = self.one.cache_clear
+    def __init__(
+        self,
+        work: Callable[[Iterator[Any]], Iterable[Outcome]],
+        capacity: int,
+        key: Callable[[Any], Hashable] = content_key,
+    ) -> None:
+        """`work` is given the inputs that are new, and gives a result for each, in their order."""
+        self._work, self._key = work, key
+        self._kept: LRUCache[Hashable, Outcome] = LRUCache(capacity)
+        # Held during the work, so that a result that another thread is working on is waited for.
+        self._lock = threading.Lock()
 
-    def each(self, inputs: Sequence[Any]) -> list[Outcome]:
-        return in_parallel(self.one, inputs)
+    def each(self, inputs: Iterable[Any]) -> list[Outcome]:
+        """Inputs are drawn only as `work` asks for them, so making them overlaps with the networks' runs."""
+        keys: list[Hashable] = []
+        results: dict[Hashable, Any] = {}
+        awaited: deque[Hashable] = deque()
+
+        def new_inputs() -> Iterator[Any]:
+            for item in inputs:
+                keys.append(key := self._key(item))
+                if key not in results:
+                    results[key] = self._kept.get(key)
+                    if results[key] is None:
+                        awaited.append(key)
+                        yield item
+
+        with self._lock:
+            for result in self._work(new_inputs()):
+                key = awaited.popleft()
+                results[key] = self._kept[key] = result
+        return [results[key] for key in keys]
+
+    def clear(self) -> None:
+        with self._lock:
+            self._kept.clear()

@@ -269,20 +269,27 @@ def _joined(patches: list[Patch], pixels: Pixels) -> list[Patch]:
     return joined + [patch for patch in patches if patch.to_picture is not None]
 
 
+_Fit = tuple[Box, Pixels | None]
+
+
 class BoxFitter:
     def __init__(self) -> None:
-        self.fitted = Memo(self._fitted, CORES_KEPT, lambda _, core, bands: (core, bands))
+        self.fitted = Memo(self._fit, CORES_KEPT, lambda job: job[1:])
 
     @staticmethod
-    def _fitted(pixels: Pixels, core: Core, bands: Hashable) -> list[tuple[Box, Pixels | None]]:
-        return [(patch.box, patch.background) for patch in _patches_of(pixels, core)]
+    def _fit(jobs: Iterator[tuple[Pixels, Core, Hashable]]) -> Iterator[list[_Fit]]:
+        return ([(patch.box, patch.background) for patch in _patches_of(pixels, core)] for pixels, core, _ in jobs)
 
     def fit(self, pixels: Pixels, cores: list[Core]) -> list[Patch]:
         """One patch a run of text."""
         bands = [content_key(pixels[top : top + BAND_ROWS]) for top in range(0, len(pixels), BAND_ROWS)]
-        patches = [patch for core in cores if core.angle for patch in _patches_of(pixels, core)]
-        for core in (core for core in cores if not core.angle):
+
+        def surroundings(core: Core) -> Hashable:
             reach = (0.5 + CORE_SHRINK) * core.thickness
-            near = bands[max(0, int(core.y - reach)) // BAND_ROWS : int(core.y + reach + 1) // BAND_ROWS + 1]
-            patches += [Patch(pixels, *found) for found in self.fitted.one(pixels, core, (len(pixels), *near))]
-        return _joined(patches, pixels)
+            return len(pixels), *bands[
+                max(0, int(core.y - reach)) // BAND_ROWS : int(core.y + reach + 1) // BAND_ROWS + 1
+            ]
+
+        leaning = [patch for core in cores if core.angle for patch in _patches_of(pixels, core)]
+        level = self.fitted.each((pixels, core, surroundings(core)) for core in cores if not core.angle)
+        return _joined(leaning + [Patch(pixels, *fit) for fits in level for fit in fits], pixels)

@@ -1,9 +1,13 @@
 """The networks that read a line: our two small ones, and PP-OCRv6's, which is called the full recogniser."""
 
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import tee
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from local_eyes.engines.imaging.network import Network, padded
 from local_eyes.engines.imaging.pixels import Pixels
@@ -24,22 +28,42 @@ FIRST_RARE_CODE = 0x2100
 RUNNING_MARGIN, LEAST_SCORE = 6, 40
 
 
+Decoded = tuple[list[Glyph], int]
+"""Glyphs placed in frames, and the number of frames."""
+
+
 class LineRecogniser:
     """Reads by shape, in an eighth of the full recogniser's time, and marks what it cannot name."""
 
     def __init__(self, file: str, alphabet: str) -> None:
         self.network, self._alphabet = Network(WEIGHTS / file, many_small=True), alphabet
-        self.readings = Memo(self._decoded, READINGS_KEPT)
+        self.decoded = Memo(self._decode, READINGS_KEPT)
 
-    def _decoded(self, strip: Pixels) -> tuple[list[Glyph], int]:
-        wider = padded(strip, WIDTH_GRAIN)
-        characters, kinds = self.network.run(wider[None])
-        frames = characters.shape[1] * strip.shape[1] // wider.shape[1]
-        return decode(self._alphabet, characters[0, :frames], kinds[0, :frames]), frames
+    def _decode(self, strips: Iterator[Pixels]) -> Iterator[Decoded]:
+        widened = ((strip.shape[1], padded(strip, WIDTH_GRAIN)) for strip in strips)
+        for (own_width, wider), (characters, kinds) in self.network.run_each(widened, lambda pair: pair[1][None]):
+            frames = characters.shape[1] * own_width // wider.shape[1]
+            yield decode(self._alphabet, characters[0, :frames], kinds[0, :frames]), frames
 
-    def read(self, patch: Patch) -> list[Glyph]:
-        strip = ink_strip(patch)
-        return strip.placed(*self.readings.one(strip.pixels))
+    def read(self, patches: Iterable[Patch]) -> list[list[Glyph]]:
+        strips, again = tee(map(ink_strip, patches))
+        decoded = self.decoded.each(strip.pixels for strip in strips)
+        return [strip.placed(*own) for strip, own in zip(again, decoded, strict=True)]
+
+
+class Query(NamedTuple):
+    """What the full recogniser is asked to read."""
+
+    patch: Patch
+    characters: float
+    """About how many it has."""
+    rare: bool
+    """Whether they may be symbols, Chinese or Japanese."""
+
+
+@cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
 
 
 class FullRecogniser:
@@ -47,7 +71,7 @@ class FullRecogniser:
 
     def __init__(self) -> None:
         self.network = Network(WEIGHTS / "recogniser.onnx", many_small=True)
-        self.readings = Memo(self._decoded, READINGS_KEPT, lambda strip, rare: (content_key(strip), rare))
+        self.decoded = Memo(self._decode, READINGS_KEPT, lambda job: (content_key(job[0]), job[1]))
 
     @cached_property
     def _last_layer(self) -> list[tuple[str, Floats]]:
@@ -57,8 +81,7 @@ class FullRecogniser:
         parts = codes < FIRST_RARE_CODE, codes >= FIRST_RARE_CODE
         return [("".join(map(chr, codes[part].tolist())), weights[part].astype(np.float32)) for part in parts]
 
-    def _decoded(self, strip: Pixels, rare: bool) -> tuple[list[Glyph], int]:
-        features = self.network.run(strip[None])[0][0]
+    def _classify(self, features: Floats, rare: bool) -> list[Glyph]:
         features = np.column_stack([features, np.ones(len(features), np.float32)])
         (alphabet, weights), (rare_alphabet, rare_weights) = self._last_layer
         scores = features @ weights.T
@@ -68,8 +91,20 @@ class FullRecogniser:
             alphabet += "".join(rare_alphabet[index] for index in running)
             scores = np.concatenate([scores, more[:, running]], axis=1)
         odds = cv2.exp(np.maximum(scores - scores.max(1, keepdims=True), -LEAST_SCORE))
-        return decode(alphabet, np.asarray(odds / odds.sum(1, keepdims=True), np.float32)), len(features)
+        return decode(alphabet, np.asarray(odds / odds.sum(1, keepdims=True), np.float32))
 
-    def read(self, patch: Patch, characters: float, *, rare: bool) -> list[Glyph]:
-        strip = colour_strip(patch, characters)
-        return strip.placed(*self.readings.one(strip.pixels, rare))
+    def _decode(self, jobs: Iterator[tuple[Pixels, bool]]) -> Iterator[Decoded]:
+        for (_, rare), (features, *_) in self.network.run_each(jobs, lambda job: job[0][None]):
+            yield self._classify(features[0], rare), features.shape[1]
+
+    def read(self, queries: Sequence[Query]) -> list[list[Glyph]]:
+        if not queries:
+            return []
+        strips = [colour_strip(query.patch, query.characters) for query in queries]
+        # A change of width costs the runtime a third of a run.
+        order = sorted(range(len(strips)), key=lambda index: -strips[index].pixels.size)
+        with _blas().limit(limits=1):  # Its own threads would spin, and fight the network's.
+            decoded = dict(
+                zip(order, self.decoded.each((strips[i].pixels, queries[i].rare) for i in order), strict=True)
+            )
+        return [strip.placed(*decoded[index]) for index, strip in enumerate(strips)]

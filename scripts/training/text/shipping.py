@@ -54,7 +54,7 @@ def evaluate(file: str, mix: Mix, languages: list[str]) -> None:
         for _ in range(lines):
             line = draw_line(rng, material, own)
             truth = "".join(mark.character for mark in marks_to_read(line))
-            wrong = min(len(truth), Levenshtein.distance(truth, text_of(recogniser.read(line.patch))))
+            wrong = min(len(truth), Levenshtein.distance(truth, text_of(recogniser.read([line.patch])[0])))
             count.update(wrong=wrong, characters=len(truth), exact=not wrong)
         error = count["wrong"] / count["characters"]
         print(f"{language}: character error {error:.3f}, lines exact {count['exact'] / lines:.2f}")

@@ -2,10 +2,9 @@
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import grey, paper_colour
+from local_eyes.engines.ocr.ink import distance_from, grey, paper_colour
 from local_eyes.engines.page.lines import UNREAD
 
 CELL_WIDTH, CELL_HEIGHT = 12, 24
@@ -15,8 +14,8 @@ ABOVE, BELOW = 1.65, 0.65
 BODY = slice(4, 21)
 # Grey levels. Fainter marks are not stretched to full contrast, as they are probably noise.
 FAINTEST_INK = 10
-# With less than this share of the row's background showing, a cell has a background of its own.
-HIDDEN_SHARE = 0.03
+# With less than this share of it within so many levels of the row's background, a cell has a background of its own.
+HIDDEN_SHARE, SHOWING_LEVELS = 0.03, 7
 
 GLYPHS = UNREAD + "".join(map(chr, range(32, 127))) + "─│┌┐└┘├┤┬┴┼╭╮╯╰━█✓✗●•·→←❯…×‘’“”"
 
@@ -36,24 +35,20 @@ def cut_row(pixels: Pixels, left: float, pitch: float, count: int, baseline: flo
     return np.asarray(row, np.uint8)
 
 
-def _backgrounds(row: Pixels) -> NDArray[np.int16]:
-    """Each cell's background: the row's, unless a selection or a coloured label hides it."""
-    cells = row[BODY].reshape(-1, row.shape[1] // CELL_WIDTH, CELL_WIDTH, 3).astype(np.int16)
-    common = paper_colour(row[::2, ::3]).astype(np.int16)
-    background = np.tile(common, (cells.shape[1], 1))
-    hidden = (np.abs(cells[:, :, 2:-2] - common).sum(3) < FAINTEST_INK * 2).mean((0, 2)) < HIDDEN_SHARE
-    if hidden.any():
-        own = cells[:, hidden]
-        rim = np.concatenate([own[:, :, 0], own[:, :, -1], *(own[y].swapaxes(0, 1) for y in (0, 1, -2, -1))])
-        background[hidden] = np.median(rim, axis=0)
-    return background
-
-
 def ink_of(row: Pixels) -> Pixels:
-    """Each pixel's distance from its background, in grey levels."""
-    background = np.repeat(_backgrounds(row).astype(np.uint8), CELL_WIDTH, axis=0)
-    difference = cv2.absdiff(row, np.ascontiguousarray(np.broadcast_to(background, row.shape)))
-    return grey(np.asarray(difference, np.uint8))
+    """Each pixel's distance from its cell's background: the row's, unless a selection or a coloured label hides it."""
+    ink = distance_from(row, paper_colour(row[::2, ::3]))
+    count = row.shape[1] // CELL_WIDTH
+    showing = (ink[BODY] < SHOWING_LEVELS).sum(0, np.uint16).reshape(count, CELL_WIDTH)[:, 2:-2].sum(1)
+    hidden = showing < HIDDEN_SHARE * (BODY.stop - BODY.start) * (CELL_WIDTH - 4)
+    if hidden.any():
+        own = row.reshape(CELL_HEIGHT, count, CELL_WIDTH, 3)[:, hidden].astype(np.int16)
+        body = own[BODY]
+        rim = np.concatenate([body[:, :, 0], body[:, :, -1], *(body[y].swapaxes(0, 1) for y in (0, 1, -2, -1))])
+        difference = np.abs(own - np.median(rim, axis=0).astype(np.int16)[:, None]).astype(np.uint8)
+        distance = grey(difference.reshape(CELL_HEIGHT, -1, 3))
+        ink.reshape(CELL_HEIGHT, count, CELL_WIDTH)[:, hidden] = distance.reshape(CELL_HEIGHT, -1, CELL_WIDTH)
+    return ink
 
 
 def cell_contrast(ink: Pixels) -> Pixels:

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, share_inside, union, width
-from local_eyes.engines.imaging.network import in_parallel
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.blobs import INK_SHARE
 from local_eyes.engines.ocr.ink import distance_from, paper_colour
@@ -180,7 +179,10 @@ def _is_on_grid(sure: NDArray[np.bool_]) -> bool:
 
 class GridReader:
     def __init__(
-        self, classifier: CellClassifier, quick: LineRecogniser, ask: Callable[[Patch, str], list[Piece]]
+        self,
+        classifier: CellClassifier,
+        quick: LineRecogniser,
+        ask: Callable[[list[tuple[Patch, str]]], list[list[Piece]]],
     ) -> None:
         self.classifier, self._quick, self._ask = classifier, quick, ask
 
@@ -237,7 +239,7 @@ class GridReader:
                 union(phrase.line.box for phrase in phrases), lattice.pitch, lattice.row_height, phrases[0].baseline
             )
             unsure = [phrase for phrase in phrases if phrase.wants_second_opinion]
-            answers = in_parallel(lambda phrase: self._ask(*phrase.question()), unsure)
+            answers = self._ask([phrase.question() for phrase in unsure])
             opinions = dict(zip(map(id, unsure), answers, strict=True))
             for phrase in phrases:
                 piece = phrase.piece(opinions.get(id(phrase), []))

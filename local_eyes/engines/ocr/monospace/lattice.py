@@ -132,7 +132,7 @@ def _own_pitch(profile: Profile) -> tuple[float, float]:
 
 def _is_prose(seed: Profile, pitch: float, quick: LineRecogniser) -> bool:
     cells = math.ceil(width(seed.box) / pitch - 0.1)
-    return seed.patch.crisp and len(text_of(quick.read(seed.patch))) > MOST_CHARACTERS_A_CELL * cells
+    return seed.patch.crisp and len(text_of(quick.read([seed.patch])[0])) > MOST_CHARACTERS_A_CELL * cells
 
 
 def _fit_columns(seed: Profile, pitch: float, others: list[Profile]) -> tuple[float, float, list[Profile]]:
