@@ -6,7 +6,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from functools import cache
 from pathlib import Path
@@ -89,9 +89,9 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(STREAMS, thread_name_prefix="network")
 
 
-def in_background(work: Callable[[], object]) -> None:
-    """Start work whose result will be asked for later. If it fails, it will fail again then."""
-    _pool().submit(work)
+def in_background(work: Callable[[], Item]) -> Future[Item]:
+    """For work in native code, which leaves the interpreter to the caller."""
+    return _pool().submit(work)
 
 
 def padded(strip: NDArray[Any], least: int) -> NDArray[Any]:
@@ -138,7 +138,7 @@ class Network:
         return loaded
 
     def load_soon(self) -> None:
-        """Compile in the background, which shortens a cold start."""
+        """Compile in the background, which shortens a cold start. If that fails, the first run fails too."""
         if not self._loaded:
             in_background(self.load)
 

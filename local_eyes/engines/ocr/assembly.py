@@ -94,7 +94,7 @@ def _ink_box(patch: Patch, glyphs: list[Glyph], before: Glyph | None, after: Gly
     ink = distance_from(crop(patch.pixels, patch.box), patch.background)
     marked = ink > INK_SHARE * ink[:, low - left : high - left].max()
     runs = [
-        (a, b) for a, b in stretches(marked.any(0).tolist()) if min(b, high - left) - max(a, low - left) > (b - a) / 2
+        (a, b) for a, b in stretches(marked.any(0)) if min(b, high - left) - max(a, low - left) > (b - a) / 2
     ]
     if not runs:
         return low, top, high, bottom

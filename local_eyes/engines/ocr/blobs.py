@@ -1,6 +1,7 @@
 """Connected pieces of ink, and which of them belong to one line of text."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from local_eyes.engines.imaging.geometry import Box, area, height, intersection, shift, union, width
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.detect import Core
-from local_eyes.engines.ocr.ink import distance_from, grey, stretches
+from local_eyes.engines.ocr.ink import distance_from, grey
 
 # In text heights. A word space is about 0.4; menu items and table cells stand further apart than this.
 ITEM_GAP = 1.0
@@ -118,10 +119,11 @@ def touching_letters(pixels: Pixels, window: Box, middle: Box, box: Box, backgro
 
 def stacked_lines(blobs: Blobs) -> list[Box]:
     """The lines, if these are several short ones above each other. A row of accents is none."""
-    inked = np.zeros(blobs[:, 3].max(initial=0), bool)
-    for _, top, _, bottom in blobs.tolist():
-        inked[top:bottom] = True
-    bands = [blobs[(blobs[:, 1] >= top) & (blobs[:, 3] <= bottom)] for top, bottom in stretches(inked.tolist())]
+    blobs = blobs[np.argsort(blobs[:, 1])]
+    gaps = np.flatnonzero(blobs[1:, 1] > np.maximum.accumulate(blobs[:-1, 3]))
+    if not len(gaps):
+        return []
+    bands = np.split(blobs, gaps + 1)
     boxes = [union(band.tolist()) for band in bands]
     lines = []
     for band, box in zip(bands, boxes, strict=True):
@@ -144,7 +146,8 @@ def runs_of(pixels: Pixels, blobs: Blobs) -> list[Box]:
         return bool((np.ptp(gap, axis=0) > 2 * INK_MOST).mean() < EMPTY_SHARE)
 
     wide = np.flatnonzero(blobs[1:, 0] - reached > ITEM_GAP * (bottom - top)).tolist()
-    return [union(part.tolist()) for part in np.split(blobs, [index + 1 for index in wide if is_empty(index)])]
+    boxes, starts = blobs.tolist(), [index + 1 for index in wide if is_empty(index)]
+    return [union(boxes[start:end]) for start, end in pairwise([0, *starts, len(boxes)])]
 
 
 def lengthened(core: Core, blobs: Blobs, own: Blobs, *, faint: bool) -> Core | None:

@@ -1,7 +1,5 @@
 """Telling ink from the background that it lies on."""
 
-from itertools import pairwise
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +32,8 @@ def distance_from(pixels: Pixels, paper: Pixels) -> Pixels:
     return grey(np.asarray(cv2.absdiff(pixels, np.array([*paper.tolist(), 0.0])), np.uint8))
 
 
-def stretches(marked: list[bool]) -> list[tuple[int, int]]:
+def stretches(marked: NDArray[np.bool_]) -> list[tuple[int, int]]:
     """The start and end of each run of True."""
-    edges = [index for index, (one, other) in enumerate(pairwise([False, *marked, False])) if one != other]
+    framed = np.concatenate([[False], marked, [False]])
+    edges = (framed[1:] != framed[:-1]).nonzero()[0].tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))

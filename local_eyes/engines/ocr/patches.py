@@ -236,7 +236,7 @@ def widest_gap(patch: Patch, near: float) -> tuple[int, int]:
     left = max(patch.box[0], round(near - SPACE_REACH * (bottom - top)))
     part = crop(patch.pixels, (left, top, max(left + 1, round(near + SPACE_REACH * (bottom - top))), bottom))
     ink = distance_from(part, paper_colour(part) if patch.background is None else patch.background).max(0)
-    gaps = stretches((ink <= ink.min() + INK_SHARE * np.ptp(ink)).tolist())
+    gaps = stretches(ink <= ink.min() + INK_SHARE * np.ptp(ink))
     start, end = max(gaps, key=lambda gap: gap[1] - gap[0])
     return left + start, left + end
 

@@ -2,6 +2,7 @@
 
 from local_eyes.engines.imaging.drawing import find_drawing
 from local_eyes.engines.imaging.geometry import Box, share_inside
+from local_eyes.engines.imaging.network import in_background
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.codes import find_codes
 from local_eyes.engines.ocr.doubts import doubts_of
@@ -52,16 +53,24 @@ def _is_bars(view: View, codes: list[Code], piece: Piece) -> bool:
     return piece.line.confidence <= SURELY_TEXT and any(share_inside(box, code.box) >= IN_CODE for code in codes)
 
 
-def read_page(pixels: Pixels) -> PageText:
-    """All the text of a picture, laid out as it stands, with its doubtful spans and its barcodes."""
-    pages = ENGINE.read(pixels)
-    sure = [view.box_back(p.line.box) for view, pieces in pages for p in pieces if p.line.confidence > SURELY_TEXT]
-    if codes := find_codes(grey(pixels), sure):
-        pages = [(view, [p for p in pieces if not _is_bars(view, codes, p)]) for view, pieces in pages]
+def _laid_out(pages: Pages) -> tuple[Node, ...]:
     tree: tuple[Node, ...] = ()
     for view, pieces in pages:
         lines = [line for line in with_ticks_joined(pieces) if line.text]
         nodes = arrange(lines, find_drawing(view.pixels, [line.box for line in lines]))
         tree += nodes if view.to_original is None else relocated(nodes, view.box_back, view.line_back)
+    return tree
+
+
+def read_page(pixels: Pixels) -> PageText:
+    """All the text of a picture, laid out as it stands, with its doubtful spans and its barcodes."""
+    pages = ENGINE.read(pixels)
+    sure = [view.box_back(p.line.box) for view, pieces in pages for p in pieces if p.line.confidence > SURELY_TEXT]
+    # Few pictures have a code, so the text is laid out meanwhile as if there were none.
+    scanning = in_background(lambda: find_codes(grey(pixels), sure))
+    tree, codes = _laid_out(pages), scanning.result()
+    if any(_is_bars(view, codes, piece) for view, pieces in pages for piece in pieces):
+        pages = [(view, [p for p in pieces if not _is_bars(view, codes, p)]) for view, pieces in pages]
+        tree = _laid_out(pages)
     text, turn = write_text(tree), round(pages[0][0].turn, 1) if pages else 0.0
     return PageText(text, tuple(lines_of(tree)), tuple(_doubts(pages)), tuple(codes), turn, guess_language(text), tree)

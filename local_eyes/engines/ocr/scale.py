@@ -60,7 +60,7 @@ def _smallest_phrase(shapes: NDArray[np.int32]) -> float:
     """The height of the smallest text, however little of it there is: shapes in a row on one baseline."""
     x, y, wide, tall = shapes[np.lexsort((shapes[:, 0], shapes[:, 1] + shapes[:, 3]))].T
     follows = (np.diff(y + tall) == 0) & (x[1:] - (x + wide)[:-1] < PHRASE_GAP * tall[1:])
-    phrases = [tall[start : end + 1] for start, end in stretches(follows.tolist()) if end + 1 - start >= PHRASE_SHAPES]
+    phrases = [tall[start : end + 1] for start, end in stretches(follows) if end + 1 - start >= PHRASE_SHAPES]
     return min((float(heights.mean()) for heights in phrases if np.ptp(heights)), default=math.inf)
 
 

@@ -38,7 +38,7 @@ def _narrow_columns(pixels: Pixels, lattice: Lattice) -> list[Box]:
     joined = cv2.morphologyEx(
         inked[None], cv2.MORPH_CLOSE, np.ones((1, int(DIGIT_GAP * lattice.pitch) * 2 + 1), np.uint8)
     )
-    strips = stretches((joined[0] > 0).tolist())[:-1]
+    strips = stretches(joined[0] > 0)[:-1]
     return [(start + a + 1, top, start + b, bottom) for a, b in strips if NARROWEST < (b - a) / lattice.pitch < WIDEST]
 
 

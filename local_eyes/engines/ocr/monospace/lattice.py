@@ -49,6 +49,16 @@ USUAL_ROW = 2.3
 TELLING_LENGTH, HALF_SAY_DISTANCE, FURTHEST_MEMBER, STRANGER_LENGTH = 12, 20, 400, 4
 
 
+Phasors = NDArray[np.complex128]
+
+
+def _phasors(pitches: NDArray[np.float64], span: Box) -> Phasors:
+    """A wave of each pitch, indexed by the picture's columns. Only those of `span` are filled in."""
+    waves = np.empty((len(pitches), span[2]), np.complex128)
+    waves[:, span[0] :] = np.exp(2j * np.pi * (np.arange(span[0], span[2]) + 0.5) / pitches[:, None])
+    return waves
+
+
 @dataclass(frozen=True, eq=False)
 class Profile:
     """A patch's ink, summed down each column."""
@@ -61,10 +71,9 @@ class Profile:
     def box(self) -> Box:
         return self.patch.box
 
-    def fourier(self, pitches: NDArray[np.float64]) -> NDArray[np.complex128]:
-        """For each pitch, how strongly the ink repeats at it; the angle says where glyphs' centres lie."""
-        x = np.arange(self.box[0], self.box[2]) + 0.5
-        return np.asarray((np.exp(2j * np.pi * x / pitches[:, None]) * self.columns).sum(1))
+    def fourier(self, phasors: Phasors) -> Phasors:
+        """How strongly the ink repeats at each pitch of `_phasors`; the angle says where glyphs' centres lie."""
+        return np.asarray((phasors[..., self.box[0] : self.box[2]] * self.columns).sum(-1))
 
 
 @dataclass(frozen=True)
@@ -142,15 +151,17 @@ def _fit_columns(seed: Profile, pitch: float, others: list[Profile]) -> tuple[fl
         cells = width(union(member.box for member in members)) / pitch
         pitches = pitch * (1 + np.linspace(-0.25, 0.25, 21) / cells)
         longest = sorted(members, key=lambda member: -width(member.box))[:12]
-        components = np.sum([member.fourier(pitches) * width(member.box) for member in longest], axis=0)
+        waves = _phasors(pitches, union(member.box for member in longest))
+        components = np.sum([member.fourier(waves) * width(member.box) for member in longest], axis=0)
         best = int(np.abs(components).argmax())
         pitch, heading = float(pitches[best]), components[best] / abs(components[best])
+        wave = _phasors(pitches[[best]], union(other.box for other in others))[0]
         members = [seed] + [
             other
             for other in others
             if other is not seed
             and height(other.box) < pitch / NARROWEST_CELL
-            and (other.fourier(np.array([pitch]))[0] / heading).real > MEMBER_SHARE * IN_STEP
+            and (other.fourier(wave) / heading).real > MEMBER_SHARE * IN_STEP
         ]
     return pitch, (float(np.angle(heading)) / (2 * np.pi) - 0.5) * pitch, members
 
