@@ -5,7 +5,7 @@ from enum import IntEnum
 from local_eyes.engines.page.lines import UNREAD
 
 
-class Kind(IntEnum):
+class FrameKind(IntEnum):
     """What lies at a step of a line, whatever character is read there."""
 
     TEXT = 0

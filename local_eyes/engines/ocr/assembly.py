@@ -9,12 +9,12 @@ import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, height, width
 from local_eyes.engines.imaging.pixels import crop
-from local_eyes.engines.ocr.alphabets import AN_ICON, TICKS, Kind
+from local_eyes.engines.ocr.alphabets import AN_ICON, TICKS, FrameKind
 from local_eyes.engines.ocr.blobs import INK_SHARE
 from local_eyes.engines.ocr.ctc import Glyph, text_of
 from local_eyes.engines.ocr.fusion import SAME_MARKS
-from local_eyes.engines.ocr.ink import distance_from, stretches
-from local_eyes.engines.ocr.model import IDEOGRAPH, Piece
+from local_eyes.engines.ocr.ink import distance_from, true_runs
+from local_eyes.engines.ocr.model import IDEOGRAPH, Reading
 from local_eyes.engines.ocr.patches import WORD_SHAPE, Patch, count_dots
 from local_eyes.engines.page import notation
 from local_eyes.engines.page.lines import UNREAD, Line
@@ -25,7 +25,7 @@ SURELY_TYPOGRAPHIC = 0.9
 CHARACTER_REACH = 0.45
 # By themselves, these are a menu's icon or a window's buttons.
 FEW_DOTS = re.compile("(?:[.•·…] ?){1,3}")
-_SHIFTS = {Kind.RAISED: notation.raised, Kind.LOWERED: notation.lowered}
+_SHIFTS = {FrameKind.RAISED: notation.raised, FrameKind.LOWERED: notation.lowered}
 
 
 def _role(glyph: Glyph) -> str:
@@ -72,7 +72,7 @@ def _tidy(glyphs: list[Glyph]) -> list[Glyph]:
 def _with_shifts(glyphs: list[Glyph]) -> list[Glyph]:
     """A raised or lowered run counts only right after a character on the line."""
     written: list[Glyph] = []
-    for kind, group in groupby(glyphs, key=lambda glyph: glyph.kind if glyph.character != " " else Kind.TEXT):
+    for kind, group in groupby(glyphs, key=lambda glyph: glyph.kind if glyph.character != " " else FrameKind.TEXT):
         run = list(group)
         if kind in _SHIFTS and written and written[-1].character != " ":
             text = _SHIFTS[kind](text_of(run))
@@ -93,38 +93,36 @@ def _ink_box(patch: Patch, glyphs: list[Glyph], before: Glyph | None, after: Gly
         return low, top, high, bottom
     ink = distance_from(crop(patch.pixels, patch.box), patch.background)
     marked = ink > INK_SHARE * ink[:, low - left : high - left].max()
-    runs = [
-        (a, b) for a, b in stretches(marked.any(0)) if min(b, high - left) - max(a, low - left) > (b - a) / 2
-    ]
+    runs = [(a, b) for a, b in true_runs(marked.any(0)) if min(b, high - left) - max(a, low - left) > (b - a) / 2]
     if not runs:
         return low, top, high, bottom
     rows = np.flatnonzero(marked[:, runs[0][0] : runs[-1][1]].any(1)).tolist()
     return left + runs[0][0], top + rows[0], left + runs[-1][1], top + rows[-1] + 1
 
 
-def _piece(glyphs: list[Glyph], box: Box) -> Piece:
+def _reading(glyphs: list[Glyph], box: Box) -> Reading:
     sure = tuple(glyph.confidence for glyph in glyphs)
     confidence = fmean([glyph.confidence for glyph in glyphs if glyph.character != UNREAD] or [0])
     line = Line(text_of(glyphs), box, confidence, tuple(glyph.x for glyph in glyphs), sure)
     unread = [glyph for glyph in glyphs if glyph.character == UNREAD]
     spans = tuple((max(box[0], round(g.left)), box[1], min(box[2], round(g.right)), box[3]) for g in unread)
-    unknown_script = any(glyph.kind == Kind.FOREIGN for glyph in unread)
-    return Piece(line, "".join(glyph.runner_up or " " for glyph in glyphs), spans, unknown_script)
+    unknown_script = any(glyph.kind == FrameKind.FOREIGN for glyph in unread)
+    return Reading(line, "".join(glyph.runner_up or " " for glyph in glyphs), spans, unknown_script)
 
 
-def assemble(patch: Patch, glyphs: list[Glyph]) -> list[Piece]:
+def assemble(patch: Patch, glyphs: list[Glyph]) -> list[Reading]:
     """The patch's lines, in its own pixels. What is shaped like a word and reads as nothing has empty text."""
     glyphs = _with_misses_counted(glyphs)
     if not any(character.isalnum() for character in text_of(glyphs)) and (dots := count_dots(patch)):
         edges = np.linspace(patch.box[0], patch.box[2], dots + 1).tolist()
         glyphs = [Glyph("•", left, right, 1.0) for left, right in pairwise(edges)]
     if not glyphs and width(patch.box) > WORD_SHAPE * height(patch.box):
-        return [Piece(Line("", patch.box, 0.0))]
+        return [Reading(Line("", patch.box, 0.0))]
     groups = [(role, _tidy(list(group))) for role, group in groupby(glyphs, key=_role)]
     groups = [(role, group) for role, group in groups if group]
-    pieces = []
+    readings = []
     for index, (role, group) in enumerate(groups):
         before, after = groups[index - 1][1][-1] if index else None, next((g[0] for _, g in groups[index + 1 :]), None)
         if role != AN_ICON and not FEW_DOTS.fullmatch(text_of(group)):
-            pieces.append(_piece(_with_shifts(group), _ink_box(patch, group, before, after)))
-    return pieces
+            readings.append(_reading(_with_shifts(group), _ink_box(patch, group, before, after)))
+    return readings

@@ -97,9 +97,8 @@ def own_blobs(blobs: Blobs, core: Core, window: Box, picture_height: int) -> tup
             marks |= (
                 possible & (bottom == bottom[last]) & (left >= right[last]) & (left < right[last] + MARK_BESIDE * tall)
             )
-    return blobs[letters | marks], blobs[
-        crosses & leaves & (left < core.x + core.length / 2) & (right > core.x - core.length / 2)
-    ]
+    along_core = (left < core.x + core.length / 2) & (right > core.x - core.length / 2)
+    return blobs[letters | marks], blobs[crosses & leaves & along_core]
 
 
 def touching_letters(pixels: Pixels, window: Box, middle: Box, box: Box, background: Pixels) -> Blobs:
@@ -141,7 +140,7 @@ def runs_of(pixels: Pixels, blobs: Blobs) -> list[Box]:
     reached = np.maximum.accumulate(blobs[:-1, 2])
 
     def is_empty(index: int) -> bool:
-        # Paper and frames look the same in every row. A letter that merged into a photograph does not.
+        # Backgrounds and frames look the same in every row. A letter that merged into a photograph does not.
         gap = grey(pixels[top:bottom, reached[index] : blobs[index + 1, 0]])
         return bool((np.ptp(gap, axis=0) > 2 * INK_MOST).mean() < EMPTY_SHARE)
 

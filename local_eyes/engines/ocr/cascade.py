@@ -1,14 +1,20 @@
-"""The best reading of a patch at the least cost: the quick recogniser, and another only where that one is at a loss."""
+"""The best reading of a patch at the least cost: the quick recogniser, and another only where that one is unsure."""
 
-import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
 
 from local_eyes.engines.imaging.geometry import height
-from local_eyes.engines.ocr.alphabets import AN_ICON, LATIN, MULTILINGUAL, Kind
+from local_eyes.engines.ocr.alphabets import AN_ICON, LATIN, MULTILINGUAL, FrameKind
+from local_eyes.engines.ocr.corrections import (
+    SURE_SPACE,
+    with_look_alikes_doubted,
+    with_narrow_spaces,
+    with_ties_broken,
+    without_repeats,
+)
 from local_eyes.engines.ocr.ctc import Glyph, share_of, text_of
-from local_eyes.engines.ocr.fusion import SAME_MARKS, STROKES, fused, told_by_shape
+from local_eyes.engines.ocr.fusion import SAME_MARKS, STROKES, differ_in_shape, fused
 from local_eyes.engines.ocr.patches import Patch, widest_gap
 from local_eyes.engines.ocr.recognisers import FullRecogniser, LineRecogniser, Query
 from local_eyes.engines.ocr.scripts import NOT_LATIN
@@ -18,26 +24,16 @@ Span = tuple[int, int]
 
 # How likely every character must be for a word to stand. The quick recogniser learnt from drawn text alone, so it is
 # trusted less on paper and in photographs.
-SETTLED_CRISP, SETTLED_RARE, SETTLED_ROUGH = 0.8, 0.95, 0.92
-# In line heights and in pixels, from ink to ink.
-NARROWEST_SPACE, NARROWEST_SPACE_PIXELS = 0.25, 3
-# A word is cut out only at a space this likely.
-SURE_SPACE = 0.9
+ACCEPTED_CRISP, ACCEPTED_RARE, ACCEPTED_ROUGH = 0.8, 0.95, 0.92
 # A word of fewer characters is read again with its neighbours, which show how tall its letters are.
 SHORT_WORD = 4
 # With more than this share of its characters in doubt, a line is read again whole.
 WHOLE_LINE_SHARE = 0.7
-# Mean probabilities, below which letters of another script, and the full recogniser's name for a stretch, are guesses.
-BELIEVABLE_SCRIPT, BELIEVABLE_NAME = 0.7, 0.6
+# Mean probabilities, below which letters of another script, and the full recogniser's rare characters, are guesses.
+BELIEVABLE_SCRIPT, BELIEVABLE_RARE = 0.7, 0.6
 # In worn print another script needs this share of a line to be tried, and so many sure letters to be believed. One
 # that cannot be read needs the last share.
 WORN_FOREIGN_SHARE, FEWEST_WORN_LETTERS, WORN_UNKNOWN_SHARE = 0.15, 2, 0.5
-# There a look-alike in odd company is more often wear than a typo, so it is no likelier than this.
-ODD_COMPANY, ODD_CONFIDENCE = re.compile(r"(?<=\d)[OolI]|[OolI](?=\d)|(?<=[A-Za-z])[01](?!\d)|\b[01](?=[a-z]{4})"), 0.6
-# On a screen, a look-alike less likely than this is a tie.
-TIE = 0.8
-# In line heights, from centre to centre: no two letters stand closer, and no two of these narrow ones.
-CLOSEST_LETTERS, CLOSEST_NARROW, NARROW_LETTERS = 0.32, 0.15, "וינبتثنيئل"
 # A word this low may have no tall letter, and is then enlarged far more than a line is.
 FLAT_WORD_PIXELS = 14
 # The share of a line that makes it upside down.
@@ -49,14 +45,14 @@ def _words(glyphs: list[Glyph]) -> list[Span]:
     return [(before + 1, after) for before, after in pairwise([-1, *spaces, len(glyphs)]) if after > before + 1]
 
 
-def _is_settled(glyph: Glyph, *, crisp: bool) -> bool:
+def _is_accepted(glyph: Glyph, *, crisp: bool) -> bool:
     """Whether the full recogniser has nothing to add."""
     # Training has few accented letters, and no shape to tell I from l by.
     usual = crisp and glyph.character.isascii() and not {glyph.character, glyph.runner_up} <= STROKES
-    if glyph.confidence >= (SETTLED_CRISP if usual else SETTLED_RARE if crisp else SETTLED_ROUGH):
+    if glyph.confidence >= (ACCEPTED_CRISP if usual else ACCEPTED_RARE if crisp else ACCEPTED_ROUGH):
         return True
     same_mark = glyph.character.translate(SAME_MARKS) == glyph.runner_up.translate(SAME_MARKS) != ""
-    return same_mark or (crisp and told_by_shape(glyph.character, glyph.runner_up))
+    return same_mark or (crisp and differ_in_shape(glyph.character, glyph.runner_up))
 
 
 def _doubtful(glyphs: list[Glyph], patch: Patch, *, latin: bool) -> list[Span]:
@@ -69,10 +65,12 @@ def _doubtful(glyphs: list[Glyph], patch: Patch, *, latin: bool) -> list[Span]:
             # An icon that touches a word is as likely to be a damaged letter.
             icon = AN_ICON in text_of(word)
             wanted = (
-                bool(text_of(word).strip(AN_ICON)) if icon else not all(_is_settled(g, crisp=patch.crisp) for g in word)
+                bool(text_of(word).strip(AN_ICON))
+                if icon
+                else not all(_is_accepted(g, crisp=patch.crisp) for g in word)
             )
         else:
-            wanted = any(glyph.kind == Kind.OTHER for glyph in word) and not NOT_LATIN.search(text_of(word))
+            wanted = any(glyph.kind == FrameKind.OTHER for glyph in word) and not NOT_LATIN.search(text_of(word))
         if wanted:
             if latin and end - start < SHORT_WORD:
                 start, end = words[max(0, index - 1)][0], words[min(len(words) - 1, index + 1)][1]
@@ -97,8 +95,8 @@ def _mean_confidence(glyphs: list[Glyph]) -> float:
 
 def _is_other_script(glyphs: list[Glyph], patch: Patch) -> bool:
     """Whether a multilingual reading is to be believed. Damaged Latin letters pass for a few of any script."""
-    unknown = share_of(Kind.FOREIGN, glyphs) + share_of(Kind.UPTURNED, glyphs)
-    if unknown > max(share_of(Kind.OTHER, glyphs), 0 if patch.crisp else WORN_UNKNOWN_SHARE):
+    unknown = share_of(FrameKind.FOREIGN, glyphs) + share_of(FrameKind.UPTURNED, glyphs)
+    if unknown > max(share_of(FrameKind.OTHER, glyphs), 0 if patch.crisp else WORN_UNKNOWN_SHARE):
         return True
     letters = [glyph for glyph in glyphs if NOT_LATIN.match(glyph.character)]
     if patch.crisp:
@@ -106,52 +104,6 @@ def _is_other_script(glyphs: list[Glyph], patch: Patch) -> bool:
         return len(text_of(glyphs)) > 1 and _mean_confidence(letters) > BELIEVABLE_SCRIPT
     sure = sum(glyph.confidence > BELIEVABLE_SCRIPT for glyph in letters)
     return sure >= max(FEWEST_WORN_LETTERS, len(letters) / 2)
-
-
-def _with_narrow_spaces(glyphs: list[Glyph], patch: Patch) -> list[Glyph]:
-    """The ink settles an unsure or missed space. Not between figures, as a 1 has room on both sides."""
-    glyphs = list(glyphs)
-    for index, glyph in enumerate(glyphs[1:-1], 1):
-        pair = glyphs[index - 1].character + glyphs[index + 1].character
-        unsure = (glyph.character or glyph.runner_up) == " " and (not glyph.character or glyph.confidence < SURE_SPACE)
-        if unsure and pair.isalnum() and not pair.isdecimal():
-            left, right = widest_gap(patch, glyph.x)
-            between = glyphs[index - 1].x < (left + right) / 2 < glyphs[index + 1].x
-            if between and right - left >= max(NARROWEST_SPACE * height(patch.box), NARROWEST_SPACE_PIXELS):
-                glyphs[index] = glyph._replace(character=" ", confidence=SURE_SPACE, runner_up="")
-    return glyphs
-
-
-def _without_echoes(glyphs: list[Glyph], patch: Patch) -> list[Glyph]:
-    """With two frames a step, the multilingual recogniser can name one letter twice, closer than two could stand."""
-    kept: list[Glyph] = []
-    for glyph in glyphs:
-        last = next((other for other in reversed(kept) if other.character), None)
-        least = CLOSEST_NARROW if glyph.character in NARROW_LETTERS else CLOSEST_LETTERS
-        close = last and last.character == glyph.character and glyph.x - last.x < least * height(patch.box)
-        if not (close and NOT_LATIN.match(glyph.character)):
-            kept.append(glyph)
-    return kept
-
-
-def _with_ties_as_usual(glyphs: list[Glyph]) -> list[Glyph]:
-    """Where the shape cannot settle a look-alike in odd company, the usual one is likelier. It stays in doubt."""
-    glyphs = list(glyphs)
-    for index in _in_odd_company(glyphs):
-        glyph = glyphs[index]
-        if glyph.confidence < TIE and told_by_shape(glyph.character, glyph.runner_up):
-            glyphs[index] = glyph._replace(character=glyph.runner_up, runner_up=glyph.character)
-    return glyphs
-
-
-def _in_odd_company(glyphs: list[Glyph]) -> set[int]:
-    places = [index for index, glyph in enumerate(glyphs) if glyph.character]
-    return {places[found.start()] for found in ODD_COMPANY.finditer(text_of(glyphs))}
-
-
-def _with_wear_allowed_for(glyphs: list[Glyph]) -> list[Glyph]:
-    odd = _in_odd_company(glyphs)
-    return [g._replace(confidence=min(g.confidence, ODD_CONFIDENCE)) if i in odd else g for i, g in enumerate(glyphs)]
 
 
 def _with_latin_words(glyphs: list[Glyph], quick: list[Glyph]) -> list[Glyph]:
@@ -175,7 +127,7 @@ def _query(patch: Patch, glyphs: list[Glyph], start: int, end: int) -> Query:
 def _better_of(glyphs: list[Glyph], full: list[Glyph], query: Query) -> list[Glyph]:
     if not query.rare:
         return fused(glyphs, full, crisp=query.patch.crisp) if text_of(full) else glyphs
-    return full if _mean_confidence(full) > BELIEVABLE_NAME or UNREAD not in text_of(glyphs).split() else glyphs
+    return full if _mean_confidence(full) > BELIEVABLE_RARE or UNREAD not in text_of(glyphs).split() else glyphs
 
 
 def _with_headroom(patch: Patch) -> Patch:
@@ -194,7 +146,7 @@ class Hypothesis:
 
     @property
     def upturned_share(self) -> float:
-        return share_of(Kind.UPTURNED, self.glyphs)
+        return share_of(FrameKind.UPTURNED, self.glyphs)
 
 
 class Cascade:
@@ -214,9 +166,9 @@ class Cascade:
         lines = self._upright(self.read_by_shape(patches))
         for line in lines:
             if line.patch.crisp:
-                line.glyphs = _with_ties_as_usual(_with_narrow_spaces(line.glyphs, line.patch))
+                line.glyphs = with_ties_broken(with_narrow_spaces(line.glyphs, line.patch))
             else:
-                line.glyphs = _with_wear_allowed_for(line.glyphs)
+                line.glyphs = with_look_alikes_doubted(line.glyphs)
         # From the right, so that replacing a span leaves the others where they were.
         spans = [(line, span) for line in lines for span in _doubtful(line.glyphs, line.patch, latin=line.latin)[::-1]]
         queries = [_query(line.patch, line.glyphs, *span) for line, span in spans]
@@ -229,13 +181,13 @@ class Cascade:
         foreign = [
             line
             for line in lines
-            if share_of(Kind.FOREIGN, line.glyphs) > (0 if line.patch.crisp else WORN_FOREIGN_SHARE)
+            if share_of(FrameKind.FOREIGN, line.glyphs) > (0 if line.patch.crisp else WORN_FOREIGN_SHARE)
         ]
         for line, glyphs in zip(foreign, self.multilingual.read(line.patch for line in foreign), strict=True):
             if _mean_confidence(glyphs) < BELIEVABLE_SCRIPT and height(line.patch.box) < FLAT_WORD_PIXELS:
                 glyphs = max(glyphs, *self.multilingual.read([_with_headroom(line.patch)]), key=_mean_confidence)
             if _is_other_script(glyphs, line.patch):
-                line.glyphs, line.latin = _with_latin_words(_without_echoes(glyphs, line.patch), line.glyphs), False
+                line.glyphs, line.latin = _with_latin_words(without_repeats(glyphs, line.patch), line.glyphs), False
         return lines
 
     def _upright(self, lines: list[Hypothesis]) -> list[Hypothesis]:

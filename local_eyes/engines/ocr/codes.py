@@ -18,11 +18,11 @@ QUIET_ZONE = 4 * SQUARE
 MAX_CODES_A_SCAN = 255
 
 
-def _busy_areas(shade: Pixels, text: list[Box]) -> list[Box]:
-    size = shade.shape[1] // SQUARE, shade.shape[0] // SQUARE
+def _busy_areas(greyscale: Pixels, text: list[Box]) -> list[Box]:
+    size = greyscale.shape[1] // SQUARE, greyscale.shape[0] // SQUARE
     if min(size) < 3:
         return []
-    whole = shade[: size[1] * SQUARE, : size[0] * SQUARE]
+    whole = greyscale[: size[1] * SQUARE, : size[0] * SQUARE]
     square = np.ones((SQUARE, SQUARE), np.uint8)
     lightest, darkest = (extreme(whole, square)[4::SQUARE, 4::SQUARE] for extreme in (cv2.dilate, cv2.erode))
     busy = (lightest - darkest > EDGE_STEP).astype(np.uint8)
@@ -33,9 +33,9 @@ def _busy_areas(shade: Pixels, text: list[Box]) -> list[Box]:
     return [(x, y, x + wide, y + tall) for x, y, wide, tall in areas.tolist()]
 
 
-def _decode(shade: Pixels, left: int, top: int, scale: float) -> list[Code]:
+def _decode(greyscale: Pixels, left: int, top: int, scale: float) -> list[Code]:
     codes = []
-    remaining = np.ascontiguousarray(shade)
+    remaining = np.ascontiguousarray(greyscale)
     while True:
         batch = zxingcpp.read_barcodes(remaining)
         outlines = [_corners(found) for found in batch]
@@ -58,16 +58,16 @@ def _corners(found: zxingcpp.Barcode) -> list[tuple[int, int]]:
     return [(corner.x, corner.y) for corner in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
 
 
-def find_codes(shade: Pixels, text: list[Box]) -> list[Code]:
+def find_codes(greyscale: Pixels, text: list[Box]) -> list[Code]:
     """Every code in a grey picture, from the top down. `text` are boxes that are known to hold none."""
     found: list[Code] = []
-    scale = max(shade.shape) / THUMBNAIL_SIDE
+    scale = max(greyscale.shape) / THUMBNAIL_SIDE
     if scale > 1:
-        for busy in _busy_areas(shade, text):
-            box = intersection(grow(busy, QUIET_ZONE), (0, 0, shade.shape[1], len(shade)))
-            found += _decode(crop(shade, box), box[0], box[1], 1)
+        for busy in _busy_areas(greyscale, text):
+            box = intersection(grow(busy, QUIET_ZONE), (0, 0, greyscale.shape[1], len(greyscale)))
+            found += _decode(crop(greyscale, box), box[0], box[1], 1)
     step = max(1, int(scale))
-    found += _decode(shade[::step, ::step], 0, 0, step)
+    found += _decode(greyscale[::step, ::step], 0, 0, step)
     codes: list[Code] = []
     for code in found:
         if not any(code.text == seen.text and share_inside(code.box, grow(seen.box, QUIET_ZONE)) for seen in codes):

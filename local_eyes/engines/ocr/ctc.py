@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.ocr.alphabets import Kind
+from local_eyes.engines.ocr.alphabets import FrameKind
 from local_eyes.engines.page.lines import UNREAD
 
 Floats = NDArray[np.float32]
 
 # Probabilities: that a frame holds what this recogniser cannot name, and that a blank frame hides a character.
-STRANGE, PERHAPS_MISSED = 0.5, 0.05
-# Of what is strange, this share of `FOREIGN` is worth a try by the multilingual recogniser.
+UNNAMED, PERHAPS_MISSED = 0.5, 0.05
+# Of what is unnamed, this share of `FOREIGN` is worth a try by the multilingual recogniser.
 PERHAPS_FOREIGN = 0.25
-_STRANGE_KINDS = slice(Kind.UPTURNED, Kind.FOREIGN + 1)
-_SHIFTS = [kind if kind in (Kind.RAISED, Kind.LOWERED) else Kind.TEXT for kind in Kind]
+_UNNAMED_KINDS = slice(FrameKind.UPTURNED, FrameKind.FOREIGN + 1)
+_SHIFTS = [kind if kind in (FrameKind.RAISED, FrameKind.LOWERED) else FrameKind.TEXT for kind in FrameKind]
 
 
 class Glyph(NamedTuple):
@@ -27,7 +27,7 @@ class Glyph(NamedTuple):
     right: float
     confidence: float
     runner_up: str = ""
-    kind: Kind = Kind.TEXT
+    kind: FrameKind = FrameKind.TEXT
 
     @property
     def x(self) -> float:
@@ -38,40 +38,42 @@ def text_of(glyphs: Iterable[Glyph]) -> str:
     return "".join([glyph.character for glyph in glyphs])
 
 
-def share_of(kind: Kind, glyphs: list[Glyph]) -> float:
+def share_of(kind: FrameKind, glyphs: list[Glyph]) -> float:
     """How much of a line's width is unread and of this kind."""
     covered = sum(glyph.right - glyph.left for glyph in glyphs if glyph.kind == kind)
     return covered / (glyphs[-1].right - glyphs[0].left) if covered else 0.0
 
 
-def _strange_kind(kinds: Floats) -> Kind:
-    upturned, other, foreign = kinds[:, _STRANGE_KINDS].sum(0).tolist()
+def _unnamed_kind(kinds: Floats) -> FrameKind:
+    upturned, other, foreign = kinds[:, _UNNAMED_KINDS].sum(0).tolist()
     if upturned > other + foreign:
-        return Kind.UPTURNED
-    return Kind.FOREIGN if foreign > PERHAPS_FOREIGN * (other + foreign) else Kind.OTHER
+        return FrameKind.UPTURNED
+    return FrameKind.FOREIGN if foreign > PERHAPS_FOREIGN * (other + foreign) else FrameKind.OTHER
 
 
-def decode(alphabet: str, chances: Floats, kinds: Floats | None = None) -> list[Glyph]:
-    """Glyphs placed in frames. The alphabet starts with CTC's blank, and `chances` is used up."""
-    best, frames = chances.argmax(1), np.arange(len(chances))
-    likeliest_kinds = [Kind.TEXT.value] * len(chances)
+def decode(alphabet: str, probabilities: Floats, kinds: Floats | None = None) -> list[Glyph]:
+    """Glyphs placed in frames. The alphabet starts with CTC's blank, and `probabilities` is used up."""
+    best, frames = probabilities.argmax(1), np.arange(len(probabilities))
+    likeliest_kinds = [FrameKind.TEXT.value] * len(probabilities)
     if kinds is not None:
-        best[kinds[:, _STRANGE_KINDS].sum(1) > STRANGE] = alphabet.index(UNREAD)
+        best[kinds[:, _UNNAMED_KINDS].sum(1) > UNNAMED] = alphabet.index(UNREAD)
         likeliest_kinds = kinds.argmax(1).tolist()
-    sure = chances[frames, best]
+    sure = probabilities[frames, best]
     # Clear the winners, their neighbours' spill and the blank, which leaves the true alternatives.
-    chances[frames, best] = chances[frames - 1, best] = chances[frames, best[frames - 1]] = chances[:, 0] = 0
-    seconds, missed = chances.argmax(1).tolist(), chances.sum(1)
+    probabilities[frames, best] = probabilities[frames - 1, best] = probabilities[
+        frames, best[frames - 1]
+    ] = probabilities[:, 0] = 0
+    seconds, missed = probabilities.argmax(1).tolist(), probabilities.sum(1)
     starts = [0, *((best[1:] != best[:-1]).nonzero()[0] + 1).tolist()]
     scores, codes, glyphs = np.where(best == 0, missed, sure).tolist(), best.tolist(), []
     for start, end in pairwise([*starts, len(best)]):
         peak, character = scores.index(max(scores[start:end]), start), alphabet[codes[start]]
         if character == UNREAD and kinds is not None:
-            glyphs.append(Glyph(UNREAD, start, end, 0.0, "", _strange_kind(kinds[start:end])))
+            glyphs.append(Glyph(UNREAD, start, end, 0.0, "", _unnamed_kind(kinds[start:end])))
         elif codes[start]:
             # A comma or full stop is low by nature.
             shift = _SHIFTS[likeliest_kinds[peak]]
-            shift = Kind.TEXT if character in ".," and shift == Kind.LOWERED else shift
+            shift = FrameKind.TEXT if character in ".," and shift == FrameKind.LOWERED else shift
             glyphs.append(Glyph(character, start, end, scores[peak], alphabet[seconds[peak]], shift))
         elif scores[peak] > PERHAPS_MISSED:
             glyphs.append(Glyph("", peak, peak + 1, 1 - scores[peak], alphabet[seconds[peak]]))

@@ -35,7 +35,7 @@ TILES_AT_ONCE, TILES_KEPT = 64, 128
 
 @dataclass(frozen=True)
 class Core:
-    """The middle of a run of text, as a rectangle that may lean."""
+    """The middle of a run of text, as a rectangle that may lean: the shrunk region that a DBNet detector marks."""
 
     x: float
     y: float

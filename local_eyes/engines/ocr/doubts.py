@@ -4,7 +4,7 @@ import re
 
 from local_eyes.engines.imaging.geometry import height, width
 from local_eyes.engines.ocr.fusion import look_alike
-from local_eyes.engines.ocr.model import IDEOGRAPH, Piece
+from local_eyes.engines.ocr.model import IDEOGRAPH, Reading
 from local_eyes.engines.ocr.patches import WORD_SHAPE
 from local_eyes.engines.page.lines import UNREAD, Doubt, Line, Reason
 
@@ -19,35 +19,35 @@ DOUBTFUL_LOOK_ALIKE, DOUBTFUL_IN_GRID = 0.95, 0.9
 SURE_IDEOGRAPHS = 0.9
 
 
-def without_noise(pieces: list[Piece]) -> list[Piece]:
+def without_noise(readings: list[Reading]) -> list[Reading]:
     """What is illegible loses its text, and is dropped unless it is shaped like a word."""
 
     def mostly_ideographs(line: Line) -> bool:
         return 2 * len(IDEOGRAPH.findall(line.text)) > len(line.text)
 
-    lines = [piece.line for piece in pieces]
+    lines = [reading.line for reading in readings]
     chinese = any(mostly_ideographs(a) and a.confidence > SURE_IDEOGRAPHS and len(set(a.text)) > 1 for a in lines)
     kept = []
-    for piece, line in zip(pieces, lines, strict=True):
+    for reading, line in zip(readings, lines, strict=True):
         least = SURE_IDEOGRAPHS if mostly_ideographs(line) and not chinese else ILLEGIBLE
-        if line.text and (piece.unknown_script or line.block or line.confidence >= least):
-            kept.append(piece)
+        if line.text and (reading.unknown_script or line.block or line.confidence >= least):
+            kept.append(reading)
         elif width(line.box) > WORD_SHAPE * height(line.box):
-            kept.append(Piece(Line("", line.box, line.confidence)))
+            kept.append(Reading(Line("", line.box, line.confidence)))
     return kept
 
 
-def doubts_of(piece: Piece) -> list[Doubt]:
-    line = piece.line
+def doubts_of(reading: Reading) -> list[Doubt]:
+    line = reading.line
     if not line.text:
         return [Doubt("", line.box, "unreadable", line.confidence)]
-    doubts = [Doubt("", box, "unreadable", 0.0) for box in piece.unread]
+    doubts = [Doubt("", box, "unreadable", 0.0) for box in reading.unread]
     least = DOUBTFUL_IN_GRID if line.pitch else DOUBTFUL_LOOK_ALIKE
     for word in re.finditer(rf"[^\s{UNREAD}]+", line.text):
         places = range(*word.span())
         sure = line.char_confidence[slice(*word.span())]
         alike = any(
-            line.char_confidence[at] < least and look_alike(line.text[at], piece.runners_up[at]) for at in places
+            line.char_confidence[at] < least and look_alike(line.text[at], reading.runners_up[at]) for at in places
         )
         if alike or min(sure) < DOUBTFUL or sum(sure) < DOUBTFUL_WORD * len(sure):
             reason: Reason = "look_alike" if alike else "low_confidence"

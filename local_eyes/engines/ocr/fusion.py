@@ -23,7 +23,7 @@ def look_alike(first: str, second: str) -> bool:
     return "" != first != second != "" and any(first in group and second in group for group in LOOK_ALIKES)
 
 
-def told_by_shape(first: str, second: str) -> bool:
+def differ_in_shape(first: str, second: str) -> bool:
     """Look-alikes that a screen draws differently. Between letters such as I and l, often only spelling can choose."""
     return look_alike(first, second) and not (first + second).isalpha()
 
@@ -35,15 +35,15 @@ def _log_odds(glyphs: list[Glyph], gaps: list[Glyph]) -> float:
     return math.log(sure / (1 - sure))
 
 
-def _gaps_at(index: int, letters: list[Glyph], reading: list[Glyph]) -> list[Glyph]:
+def _gaps_at(index: int, letters: list[Glyph], glyphs_read: list[Glyph]) -> list[Glyph]:
     """The possible misses just before a letter."""
     left, right = letters[index - 1].x if index else -math.inf, letters[index].x if index < len(letters) else math.inf
-    return [glyph for glyph in reading if not glyph.character and left < glyph.x < right]
+    return [glyph for glyph in glyphs_read if not glyph.character and left < glyph.x < right]
 
 
 def fused(ours: list[Glyph], full: list[Glyph], *, crisp: bool) -> list[Glyph]:
-    """On a screen the full recogniser has no say between look-alikes, since it picks them by the company they keep."""
-    first, second = ([glyph for glyph in reading if glyph.character] for reading in (ours, full))
+    """On a screen the full recogniser does not choose between look-alikes, since it goes by spelling."""
+    first, second = ([glyph for glyph in glyphs_read if glyph.character] for glyphs_read in (ours, full))
     a, b = (text_of(letters).translate(SAME_MARKS) for letters in (first, second))
     weight, glyphs = CRISP_WEIGHT if crisp else ROUGH_WEIGHT, []
     for change, start, end, other_start, other_end in SequenceMatcher(None, a, b, autojunk=False).get_opcodes():
@@ -54,8 +54,8 @@ def fused(ours: list[Glyph], full: list[Glyph], *, crisp: bool) -> list[Glyph]:
             else [(mine, theirs)]
         )
         for mine, theirs in blocks:
-            rival = mine[0].runner_up if change == "equal" else text_of(theirs)
-            if crisp and len(mine) == 1 and len(rival) == 1 and told_by_shape(mine[0].character, rival):
+            second_best = mine[0].runner_up if change == "equal" else text_of(theirs)
+            if crisp and len(mine) == 1 and len(second_best) == 1 and differ_in_shape(mine[0].character, second_best):
                 glyphs += mine
             elif change == "equal":
                 glyphs.append(mine[0]._replace(confidence=max(mine[0].confidence, theirs[0].confidence)))

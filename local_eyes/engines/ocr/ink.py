@@ -14,25 +14,25 @@ def grey(pixels: Pixels) -> Pixels:
     return np.asarray(cv2.extractChannel(means, 1), np.uint8)
 
 
-def histogram(shade: Pixels) -> NDArray[np.float32]:
+def histogram(greyscale: Pixels) -> NDArray[np.float32]:
     """How many pixels have each of the 256 levels."""
-    return np.asarray(cv2.calcHist([shade.reshape(1, -1)], [0], None, [256], [0, 256]), np.float32).ravel()
+    return np.asarray(cv2.calcHist([greyscale.reshape(1, -1)], [0], None, [256], [0, 256]), np.float32).ravel()
 
 
 def paper_colour(pixels: Pixels) -> Pixels:
     """The most common colour. A median would drift towards the ink where text is bold or small."""
-    levels = grey(pixels).ravel() >> 2
-    typical = (levels == int(histogram(levels).argmax())).nonzero()[0]
+    levels = np.asarray(grey(pixels) >> 2, np.uint8)
+    typical = np.flatnonzero(levels == int(histogram(levels).argmax()))
     sample = np.sort(pixels[np.divmod(typical[:: 1 + len(typical) // 32], pixels.shape[1])], axis=0)
     return np.asarray(sample[len(sample) // 2], np.uint8)
 
 
-def distance_from(pixels: Pixels, paper: Pixels) -> Pixels:
+def distance_from(pixels: Pixels, background: Pixels) -> Pixels:
     """How far each pixel is from one colour, in grey levels."""
-    return grey(np.asarray(cv2.absdiff(pixels, np.array([*paper.tolist(), 0.0])), np.uint8))
+    return grey(np.asarray(cv2.absdiff(pixels, np.array([*background.tolist(), 0.0])), np.uint8))
 
 
-def stretches(marked: NDArray[np.bool_]) -> list[tuple[int, int]]:
+def true_runs(marked: NDArray[np.bool_]) -> list[tuple[int, int]]:
     """The start and end of each run of True."""
     framed = np.concatenate([[False], marked, [False]])
     edges = (framed[1:] != framed[:-1]).nonzero()[0].tolist()

@@ -1,7 +1,6 @@
 """The language of some text, from its script, its own letters and its commonest words. None unless it is sure."""
 
 import re
-from collections import Counter
 
 _COMMON_WORDS = {
     "en": "the and of to in is for with you your that this are on be not or from at have it by was",
@@ -45,12 +44,10 @@ LEAST_WORDS, LEAD = 3, 3
 def guess_language(text: str) -> str | None:
     """A BCP 47 tag."""
     text = text.lower()
-    script: str | None
-    script, count = Counter({tag: len(re.findall(letters, text)) for tag, letters in _SCRIPTS.items()}).most_common(1)[
-        0
-    ]
+    counts = {tag: len(re.findall(letters, text)) for tag, letters in _SCRIPTS.items()}
+    commonest = max(counts, key=counts.__getitem__)
     # A word of Latin letters says about as much as two letters of another script.
-    script = script if count > max(1, 2 * len(re.findall("[a-zà-ž]+", text))) else None
+    script = commonest if counts[commonest] > max(1, 2 * len(re.findall("[a-zà-ž]+", text))) else None
     for tag, own, alien in _OWN_LETTERS.get(script, []):
         least = max(LEAST_LETTERS, LEAST_SHARE * len(text), LEAD * len(re.findall(alien, text)))
         if len(re.findall(own, text)) >= least:
@@ -58,6 +55,6 @@ def guess_language(text: str) -> str | None:
     # Whole words only, so that the "com" of an address is none.
     words = {word.strip('.,:;!?()"“”«»।') for word in text.split()}
     tag = max(_WORD_SETS, key=lambda tag: len(words & _WORD_SETS[tag]))
-    rival = max(len(words & known - _WORD_SETS[tag]) for known in _WORD_SETS.values())
-    sure = len(words & _WORD_SETS[tag]) >= max(LEAST_WORDS, LEAD * rival)
+    second_best = max(len(words & known - _WORD_SETS[tag]) for known in _WORD_SETS.values())
+    sure = len(words & _WORD_SETS[tag]) >= max(LEAST_WORDS, LEAD * second_best)
     return tag if sure and (script is None or tag == "hi") else script

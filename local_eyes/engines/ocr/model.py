@@ -14,8 +14,8 @@ IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
-    """A line on its way through the stages, with what its doubts are worked out from."""
+class Reading:
+    """A recognised line, with the alternatives and unread spans that its doubts are worked out from."""
 
     line: Line
     runners_up: str = ""
@@ -24,12 +24,12 @@ class Piece:
     """The box of each `UNREAD` in the text."""
     unknown_script: bool = False
 
-    def mapped(self, affine: Affine | None) -> "Piece":
+    def mapped(self, affine: Affine | None) -> "Reading":
         if affine is None:
             return self
         return replace(self, line=self.line.mapped(affine), unread=tuple(map_box(box, affine) for box in self.unread))
 
-    def respelled(self, characters: list[tuple[int, str]]) -> "Piece":
+    def respelled(self, characters: list[tuple[int, str]]) -> "Reading":
         """With other characters, each in the place and with the confidence of the old one at its index."""
         line, order = self.line, [index for index, _ in characters]
         line = replace(

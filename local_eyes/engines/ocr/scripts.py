@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from local_eyes.engines.ocr.alphabets import CYRILLIC_TWINS, GREEK_TWINS, PERSIAN_TWINS, REPH
-from local_eyes.engines.ocr.model import Piece
+from local_eyes.engines.ocr.model import Reading
 
 _RTL = "\u0590-\u065f\u066e-\u06ef"
 NOT_LATIN = re.compile(f"[\u0386-\u11ff{REPH}]")
 # Letters that show a word's script, as they have no twin in the other two.
-_TELLING = {
+_DISTINCTIVE = {
     "Cyrillic": re.compile("(?![ГПФ])[\u0400-\u04ff]"),
     "Greek": re.compile("[\u0386-\u03ce]"),
     "Latin": re.compile("[CDFGJLNQRSUVWZbdfghklmnqrtuvwzÀ-ÊÌ-ÎÐ-êì-îð-òô-ž]"),
@@ -31,7 +31,7 @@ _MIRRORED = dict(zip("()[]{}<>«»‹›", ")(][}{><»«›‹", strict=True))
 
 
 def _counts(text: str) -> Counter[str]:
-    return Counter({script: len(letters.findall(text)) for script, letters in _TELLING.items()})
+    return Counter({script: len(letters.findall(text)) for script, letters in _DISTINCTIVE.items()})
 
 
 def _leading(counts: Counter[str]) -> str | None:
@@ -70,8 +70,8 @@ def _leftwards(text: str, start: int, end: int) -> list[tuple[int, str]]:
     return [pair for part in reversed(parts) for pair in part]
 
 
-def _in_logical_order(piece: Piece, page: str | None) -> Piece:
-    text = piece.line.text
+def _in_logical_order(reading: Reading, page: str | None) -> Reading:
+    text = reading.line.text
     order = list(enumerate(text))
     if runs := list(_RIGHT_TO_LEFT.finditer(text)):
         whole = "right to left" in (page, _leading(_counts(text)))
@@ -86,8 +86,8 @@ def _in_logical_order(piece: Piece, page: str | None) -> Piece:
         if character == REPH:
             order[slice(*found.span())] = [(last, "र"), (last, "्"), *before]
         else:
-            order[slice(*found.span())] = _syllables(part, piece.line.char_confidence)
-    return piece.respelled(order)
+            order[slice(*found.span())] = _syllables(part, reading.line.char_confidence)
+    return reading.respelled(order)
 
 
 def _syllables(jamo: list[tuple[int, str]], confidence: Sequence[float]) -> list[tuple[int, str]]:
@@ -102,15 +102,17 @@ def _syllables(jamo: list[tuple[int, str]], confidence: Sequence[float]) -> list
     ]
 
 
-def in_their_scripts(pieces: list[Piece]) -> list[Piece]:
-    """The pieces of one page, which settles what a line alone cannot."""
-    whole = " ".join(piece.line.text for piece in pieces)
+def resolve_scripts(readings: list[Reading]) -> list[Reading]:
+    """The lines of one page, which settles what a line alone cannot."""
+    whole = " ".join(reading.line.text for reading in readings)
     if not NOT_LATIN.search(whole):
-        return pieces
+        return readings
     page = _leading(_counts(whole))
-    pieces = [_in_logical_order(piece, page) if NOT_LATIN.search(piece.line.text) else piece for piece in pieces]
-    whole = " ".join(piece.line.text for piece in pieces)
+    readings = [
+        _in_logical_order(reading, page) if NOT_LATIN.search(reading.line.text) else reading for reading in readings
+    ]
+    whole = " ".join(reading.line.text for reading in readings)
     persian = len(_PERSIAN[0].findall(whole)) > len(_PERSIAN[1].findall(whole))
     forms = str.maketrans(PERSIAN_TWINS if persian else {"ک": "ك"})
-    texts = (_in_own_script(piece.line.text, page).translate(forms) for piece in pieces)
-    return [piece.respelled(list(enumerate(text))) for piece, text in zip(pieces, texts, strict=True)]
+    texts = (_in_own_script(reading.line.text, page).translate(forms) for reading in readings)
+    return [reading.respelled(list(enumerate(text))) for reading, text in zip(readings, texts, strict=True)]

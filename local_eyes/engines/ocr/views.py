@@ -109,9 +109,9 @@ def levelling_turn(cores: list[Core]) -> float:
 
 
 def facing_pages(view: View, cores: list[Core]) -> list[View]:
-    """The two sides of a gutter if their text leans differently, as in a scanned book. Otherwise the view itself."""
+    """The two sides of a gutter if their text leans differently, as in a scanned book. Otherwise none."""
     if sum(bool(core.angle) for core in cores) < FEWEST_LINES:
-        return [view]
+        return []
     wide = view.pixels.shape[1]
     clear = np.ones(wide, np.uint8)
     for core in cores:
@@ -123,5 +123,5 @@ def facing_pages(view: View, cores: list[Core]) -> list[View]:
         _direction([core for core in cores if (core.x > gutter) == side]) for side in (False, True)
     )
     if not room.max() or min(left_lines, right_lines) < FEWEST_LINES or not SLIGHT_SKEW < abs(left - right) < 45:
-        return [view]
+        return []
     return [view.moved(view.pixels[:, :gutter], 0, 0), view.moved(view.pixels[:, gutter:], gutter, 0)]

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from local_eyes.engines.ocr.alphabets import Kind
+from local_eyes.engines.ocr.alphabets import FrameKind
 from local_eyes.engines.ocr.strips import HEIGHT
 
 FEATURES = 224
@@ -31,7 +31,7 @@ class LineNetwork(nn.Module):
             ]
         )
         self.context = nn.ModuleList(nn.ModuleList(map(along, pair)) for pair in DILATIONS)
-        self.head = nn.Conv2d(FEATURES, frames * (len(alphabet) + len(Kind)), 1)
+        self.head = nn.Conv2d(FEATURES, frames * (len(alphabet) + len(FrameKind)), 1)
 
     def forward(self, ink: Tensor, used: Tensor | None = None) -> tuple[Tensor, ...]:
         """Scores of characters and kinds as (row, frame, class), for bytes as (row, y, x).
@@ -48,8 +48,8 @@ class LineNetwork(nn.Module):
         features = apart(features)
         for first, second in self.context:
             features = features + apart(second(apart(first(features).relu_())).relu_())
-        scores = self.head(features).permute(0, 2, 3, 1).reshape(ink.shape[0], -1, len(self.alphabet) + len(Kind))
-        return scores.float().split([len(self.alphabet), len(Kind)], 2)
+        scores = self.head(features).permute(0, 2, 3, 1).reshape(ink.shape[0], -1, len(self.alphabet) + len(FrameKind))
+        return scores.float().split([len(self.alphabet), len(FrameKind)], 2)
 
 
 class Probabilities(nn.Sequential):

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from local_eyes.engines.ocr.alphabets import AN_ICON, MULTILINGUAL, Kind
+from local_eyes.engines.ocr.alphabets import AN_ICON, MULTILINGUAL, FrameKind
 from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.page.lines import UNREAD
 from scripts.training.text import wear
@@ -60,7 +60,7 @@ class Run:
 
     text: str
     face: Face
-    kind: Kind = Kind.TEXT
+    kind: FrameKind = FrameKind.TEXT
     size: float = 1.0
     """As a share of the line's."""
     language: str = "en"
@@ -72,7 +72,7 @@ class Run:
 @dataclass(frozen=True)
 class Mark:
     character: str
-    kind: Kind
+    kind: FrameKind
     left: float
     right: float
     language: str | None = "en"
@@ -112,7 +112,7 @@ def icon(rng: Random, material: Material) -> Run:
     face, glyphs, ticks = rng.choice(material.icons)
     alike = [glyph for glyph in LETTER_LIKE_ICONS if glyph in face.characters]
     glyph = rng.choice(alike if alike and rng.random() < 0.35 else glyphs)
-    return Run(glyph, face, Kind.ICON, rng.uniform(0.75, 1.4), reads_as=ticks.get(glyph, AN_ICON))
+    return Run(glyph, face, FrameKind.ICON, rng.uniform(0.75, 1.4), reads_as=ticks.get(glyph, AN_ICON))
 
 
 def tick(rng: Random, material: Material) -> Run:
@@ -120,7 +120,7 @@ def tick(rng: Random, material: Material) -> Run:
     face, _, ticks = rng.choice(material.icons)
     if ticks and rng.random() < 0.25:
         glyph = rng.choice(sorted(ticks))
-        return Run(glyph, face, Kind.ICON, rng.uniform(0.8, 1.3), reads_as=ticks[glyph])
+        return Run(glyph, face, FrameKind.ICON, rng.uniform(0.8, 1.3), reads_as=ticks[glyph])
     glyph = rng.choice("✓✓✓✔✗✗✘✕✖☐☐☐□☑☑☒")
     face = material.face_for(rng, glyph, SCRIPT_GROUPS)
     return Run(glyph, face, size=rng.uniform(0.9, 1.4)) if face else tick(rng, material)
@@ -128,10 +128,11 @@ def tick(rng: Random, material: Material) -> Run:
 
 def with_index(rng: Random, material: Material, run: Run) -> list[Run]:
     """An exponent, a footnote's number or a formula's index, and perhaps more words."""
-    kind = rng.choice([Kind.RAISED, Kind.RAISED, Kind.LOWERED])
+    kind = rng.choice([FrameKind.RAISED, FrameKind.RAISED, FrameKind.LOWERED])
     number = str(rng.choice([rng.randint(0, 9), rng.randint(0, 9), rng.randint(10, 99)]))
     index = rng.choice(
-        [number] * 6 + [rng.choice("nixkab"), *([f"-{number}", f"−{number}", f"{number}+"] * (kind == Kind.RAISED))]
+        [number] * 6
+        + [rng.choice("nixkab"), *([f"-{number}", f"−{number}", f"{number}+"] * (kind == FrameKind.RAISED))]
     )
     base = rng.choice(["10", "× 10", "2", "x", "m", "H", "CO", figure(rng), material.excerpt(rng, "words", 9)])
     runs = [
@@ -213,7 +214,9 @@ def marks_of(run: Run, alphabet: str, edges: list[float]) -> list[Mark]:
     """What a run is to be read as. `edges` are the x of each character's left, and of the last one's right."""
     if run.reads_as:
         known = run.reads_as in alphabet[3:]
-        return [Mark(run.reads_as if known else AN_ICON, Kind.TEXT if known else Kind.ICON, edges[0], edges[-1])]
+        return [
+            Mark(run.reads_as if known else AN_ICON, FrameKind.TEXT if known else FrameKind.ICON, edges[0], edges[-1])
+        ]
     foreign = run.language not in ("en", *EAST_ASIAN)
     spell = spelled if alphabet == MULTILINGUAL else lambda text: SAME_SHAPE.get(text, text).replace("…", "...")
     exact = not SHAPED.search(run.text)
@@ -237,7 +240,7 @@ def marks_of(run: Run, alphabet: str, edges: list[float]) -> list[Mark]:
             unknown = character not in alphabet[3:] or (
                 lacking and (not exact or run.language == "ko") and character == " "
             )
-            named = (UNREAD, Kind.FOREIGN if foreign else Kind.OTHER) if unknown else (character, run.kind)
+            named = (UNREAD, FrameKind.FOREIGN if foreign else FrameKind.OTHER) if unknown else (character, run.kind)
             marks.append(Mark(*named, left + index * step, left + (index + 1) * step, run.language, exact))
     return marks
 
@@ -249,13 +252,13 @@ def written(rng: Random, runs: list[Run], size: int, alphabet: str) -> tuple[np.
     tracking = rng.choice([0] * 30 + [-0.04, -0.02, 0.03, 0.06, 0.1, 0.18]) * rng.uniform(0.6, 1.2)
     for run in runs:
         if marks and run.spaced:
-            marks.append(Mark(" ", Kind.TEXT, x, x := x + size * rng.uniform(0.25, 0.55)))
+            marks.append(Mark(" ", FrameKind.TEXT, x, x := x + size * rng.uniform(0.25, 0.55)))
         em = max(5, round(size * run.size))
         font = font_of(run.face, em)
         drop = {
-            Kind.ICON: em * rng.uniform(0.3, 0.55) - 0.35 * size,
-            Kind.RAISED: -size * rng.uniform(0.3, 0.45),
-            Kind.LOWERED: size * rng.uniform(0.14, 0.27),
+            FrameKind.ICON: em * rng.uniform(0.3, 0.55) - 0.35 * size,
+            FrameKind.RAISED: -size * rng.uniform(0.3, 0.45),
+            FrameKind.LOWERED: size * rng.uniform(0.14, 0.27),
         }
         y = size * 1.5 + drop.get(run.kind, 0)
         strength = 255 if len(runs) == 1 or rng.random() < 0.7 else rng.randint(80, 255)
@@ -402,10 +405,10 @@ def draw_line(rng: Random, material: Material, mix: Mix) -> DrawnLine:
     oddity = rng.random() / mix.oddities
     if oddity < 0.035 and letters > 4 and len(runs) == 1:
         coverage = np.ascontiguousarray(coverage[::-1, ::-1])
-        marks = [Mark(UNREAD, Kind.UPTURNED, 0, coverage.shape[1])]
+        marks = [Mark(UNREAD, FrameKind.UPTURNED, 0, coverage.shape[1])]
     elif 0.035 < oddity < 0.055 and letters > 2:
         coverage = spoilt(rng, coverage, size).astype(np.float32)
-        marks = [Mark(UNREAD, Kind.OTHER, 0, coverage.shape[1], None)]
+        marks = [Mark(UNREAD, FrameKind.OTHER, 0, coverage.shape[1], None)]
     elif (
         0.88 < oddity < 1
         and len(marks) < 7

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from local_eyes.engines.ocr.alphabets import LATIN, Kind
+from local_eyes.engines.ocr.alphabets import LATIN, FrameKind
 from local_eyes.engines.ocr.strips import HEIGHT, STEP
 from local_eyes.engines.page.lines import UNREAD
 from scripts.training.common import checkpoint, loop
@@ -59,7 +59,9 @@ def losses(network: LineNetwork, lines: list[Example], rows: int, rng: np.random
             np.array([codes[c] for c in line.text]),
         )
         kinds[first : first + count] = own = line.kinds[np.arange(count) * len(line.kinds) // count]
-        anchors[first : first + count][np.isin(own, (Kind.UPTURNED, Kind.OTHER, Kind.FOREIGN))] = codes[UNREAD]
+        anchors[first : first + count][np.isin(own, (FrameKind.UPTURNED, FrameKind.OTHER, FrameKind.FOREIGN))] = codes[
+            UNREAD
+        ]
         known = ~np.isnan(line.places)
         anchors[first + (line.places[known] * count).astype(int).clip(0, count - 1)] = label[known]
         spans.append((first, count))
@@ -103,11 +105,13 @@ def started(alphabet: str, frames: int, source: Path) -> LineNetwork:
     network, weights = LineNetwork(alphabet, frames), checkpoint.load(source)
     head = torch.column_stack([weights.pop("head.weight").flatten(1), weights.pop("head.bias")]).float()
     network.load_state_dict(weights, strict=False)
-    kinds = len(Kind) if len(head) == len(LATIN) + len(Kind) else Kind.FOREIGN
+    kinds = len(FrameKind) if len(head) == len(LATIN) + len(FrameKind) else FrameKind.FOREIGN
     known = dict(zip(LATIN, head[:-kinds], strict=False)) | dict(enumerate(head[-kinds:]))
     # A new class starts as an average one, and unlikely.
     usual = head[3:-kinds].mean(0), head[-kinds:].mean(0) - 3 * torch.eye(head.shape[1])[-1]
-    rows = [known.get(character, usual[0]) for character in alphabet] + [known.get(kind, usual[1]) for kind in Kind]
+    rows = [known.get(character, usual[0]) for character in alphabet] + [
+        known.get(kind, usual[1]) for kind in FrameKind
+    ]
     new = torch.stack(rows * frames)
     network.head.load_state_dict({"weight": new[:, :-1, None, None], "bias": new[:, -1]})
     return network

@@ -8,7 +8,8 @@ from rapidfuzz.distance import Levenshtein
 
 from local_eyes.engines import ocr
 from local_eyes.engines.imaging.geometry import centre, iou, union
-from local_eyes.engines.ocr import ENGINE
+from local_eyes.engines.imaging.network import padded
+from local_eyes.engines.ocr import ENGINE, recognisers
 from local_eyes.engines.ocr.detect import Core
 from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.page.lines import UNREAD
@@ -22,9 +23,9 @@ PARAGRAPH = [
 ]
 
 
-def drawn(size, runs, paper="white"):
+def drawn(size, runs, background="white"):
     """A picture of (x, y, text, size, colour) runs, and the box of each one's ink."""
-    image, boxes = Image.new("RGB", size, paper), []
+    image, boxes = Image.new("RGB", size, background), []
     for x, y, text, font_size, *colour in runs:
         ImageDraw.Draw(image).text((x, y), text, *colour or ["black"], ImageFont.load_default(font_size))
         alone = Image.new("L", (size[0], 2 * font_size))
@@ -276,8 +277,8 @@ def test_a_second_screenshot_reads_only_what_changed(monkeypatch):
     fresh = ocr.read_page(form("Total 18.50"))
     ocr.forget()
     ocr.read_page(form("Total 13.50"))
-    strips, run = [], ENGINE.cascade.quick.network.run
-    monkeypatch.setattr(ENGINE.cascade.quick.network, "run", lambda strip: strips.append(strip) or run(strip))
+    strips = []
+    monkeypatch.setattr(recognisers, "padded", lambda strip, least: strips.append(strip) or padded(strip, least))
     assert ocr.read_page(form("Total 18.50")) == fresh
     assert len(strips) == 1
 

@@ -3,15 +3,15 @@ import unicodedata
 import pytest
 
 from local_eyes.engines.ocr.alphabets import REPH
-from local_eyes.engines.ocr.model import Piece
-from local_eyes.engines.ocr.scripts import in_their_scripts
+from local_eyes.engines.ocr.model import Reading
+from local_eyes.engines.ocr.scripts import resolve_scripts
 from local_eyes.engines.page.lines import Line
 
 
 def written(*shapes):
     """The text of lines whose shapes, from left to right, are these."""
     lines = [Line(text, (0, 0, 99, 9), 1.0, tuple(range(len(text))), (1.0,) * len(text)) for text in shapes]
-    return [piece.line.text for piece in in_their_scripts([Piece(line, line.text) for line in lines])]
+    return [reading.line.text for reading in resolve_scripts([Reading(line, line.text) for line in lines])]
 
 
 @pytest.mark.parametrize(

@@ -31,11 +31,11 @@ def _spelled(glyphs: NDArray[np.uint8]) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class RowScores:
     """The three likeliest glyphs of each cell of a row, as indices into `cells.GLYPHS`, and their probabilities."""
 
     glyphs: NDArray[np.uint8]
-    chances: NDArray[np.float32]
+    probabilities: NDArray[np.float32]
 
     @cached_property
     def text(self) -> str:
@@ -43,14 +43,14 @@ class Cells:
 
     def sure(self, span: slice) -> NDArray[np.bool_]:
         """For each cell of the span that is not a space, whether it surely is a glyph that the network knows."""
-        glyphs, chances = self.glyphs[0, span], self.chances[0, span]
-        return np.asarray(((chances > SURE_CELL) & (glyphs > 0))[glyphs != SPACE])
+        glyphs, probabilities = self.glyphs[0, span], self.probabilities[0, span]
+        return np.asarray(((probabilities > SURE_CELL) & (glyphs > 0))[glyphs != SPACE])
 
-    def chance_of(self, character: str, column: int) -> float:
-        return float(self.chances[:, column][self.glyphs[:, column] == cells.GLYPHS.find(character)].sum())
+    def probability_of(self, character: str, column: int) -> float:
+        return float(self.probabilities[:, column][self.glyphs[:, column] == cells.GLYPHS.find(character)].sum())
 
 
-def _settle_case(row: Cells, views: Pixels, first: int) -> None:
+def _correct_case(row: RowScores, views: Pixels, first: int) -> None:
     """W and w differ only in size, which varies by font. A capital no taller than this row's a, e and n is small."""
     text = _spelled(row.glyphs[0, first : first + views.shape[2] // cells.CELL_WIDTH])
     if not (capitals := [column for column, character in enumerate(text) if character in SAME_IN_BOTH_CASES]):
@@ -59,11 +59,11 @@ def _settle_case(row: Cells, views: Pixels, first: int) -> None:
     tops = inked.argmax(0)
     short = tops[[character in "aemnr" for character in text]]
     for column in capitals:
-        glyphs, chances = row.glyphs[:, first + column], row.chances[:, first + column]
+        glyphs, probabilities = row.glyphs[:, first + column], row.probabilities[:, first + column]
         small = glyphs == cells.GLYPHS.index(text[column].lower())
         if len(short) >= 2 and tops[column] >= np.median(short) - 1 and small.any():
             glyphs[0], glyphs[small] = glyphs[small][0], glyphs[0]
-            chances[0], chances[small] = chances[0] + chances[small][0], 0
+            probabilities[0], probabilities[small] = probabilities[0] + probabilities[small][0], 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,18 +96,18 @@ class CellClassifier:
         self.network = Network(WEIGHTS / "glyphs.onnx", many_small=True)
         self.rows = Memo(self._classify, ROWS_KEPT)
 
-    def _classify(self, rows: Iterator[Pixels]) -> Iterator[Cells]:
+    def _classify(self, rows: Iterator[Pixels]) -> Iterator[RowScores]:
         for row, (scores,) in self.network.run_each(map(_Row.of, rows), _Row.padded):
-            found = Cells(np.full((3, row.count), SPACE, np.uint8), np.zeros((3, row.count), np.float32))
-            found.chances[0] = 1
+            found = RowScores(np.full((3, row.count), SPACE, np.uint8), np.zeros((3, row.count), np.float32))
+            found.probabilities[0] = 1
             if used := row.span.stop - row.span.start:
                 scores = scores[0, :, 1 : used + 1]
                 found.glyphs[:, row.span] = best = np.argsort(-scores, axis=0)[:3]
-                found.chances[:, row.span] = np.take_along_axis(scores, best, axis=0)
-                _settle_case(found, row.views, row.span.start)
+                found.probabilities[:, row.span] = np.take_along_axis(scores, best, axis=0)
+                _correct_case(found, row.views, row.span.start)
             yield found
 
-    def read_rows(self, pixels: Pixels, lattice: Lattice) -> list[Cells]:
+    def read_rows(self, pixels: Pixels, lattice: Lattice) -> list[RowScores]:
         return self.rows.each(
             cells.cut_row(pixels, lattice.left, lattice.pitch, lattice.columns, y) for y in lattice.baselines
         )

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, share_inside, union, width
+from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, share_inside, shift, union, width
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.blobs import INK_SHARE
 from local_eyes.engines.ocr.ink import distance_from, paper_colour
-from local_eyes.engines.ocr.model import Piece
+from local_eyes.engines.ocr.model import Reading
 from local_eyes.engines.ocr.monospace import cells
-from local_eyes.engines.ocr.monospace.classifier import CellClassifier, Cells
+from local_eyes.engines.ocr.monospace.classifier import CellClassifier, RowScores
 from local_eyes.engines.ocr.monospace.gutter import find_gutter
 from local_eyes.engines.ocr.monospace.lattice import Lattice, find_lattices, widen
 from local_eyes.engines.ocr.patches import Patch
@@ -33,7 +33,7 @@ JUDGED_SHARE = 0.7
 # The share of sure cells that a phrase needs if the detector skipped it.
 UNDETECTED_SHARE = 0.75
 # Digits have one width in most fonts, so only letters prove a font to be monospace.
-TELLING_LETTER = re.compile("[a-km-zA-HJ-NP-Z]")
+PROPORTIONAL_LETTER = re.compile("[a-km-zA-HJ-NP-Z]")
 FEWEST_LETTERS = 10
 # The labels of a form in a monospace font line up by chance, with borders between them. In a real block of more than
 # a few rows, at least this share of them holds text that keeps to the grid.
@@ -43,7 +43,7 @@ OPINION_REACH = 0.7
 # It is shown so many more on each side.
 CONTEXT_CELLS = 6
 # A less likely cell gets a line recogniser's opinion too.
-SETTLED_CELL = 0.85
+ACCEPTED_CELL = 0.85
 # A line recogniser's character must be at least this plausible by its cell's shape, and its word counts for this much.
 PLAUSIBLE, OPINION_WEIGHT = 0.05, 0.7
 # A table drawn in characters has a crossing. Its rules are no text, unlike the branches of a tree of files.
@@ -88,21 +88,16 @@ class Grid:
         rows, columns = np.flatnonzero(marked.any(1)).tolist(), np.flatnonzero(marked.any(0)).tolist()
         if not rows:
             return (0, 0, 0, 0), background
-        return (
-            outer[0] + columns[0],
-            outer[1] + rows[0],
-            outer[0] + columns[-1] + 1,
-            outer[1] + rows[-1] + 1,
-        ), background
+        return shift((columns[0], rows[0], columns[-1] + 1, rows[-1] + 1), *outer[:2]), background
 
-    def phrases(self, own: list[Patch], strangers: list[Patch]) -> list["Phrase"]:
+    def phrases(self, own: list[Patch], off_grid: list[Patch]) -> list["Phrase"]:
         """What the cells say, except under text that is off the grid."""
         lattice, found = self.lattice, []
         detected = np.zeros((len(self.rows), lattice.columns), bool)
         for patch in own:
             detected[lattice.rows_of(patch.picture_box), lattice.columns_of(patch.picture_box)] = True
         hidden = np.zeros_like(detected)
-        for patch in strangers:
+        for patch in off_grid:
             hidden[lattice.rows_of(patch.picture_box), lattice.columns_of(patch.picture_box)] = True
         ruled = any(TABLE_CROSSING.search(row.text) for row in self.rows)
         for index, row in enumerate(self.rows):
@@ -115,7 +110,7 @@ class Grid:
                 # The detector skips lone brackets and rows of carets. Anything else that it skipped is no text.
                 if area(box) and (detected[index, span].any() or row.sure(span).mean() > UNDETECTED_SHARE):
                     centres = tuple(lattice.left + (column + 0.5) * lattice.pitch for column in range(*match.span()))
-                    sure = tuple(row.chances[0, span].tolist())
+                    sure = tuple(row.probabilities[0, span].tolist())
                     line = Line(match[0], box, sum(sure) / len(sure), centres, sure, lattice.pitch)
                     found.append(Phrase(line, row, span, Patch(self.pixels, box, background), lattice.baselines[index]))
         return found
@@ -124,24 +119,24 @@ class Grid:
 @dataclass(frozen=True)
 class Phrase:
     line: Line
-    row: Cells
+    row: RowScores
     span: slice
     patch: Patch
     baseline: float
 
     @property
     def wants_second_opinion(self) -> bool:
-        return UNREAD in self.line.text or min(self.line.char_confidence) <= SETTLED_CELL
+        return UNREAD in self.line.text or min(self.line.char_confidence) <= ACCEPTED_CELL
 
     def question(self) -> tuple[Patch, str]:
         """The part around the unsure cells, with its text. Another script, or worn print, needs the whole phrase."""
         line, sure = self.line, self.line.char_confidence
         if UNREAD not in line.text and self.patch.crisp:
-            unsure = [index for index, chance in enumerate(sure) if chance <= SETTLED_CELL]
+            unsure = [index for index, probability in enumerate(sure) if probability <= ACCEPTED_CELL]
             line = line.part(max(0, unsure[0] - CONTEXT_CELLS), min(len(sure), unsure[-1] + CONTEXT_CELLS + 1))
         return replace(self.patch, box=line.box), line.text
 
-    def piece(self, opinions: list[Piece]) -> Piece:
+    def reading(self, opinions: list[Reading]) -> Reading:
         """The phrase, with each unsure cell settled by a line recogniser where that can."""
         for opinion in opinions:
             if opinion.unknown_script or NOT_LATIN.search(opinion.line.text):
@@ -153,12 +148,12 @@ class Phrase:
             for x, character, confidence in zip(line.char_x, line.text, line.char_confidence, strict=False)
         ]
         for index, centre in enumerate(self.line.char_x):
-            if not others or (sure[index] > SETTLED_CELL and text[index] != UNREAD):
+            if not others or (sure[index] > ACCEPTED_CELL and text[index] != UNREAD):
                 continue
             x, character, confidence = min(others, key=lambda other: abs(other[0] - centre))
             if abs(x - centre) > OPINION_REACH * (self.line.pitch or 0):
                 continue
-            by_shape = self.row.chance_of(character, self.span.start + index)
+            by_shape = self.row.probability_of(character, self.span.start + index)
             if text[index] == UNREAD:
                 text[index], sure[index] = (character, confidence) if confidence > 0.5 else (UNREAD, 0.0)
             elif character == text[index]:
@@ -167,10 +162,10 @@ class Phrase:
                 continue  # A cell shows a letter's size better than a line does.
             elif (odds := by_shape * confidence / (sure[index] * (1 - confidence) + 1e-6)) > 1 and by_shape > PLAUSIBLE:
                 text[index], sure[index] = character, min(odds / (1 + odds), confidence)
-        sure = [0.0 if character == UNREAD else chance for character, chance in zip(text, sure, strict=True)]
+        sure = [0.0 if character == UNREAD else probability for character, probability in zip(text, sure, strict=True)]
         line = replace(self.line, text="".join(text), confidence=sum(sure) / len(sure), char_confidence=tuple(sure))
         unread = tuple(line.part(*found.span()).box for found in re.finditer(f"{UNREAD}+", line.text))
-        return Piece(line, "".join(cells.GLYPHS[index] for index in self.row.glyphs[1, self.span].tolist()), unread)
+        return Reading(line, "".join(cells.GLYPHS[index] for index in self.row.glyphs[1, self.span].tolist()), unread)
 
 
 def _is_on_grid(sure: NDArray[np.bool_]) -> bool:
@@ -182,7 +177,7 @@ class GridReader:
         self,
         classifier: CellClassifier,
         quick: LineRecogniser,
-        ask: Callable[[list[tuple[Patch, str]]], list[list[Piece]]],
+        ask: Callable[[list[tuple[Patch, str]]], list[list[Reading]]],
     ) -> None:
         self.classifier, self._quick, self._ask = classifier, quick, ask
 
@@ -212,7 +207,7 @@ class GridReader:
         counted = evidence[: math.ceil(JUDGED_SHARE * len(evidence))] if crisp else evidence
         if not counted or np.concatenate(counted).mean() < (REAL_GRID if crisp else REAL_ROUGH_GRID):
             return [], []
-        if sum(len(TELLING_LETTER.findall(grid.text_under(patch))) for patch in lattice.members) < FEWEST_LETTERS:
+        if sum(len(PROPORTIONAL_LETTER.findall(grid.text_under(patch))) for patch in lattice.members) < FEWEST_LETTERS:
             return [], []
         own = [patch for patch in within if len(sure[patch]) and _is_on_grid(sure[patch])]
         # A lone glyph reads no better off the grid, however unsure it is.
@@ -223,10 +218,10 @@ class GridReader:
             return [], []
         return grid.phrases(own, [patch for patch in within if patch not in own]), own + taken
 
-    def read(self, pixels: Pixels, patches: list[Patch]) -> tuple[list[Piece], list[Patch]]:
+    def read(self, pixels: Pixels, patches: list[Patch]) -> tuple[list[Reading], list[Patch]]:
         """The text of every monospace grid, and the patches that lie on none."""
         taken: set[Patch] = set()
-        pieces: list[Piece] = []
+        readings: list[Reading] = []
         read: list[Box] = []
         for lattice in find_lattices(patches, taken, self._quick):
             phrases, own = self._read_lattice(pixels, lattice, [p for p in patches if p not in taken])
@@ -242,6 +237,6 @@ class GridReader:
             answers = self._ask([phrase.question() for phrase in unsure])
             opinions = dict(zip(map(id, unsure), answers, strict=True))
             for phrase in phrases:
-                piece = phrase.piece(opinions.get(id(phrase), []))
-                pieces.append(replace(piece, line=replace(piece.line, block=block)))
-        return pieces, [patch for patch in patches if patch not in taken]
+                reading = phrase.reading(opinions.get(id(phrase), []))
+                readings.append(replace(reading, line=replace(reading.line, block=block)))
+        return readings, [patch for patch in patches if patch not in taken]

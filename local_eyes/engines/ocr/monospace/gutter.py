@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box
 from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import grey, paper_colour, stretches
+from local_eyes.engines.ocr.ink import grey, paper_colour, true_runs
 from local_eyes.engines.ocr.monospace.cells import FAINTEST_INK
 from local_eyes.engines.ocr.monospace.classifier import CellClassifier
 from local_eyes.engines.ocr.monospace.lattice import Lattice
@@ -32,13 +32,13 @@ def _narrow_columns(pixels: Pixels, lattice: Lattice) -> list[Box]:
     """Strips of ink near the grid's left edge that have clear space on both sides all the way down."""
     left, top, right, bottom = lattice.box
     start = max(0, round(left - FURTHEST * lattice.pitch))
-    shade = grey(crop(pixels, (start, top, min(right, round(left + 2 * FURTHEST * lattice.pitch)), bottom)))
-    edges = (cv2.absdiff(shade[:, 1:], shade[:, :-1]) > FAINTEST_INK).mean(0)
+    greyscale = grey(crop(pixels, (start, top, min(right, round(left + 2 * FURTHEST * lattice.pitch)), bottom)))
+    edges = (cv2.absdiff(greyscale[:, 1:], greyscale[:, :-1]) > FAINTEST_INK).mean(0)
     inked = ((edges > 0) & (edges < PANE_SIDE)).astype(np.uint8)
     joined = cv2.morphologyEx(
         inked[None], cv2.MORPH_CLOSE, np.ones((1, int(DIGIT_GAP * lattice.pitch) * 2 + 1), np.uint8)
     )
-    strips = stretches(joined[0] > 0)[:-1]
+    strips = true_runs(joined[0] > 0)[:-1]
     return [(start + a + 1, top, start + b, bottom) for a, b in strips if NARROWEST < (b - a) / lattice.pitch < WIDEST]
 
 

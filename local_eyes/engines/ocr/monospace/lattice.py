@@ -20,7 +20,7 @@ NARROWEST_CELL, WIDEST_CELL = 0.42, 1.15
 # Pixels. Below this, glyphs cannot be told apart one by one.
 SMALLEST_PITCH = 5.0
 # How much of a line's ink repeats with the cells: about 0.3 to 0.6 for monospace, and under 0.2 for prose.
-IN_STEP = 0.2
+LEAST_PERIODICITY = 0.2
 # Cells. Any word has a period of sorts, so a grid needs one line this long.
 SEED_CELLS = 9
 # Prose has the period of its wider letters, so its narrow ones make more characters than cells.
@@ -46,7 +46,7 @@ SLACK_PIXELS, SLACK_CELLS = 1.3, 0.16
 USUAL_ROW = 2.3
 # In cells: a line counts towards the row height by its length up to the first, and half at the second distance.
 # Beyond the third it is of another block. A line off the grid that is as long as the fourth bounds the pane.
-TELLING_LENGTH, HALF_SAY_DISTANCE, FURTHEST_MEMBER, STRANGER_LENGTH = 12, 20, 400, 4
+FULL_WEIGHT_LENGTH, HALF_WEIGHT_DISTANCE, FURTHEST_MEMBER, BOUNDING_LENGTH = 12, 20, 400, 4
 
 
 Phasors = NDArray[np.complex128]
@@ -154,23 +154,23 @@ def _fit_columns(seed: Profile, pitch: float, others: list[Profile]) -> tuple[fl
         waves = _phasors(pitches, union(member.box for member in longest))
         components = np.sum([member.fourier(waves) * width(member.box) for member in longest], axis=0)
         best = int(np.abs(components).argmax())
-        pitch, heading = float(pitches[best]), components[best] / abs(components[best])
+        pitch, phase = float(pitches[best]), components[best] / abs(components[best])
         wave = _phasors(pitches[[best]], union(other.box for other in others))[0]
         members = [seed] + [
             other
             for other in others
             if other is not seed
             and height(other.box) < pitch / NARROWEST_CELL
-            and (other.fourier(wave) / heading).real > MEMBER_SHARE * IN_STEP
+            and (other.fourier(wave) / phase).real > MEMBER_SHARE * LEAST_PERIODICITY
         ]
-    return pitch, (float(np.angle(heading)) / (2 * np.pi) - 0.5) * pitch, members
+    return pitch, (float(np.angle(phase)) / (2 * np.pi) - 0.5) * pitch, members
 
 
 def _fit_rows(seed: Profile, pitch: float, members: list[Profile]) -> tuple[float, float, list[Profile]]:
     """The row height, one baseline, and the unbroken run of lines around the seed that keep to both."""
     offsets = np.array([member.baseline - seed.baseline for member in members], np.float64)
-    weights = np.array([min(width(member.box) / pitch, TELLING_LENGTH) for member in members]) / (
-        1 + np.abs(offsets) / (HALF_SAY_DISTANCE * pitch)
+    weights = np.array([min(width(member.box) / pitch, FULL_WEIGHT_LENGTH) for member in members]) / (
+        1 + np.abs(offsets) / (HALF_WEIGHT_DISTANCE * pitch)
     )
     heights = pitch * np.arange(TIGHTEST_ROW, LOOSEST_ROW, 0.004)
     slack = max(SLACK_PIXELS, SLACK_CELLS * pitch)
@@ -190,13 +190,13 @@ def _fit_rows(seed: Profile, pitch: float, members: list[Profile]) -> tuple[floa
     return row_height, seed.baseline + origin, [member for member, keep in zip(members, kept, strict=True) if keep]
 
 
-def _beside(seed: Profile, members: list[Profile], strangers: list[Profile], pitch: float) -> list[Profile]:
+def _beside(seed: Profile, members: list[Profile], off_grid: list[Profile], pitch: float) -> list[Profile]:
     """The lines of the seed's own pane: a short label in another pane can keep to the grid by chance."""
     reach = union([seed.box, *(member.box for member in members if width(member.box) >= SEED_CELLS * pitch)])
     apart = [
         s.box
-        for s in strangers
-        if width(s.box) > STRANGER_LENGTH * pitch and s.box[1] < reach[3] and s.box[3] > reach[1]
+        for s in off_grid
+        if width(s.box) > BOUNDING_LENGTH * pitch and s.box[1] < reach[3] and s.box[3] > reach[1]
     ]
     left = max((box[2] for box in apart if box[2] <= reach[0]), default=0)
     right = min((box[0] for box in apart if box[0] >= reach[2]), default=math.inf)
@@ -210,7 +210,7 @@ def find_lattices(patches: list[Patch], taken: set[Patch], quick: LineRecogniser
     seeds = [
         (strength * math.sqrt(width(p.box) / pitch), pitch, p)
         for strength, pitch, p in components
-        if strength > IN_STEP
+        if strength > LEAST_PERIODICITY
     ]
     tried: set[Patch] = set()
     for _, rough_pitch, seed in sorted(seeds, key=lambda seed: -seed[0]):
@@ -221,9 +221,9 @@ def find_lattices(patches: list[Patch], taken: set[Patch], quick: LineRecogniser
             for p in profiles
             if p.patch not in taken and abs(p.baseline - seed.baseline) < FURTHEST_MEMBER * rough_pitch
         ]
-        pitch, edge, in_step = _fit_columns(seed, rough_pitch, free)
-        row_height, baseline, members = _fit_rows(seed, pitch, in_step)
-        members = _beside(seed, members, list(set(free) - set(in_step)), pitch) or [seed]
+        pitch, edge, periodic = _fit_columns(seed, rough_pitch, free)
+        row_height, baseline, members = _fit_rows(seed, pitch, periodic)
+        members = _beside(seed, members, list(set(free) - set(periodic)), pitch) or [seed]
         # Rounded, so that a small edit leaves the other rows' pixels, and their remembered readings, as they were.
         exact = round(pitch * 256) / 256
         edge += (pitch - exact) * (centre(seed.box)[0] - edge) / pitch
