@@ -42,8 +42,6 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
-            # glibc gives each thread a heap of its own, and they keep about 50 MB that nothing uses.
-            env={"MALLOC_ARENA_MAX": "1", **os.environ},
         )
 
     @property
