@@ -67,8 +67,8 @@ class OcrEngine:
 
     def load_networks(self) -> None:
         """Start on those that most pictures need. Whatever the caller does next overlaps with it."""
-        self.cascade.quick.network.load()
         self.detector.network.load_soon()
+        self.cascade.quick.network.load_soon()
 
     def read(self, pixels: Pixels) -> Pages:
         """Each page of a picture, turned upright, with its text in that view's pixels."""

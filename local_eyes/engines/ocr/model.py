@@ -55,3 +55,5 @@ class PageText:
     language: str | None = None
     children: tuple[Node, ...] = ()
     """The tree that `text` is written from."""
+    screen_lines: tuple[Line, ...] = ()
+    """The lines as `read_text` gives them, in case the picture turns out to be a screen."""

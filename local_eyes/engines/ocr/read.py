@@ -33,15 +33,24 @@ def _doubts(pages: Pages) -> list[Doubt]:
     return sorted(doubts, key=lambda doubt: (doubt.box[1], doubt.box[0]))
 
 
+def _as_screen(pages: Pages) -> Pages:
+    return [(view, without_controls(readings)) for view, readings in pages]
+
+
+def _lines(pages: Pages) -> list[Line]:
+    lines = (view.line_back(reading.line) for view, readings in pages for reading in readings)
+    return sorted(lines, key=lambda line: (line.box[1], line.box[0]))
+
+
 def read_text(pixels: Pixels) -> tuple[list[Line], list[Doubt]]:
     """A screen's lines from the top down, and their doubtful spans. A garbled line has empty text."""
-    pages = [(view, without_controls(readings)) for view, readings in ENGINE.read(pixels)]
-    lines = (view.line_back(reading.line) for view, readings in pages for reading in readings)
-    return sorted(lines, key=lambda line: (line.box[1], line.box[0])), _doubts(pages)
+    pages = _as_screen(ENGINE.read(pixels))
+    return _lines(pages), _doubts(pages)
 
 
-def read_lines(pixels: Pixels, *, keep_unreadable: bool = False) -> list[Line]:
-    return [line for line in read_text(pixels)[0] if line.text or keep_unreadable]
+def read_lines(pixels: Pixels) -> list[Line]:
+    """Only those that could be read."""
+    return [line for line in _lines(_as_screen(ENGINE.read(pixels))) if line.text]
 
 
 def read_box(pixels: Pixels, box: Box) -> Line:
@@ -70,9 +79,10 @@ def read_page(pixels: Pixels) -> PageText:
     sure = [view.box_back(p.line.box) for view, readings in pages for p in readings if p.line.confidence > SURELY_TEXT]
     # Few pictures have a code, so the text is laid out meanwhile as if there were none.
     scanning = in_background(lambda: find_codes(grey(pixels), sure))
-    tree, codes = _laid_out(pages), scanning.result()
+    screen_lines, tree, codes = tuple(_lines(_as_screen(pages))), _laid_out(pages), scanning.result()
     if any(_is_bars(view, codes, reading) for view, readings in pages for reading in readings):
         pages = [(view, [p for p in readings if not _is_bars(view, codes, p)]) for view, readings in pages]
         tree = _laid_out(pages)
     text, turn = write_text(tree), round(pages[0][0].turn, 1) if pages else 0.0
-    return PageText(text, tuple(lines_of(tree)), tuple(_doubts(pages)), tuple(codes), turn, guess_language(text), tree)
+    lines, doubts = tuple(lines_of(tree)), tuple(_doubts(pages))
+    return PageText(text, lines, doubts, tuple(codes), turn, guess_language(text), tree, screen_lines)

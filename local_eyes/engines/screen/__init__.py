@@ -1,12 +1,12 @@
 """Reads a screenshot: its elements, the errors that it shows and its layout faults."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from local_eyes.engines.checks.layout import damage, find_layout_issues
 from local_eyes.engines.checks.state import state_of
 from local_eyes.engines.figures import Figures, find_figures
+from local_eyes.engines.imaging.network import in_background
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import read_text
 from local_eyes.engines.page.lines import Line
@@ -28,9 +28,8 @@ def read_screen(pixels: Pixels, *, style: bool = False) -> Page:
         network.load_soon()
     lines, doubts = read_text(pixels)
     # The search for figures takes one core, so the detector runs beside it.
-    with ThreadPoolExecutor(1) as thread:
-        cells = thread.submit(detector.detect, pixels, guess_density(pixels, lines))
-        figures = find_figures(pixels, lines)
+    cells = in_background(lambda: detector.detect(pixels, guess_density(pixels, lines)))
+    figures = find_figures(pixels, lines)
     page = build_tree(pixels, lines, cells.result(), figures, marks)
     page = replace(page, doubts=(*doubts, *page.doubts))
     if style:

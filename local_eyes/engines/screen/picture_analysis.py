@@ -8,7 +8,7 @@ from local_eyes.engines.figures import Figures, find_figures
 from local_eyes.engines.figures.ink import roughness
 from local_eyes.engines.imaging.geometry import Box, area, same_place, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr import PageText, read_lines, read_page
+from local_eyes.engines.ocr import PageText, read_page
 from local_eyes.engines.page.lines import Code, Line
 from local_eyes.engines.page.model import CONTROLS, Element, Page, Table
 from local_eyes.engines.page.tree import walk
@@ -50,8 +50,8 @@ def analyse_picture(pixels: Pixels) -> PictureAnalysis:
     if kind := _kind_if_no_screen(pixels, lines, figures):
         page = with_marks(_plain_page(text, lines, figures), marks)
     else:
-        screen_lines = read_lines(pixels, keep_unreadable=True)
-        page = build_tree(pixels, screen_lines, detect(pixels, guess_density(pixels, screen_lines)), figures, marks)
+        cells = detect(pixels, guess_density(pixels, text.screen_lines))
+        page = build_tree(pixels, text.screen_lines, cells, figures, marks)
         kind = "screenshot" if lines and _is_screen(page) else "document" if _is_printed(pixels, lines) else "unknown"
     # In a photograph, a row of rivets is read as dots.
     words = [line.text for line in lines if kind != "photo" or any(map(str.isalnum, line.text))]

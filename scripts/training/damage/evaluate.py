@@ -10,9 +10,8 @@ from local_eyes.engines.checks.layout.damage import scores_of
 
 def main(source: Path) -> None:
     data = np.load(source)
-    for name, scores, labels in zip(
-        ("overprinted", "sliced", "cut"), scores_of(data["strips"].view(np.uint8)), data["labels"], strict=True
-    ):
+    [all_scores] = scores_of([data["strips"].view(np.uint8)])
+    for name, scores, labels in zip(("overprinted", "sliced", "cut"), all_scores, data["labels"], strict=True):
         found, false = (np.mean(scores[labels == label] > 0) for label in (1, 0))
         print(f"{name}: {found:.3f} of damaged cells found, {false:.4f} of sound cells flagged")
 

@@ -1,6 +1,6 @@
 """Finds overprinted and cut letters with a small network. OCR cannot tell: it reads them as other letters."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -38,9 +38,13 @@ class Damage:
     """The last letter is missing its right part."""
 
 
-def scores_of(strips: NDArray[np.uint8]) -> NDArray[np.float32]:
-    columns = padded(strips.view(np.int8), _MIN_INPUT_WIDTH).astype(np.float32)
-    return network.run(columns[None, None])[0][0, :, 0, : strips.shape[1] // CELL_WIDTH]
+def _network_input(strips: NDArray[np.uint8]) -> NDArray[np.float32]:
+    return padded(strips.view(np.int8), _MIN_INPUT_WIDTH).astype(np.float32)[None, None]
+
+
+def scores_of(bands: Iterable[NDArray[np.uint8]]) -> Iterator[NDArray[np.float32]]:
+    for strips, (scores,) in network.run_each(bands, _network_input):
+        yield scores[0, :, 0, : strips.shape[1] // CELL_WIDTH]
 
 
 _SCORES = Memo(scores_of, capacity=64)

@@ -1,6 +1,7 @@
 """Runs the detector network, which classifies each cell of a screenshot."""
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -24,8 +25,9 @@ WEIGHTS = Path(__file__).with_name("detector.onnx")
 network = Network(WEIGHTS, many_small=True)
 
 
-def _predict(band: Pixels) -> list[Planes]:
-    return [planes[0] for planes in network.run(network_input(band)[None])]
+def _predict(bands: Iterator[Pixels]) -> Iterator[list[Planes]]:
+    for _, outputs in network.run_each(bands, lambda band: network_input(band)[None]):
+        yield [planes[0] for planes in outputs]
 
 
 _bands = Memo(_predict, CACHED_BANDS)
