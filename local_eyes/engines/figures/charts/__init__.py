@@ -15,10 +15,13 @@ from local_eyes.engines.figures.charts.slice_names import name_slices
 from local_eyes.engines.figures.charts.titles import find_title
 from local_eyes.engines.figures.charts.unscaled import unscaled_plots
 from local_eyes.engines.imaging.geometry import Box, gap_between, grow, same_place, share_inside, union, width
+from local_eyes.engines.imaging.neighbours import same_row
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.figures import Chart, Series
 from local_eyes.engines.page.lines import Line
 
+# One text level with each tick may be a legend, or a label on a line.
+MIN_CELLS_IN_A_ROW = 2
 # In text heights from the drawing. A pie leaves much room to its sides.
 LEGEND_REACH, PIE_LEGEND_REACH = 12, 40
 
@@ -56,6 +59,8 @@ def _without_next_title(chart: Chart, charts: list[Chart]) -> Chart:
 
 def _plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, drawings: list[Box]) -> Chart | None:
     names = [line for line in lines if not plot.is_axis_text(line)]
+    if _is_table(plot, names):
+        return None
     legends = _legends(pixels, names, plot.with_axes, drawings, plot.size, LEGEND_REACH)
     # A value printed beside a marker looks like a legend of one entry.
     legends = [
@@ -70,6 +75,16 @@ def _plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, drawings: list[Box]
         )
     ]
     return read_plot(pixels, own, plot, legends)
+
+
+def _is_table(plot: Plot, lines: Sequence[Line]) -> bool:
+    """A column of numbers may look like an axis by chance, but then each has words beside it in the plot."""
+    if not plot.scale or not plot.scale.vertical or not plot.scale.ticks:
+        return False
+    inside = grow(plot.box, round(plot.size))
+    cells = [line for line in lines if share_inside(line.box, inside) > 0.5]
+    rows = ([cell for cell in cells if same_row(tick.box, cell.box)] for tick in plot.scale.ticks)
+    return all(len(row) >= MIN_CELLS_IN_A_ROW and not all(is_number(cell.text) for cell in row) for row in rows)
 
 
 def _legends(

@@ -33,6 +33,7 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.figures import Diagram, DiagramNode, Edge
 from local_eyes.engines.page.lines import UNREAD, Line
@@ -66,10 +67,13 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
     nodes, label_boxes = (
         [with_rim(contrast, s, size) for s in some] for some in (nodes + shapes.unread(), shapes.label_boxes())
     )
+    near = Neighbours(nodes)
     free = [
         line
         for line in free
-        if not any(share_inside(line.box, n.box) > 0.9 and n.distance(*centre(line.box)) < 0 for n in nodes)
+        if not any(
+            share_inside(line.box, n.box) > 0.9 and n.distance(*centre(line.box)) < 0 for n in near.touching(line.box)
+        )
     ]
     labels = [label_box.box for label_box in label_boxes] + [line.box for line in free]
     strokes = _connectors(find_strokes(contrast, [*nodes, *label_boxes], free, size), nodes, labels, size)

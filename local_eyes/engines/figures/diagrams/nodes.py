@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 import cv2
 import numpy as np
@@ -25,6 +24,7 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
+from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr import read_box
 from local_eyes.engines.page.lines import UNREAD, Line
@@ -63,7 +63,8 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> FoundShap
         if area(box) < 0.5 * area(whole) and (shape := _shape(crop(numbers, box) == number, box, text, size)):
             shapes.append(shape)
             taken.add(number)
-    shapes = [s for s in shapes if not any(o is not s and _holds(s, o) for o in shapes)]
+    near = Neighbours(shapes)
+    shapes = [s for s in shapes if not any(_holds(s, o) for o in near.touching(s.box))]
     caps = list(map(tuple, boxes[(wide > 2 * size) & (tall > 2) & (tall < 0.5 * wide)].tolist()))
     shapes = _without_enclosed_background(
         pixels, _without_touching([_with_cap(shape, caps, size) for shape in shapes], size), size
@@ -191,10 +192,10 @@ def _without_touching(shapes: list[ClosedShape], size: float) -> list[ClosedShap
     dropped: set[ClosedShape] = set()
     merged: dict[ClosedShape, ClosedShape] = {}
     reach = round(0.2 * size) + 3
-    for one, other in combinations(sorted(shapes, key=lambda shape: shape.box[1]), 2):
+    order = {shape: place for place, shape in enumerate(sorted(shapes, key=lambda shape: shape.box[1]))}
+    near = Neighbours(order)
+    for one, other in ((s, o) for s in order for o in near.touching(grow(s.box, reach)) if order[o] > order[s]):
         a, b = one.box, other.box
-        if not area(intersection(grow(a, reach), b)):
-            continue
         pairs = (one, other), (other, one)
         if min(p.distance(x, y) for p, q in pairs for x, y in q.hull[:, 0].tolist()) > reach:
             continue

@@ -22,7 +22,7 @@ EDGE_SHARE = 0.36
 
 def any_line_leaves(pixels: Pixels, shapes: Sequence[ClosedShape], size: float) -> bool:
     """A quick test that a page of buttons and cards fails: shapes must have thin marks that lead away from them."""
-    linked = 0
+    linked, needed = 0, max(2, 0.3 * min(len(shapes), 15))
     for shape in shapes[:MOST_SHAPES]:
         hull = shape.hull[:, 0].astype(float)
         steps = np.cumsum([0, *np.hypot(*np.diff(hull, axis=0, append=hull[:1]).T)])
@@ -33,12 +33,14 @@ def any_line_leaves(pixels: Pixels, shapes: Sequence[ClosedShape], size: float) 
         outwards /= np.maximum(1, np.abs(outwards).max(0))
         crossed = 0
         for distance in (0.2, 0.5, 0.8, 1.1):
-            ring = sample(pixels, rim + outwards * (distance * size + 4)).astype(np.int16)
+            ring = np.ascontiguousarray(sample(pixels, rim + outwards * (distance * size + 4)).T, np.int16)
             reach = round(0.8 * size)
-            sides = np.minimum(*(np.abs(ring - np.roll(ring, way * reach, 0)).max(1) for way in (-1, 1)))
-            crossed += 0 < int(np.count_nonzero(sides > 1.5 * FAINTEST)) < 0.3 * len(ring)
+            sides = np.minimum(*(np.abs(ring - np.roll(ring, way * reach, 1)).max(0) for way in (-1, 1)))
+            crossed += 0 < int(np.count_nonzero(sides > 1.5 * FAINTEST)) < 0.3 * len(rim)
         linked += crossed >= 3
-    return linked >= max(2, 0.3 * min(len(shapes), 15))
+        if linked >= needed:
+            return True
+    return False
 
 
 def stroke_contrast(pixels: Pixels, size: float) -> Pixels:
