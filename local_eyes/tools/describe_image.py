@@ -139,7 +139,7 @@ def describe_image(
 
 
 def _measurements(analysis: "PictureAnalysis", picture: "Picture") -> Measurements:
-    from local_eyes.engines.imaging.palette import main_colors
+    from local_eyes.engines.imaging.palette import main_colours
 
     page, place = analysis.page, picture.in_original
     return Measurements(
@@ -148,7 +148,7 @@ def _measurements(analysis: "PictureAnalysis", picture: "Picture") -> Measuremen
         tables=[as_part(UiTable, table, place) for table in page.tables],
         marks=[as_part(UiMark, mark, place) for mark in page.marks],
         visible_text=items_within(analysis.lines, MAX_LISTED_CHARS, len),
-        colors=[Color(**vars(color)) for color in main_colors(picture.pixels)],
+        colors=[Color(**vars(color)) for color in main_colours(picture.pixels)],
     )
 
 

@@ -71,12 +71,12 @@ def extract_data(
     with open_document(call.media(path), password) as document:
         is_short = len(choose_pages(pages, document.page_count)) <= MAX_PICTURED_PAGES
         call.require_model()
-        for sheet in read_pages(call, document, pages):
-            texts[sheet.number] = page_for_model(sheet)
-            rows += rows_of(sheet) + [Row(note_for_model(note), sheet.number) for note in sheet.notes]
-            if is_short and sheet.picture:
-                pictures[sheet.number] = turned_upright(sheet.picture(), sheet.turn)
-            elif sheet.unreadable:
+        for page in read_pages(call, document, pages):
+            texts[page.number] = page_for_model(page)
+            rows += rows_of(page) + [Row(note_for_model(note), page.number) for note in page.notes]
+            if is_short and page.picture:
+                pictures[page.number] = turned_upright(page.picture(), page.turn)
+            elif page.unreadable:
                 call.warn(f"Some writing could not be read. The model sees it with up to {MAX_PICTURED_PAGES} `pages`.")
 
     finder = EvidenceFinder(rows, for_model(schema))

@@ -131,7 +131,7 @@ def _read(
     boxes: bool,
     is_paged: bool,
 ) -> Iterator[ExtractedText]:
-    from local_eyes.engines.ocr.language import guess_language
+    from local_eyes.engines.page.language import guess_language
 
     reported: set[str] = set()
     separator = ""

@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 
-from local_eyes.engines.imaging.palette import Color, color_name, main_colors
+from local_eyes.engines.imaging.palette import MainColour, colour_name, main_colours
 
 
 def test_drawn_surfaces_keep_their_exact_values_however_close():
     pixels = np.full((200, 200, 3), 255, np.uint8)
     pixels[:60] = (246, 247, 249)
     pixels[100:110, :40] = (37, 99, 235)
-    assert main_colors(pixels) == [
-        Color("#ffffff", "white", 0.69),
-        Color("#f6f7f9", "white", 0.3),
-        Color("#2563eb", "blue", 0.01),
+    assert main_colours(pixels) == [
+        MainColour("#ffffff", "white", 0.69),
+        MainColour("#f6f7f9", "white", 0.3),
+        MainColour("#2563eb", "blue", 0.01),
     ]
 
 
@@ -20,14 +20,14 @@ def test_a_photographed_surface_is_one_colour(channels):
     scene = np.full((300, 400, 3), (40, 130, 60))
     scene[:100] = (128, 128, 128)
     noisy = scene + np.random.default_rng(0).normal(0, 4, (300, 400, channels))
-    grass, sky = main_colors(noisy.astype(np.uint8))
+    grass, sky = main_colours(noisy.astype(np.uint8))
     assert (grass.name, sky.name) == ("green", "gray")
     assert grass.share == pytest.approx(2 / 3, abs=0.02)
 
 
 @pytest.mark.parametrize("shape", [(1, 1, 3), (1, 90_000, 3)])
 def test_odd_sizes(shape):
-    assert main_colors(np.zeros(shape, np.uint8)) == [Color("#000000", "black", 1.0)]
+    assert main_colours(np.zeros(shape, np.uint8)) == [MainColour("#000000", "black", 1.0)]
 
 
 @pytest.mark.parametrize(
@@ -44,4 +44,4 @@ def test_odd_sizes(shape):
     ],
 )
 def test_names(rgb, name):
-    assert color_name(*rgb) == name
+    assert colour_name(*rgb) == name

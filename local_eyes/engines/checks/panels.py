@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from local_eyes.engines.checks.naming import name, quoted
+from local_eyes.engines.imaging.box_style import SIDES, box_style
 from local_eyes.engines.imaging.colours import Colour
 from local_eyes.engines.imaging.geometry import Box, area, grow, iou, share_inside
 from local_eyes.engines.imaging.neighbours import Neighbours
@@ -58,8 +59,6 @@ def named_panels(page: Page) -> list[NamedPanel]:
 
 def box_without_shadow(pixels: Pixels, panel: NamedPanel, density: float) -> Box:
     """As the style sheet has it: a found box may take in the start of a shadow."""
-    from local_eyes.engines.screen.styles.boxes import SIDES, box_style  # `screen` imports this module
-
     reach = round(SAME_BOX_PX * density) + 1
     x0, y0, x1, y1 = panel.box
     if min(x1 - x0, y1 - y0) <= 4 * reach:

@@ -9,8 +9,8 @@ import numpy as np
 
 from local_eyes.engines.imaging.colours import chroma, levels_apart
 from local_eyes.engines.imaging.geometry import Box, area, centre, height, share_inside, width
+from local_eyes.engines.imaging.ink import background_colour
 from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import paper_colour
 from local_eyes.engines.page.lines import UNREAD, Line
 from local_eyes.engines.page.model import CONTROLS, FIELDS, Page, PageState
 from local_eyes.engines.page.rows import in_rows
@@ -105,7 +105,7 @@ def _is_error_page(page: Page, content: Sequence[Line]) -> bool:
 def _drawn(pixels: Pixels, chrome: Sequence[Box], lines: Sequence[Line]) -> Pixels:
     """A mask of what is drawn on the page's background, apart from its bars and its words."""
     step = 1 + max(pixels.shape) // 200
-    background = paper_colour(np.ascontiguousarray(pixels[::step, ::step])).astype(int)
+    background = background_colour(np.ascontiguousarray(pixels[::step, ::step])).astype(int)
     drawn = cv2.inRange(pixels, background - _DRAWN, background + _DRAWN) == 0
     for x0, y0, x1, y1 in (*chrome, *(line.box for line in lines if _is_worded(line))):
         drawn[max(0, y0 - 3) : y1 + 3, max(0, x0 - 3) : x1 + 3] = False

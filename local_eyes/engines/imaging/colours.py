@@ -9,31 +9,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, grow, height, width
+from local_eyes.engines.imaging.ink import background_colour, distance_from
 from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import distance_from, paper_colour
 
 Colour = tuple[int, int, int]
 
 # Degrees of hue. Red stops short of the pinks and oranges that brands and inline code use.
 RED_HUES = (-21, 17)
 AMBER_HUES = (17, 56)
-# Levels between the strongest and weakest channel: for ink to have a colour, and for paper to have a tint.
+# Levels between the strongest and weakest channel: for ink to have a colour, and for background to have a tint.
 INK_CHROMA = 45
 TINT_CHROMA = 7
-# The edges of letters are mixed with the paper. Pixels this near the farthest from it are the ink itself.
+# The edges of letters are mixed with the background. Pixels this near the farthest from it are the ink itself.
 PURE_INK_SHARE = 0.7
 _WARMTH = np.array([[1, -0.5, -0.5]])
 
 
 @dataclass(frozen=True)
-class Print:
+class TextColours:
     ink: Colour
-    paper: Colour
+    background: Colour
 
     @property
     def contrast(self) -> float:
         """In grey levels."""
-        return sum(abs(ink - paper) for ink, paper in zip(self.ink, self.paper, strict=True)) / 3
+        return sum(abs(ink - background) for ink, background in zip(self.ink, self.background, strict=True)) / 3
 
 
 def as_colour(channels: NDArray[Any]) -> Colour:
@@ -41,14 +41,16 @@ def as_colour(channels: NDArray[Any]) -> Colour:
     return red, green, blue
 
 
-def print_of(pixels: Pixels, box: Box, pure: float = PURE_INK_SHARE) -> Print:
+def text_colours(pixels: Pixels, box: Box, pure: float = PURE_INK_SHARE) -> TextColours:
     # The first few letters tell as much as a whole line would.
     patch = crop(pixels, grow((box[0], box[1], min(box[2], box[0] + 16 * height(box)), box[3]), 1))
-    paper = paper_colour(patch)
+    background = background_colour(patch)
     # The outer rows may touch a neighbour's border.
     patch = patch[len(patch) // 5 : len(patch) - len(patch) // 5]
-    distance = distance_from(patch, paper)
-    return Print(as_colour(patch[distance >= pure * distance.max()].mean(0).astype(np.uint8)), as_colour(paper))
+    distance = distance_from(patch, background)
+    return TextColours(
+        as_colour(patch[distance >= pure * distance.max()].mean(0).astype(np.uint8)), as_colour(background)
+    )
 
 
 def has_warm_pixel(pixels: Pixels, box: Box) -> bool:
@@ -66,10 +68,10 @@ def has_hue(colour: Colour, hues: tuple[int, int], least_chroma: int = INK_CHROM
     return chroma(colour) >= least_chroma and hues[0] <= hue < hues[1]
 
 
-def fills_behind(pixels: Pixels, box: Box, paper: Colour) -> bool:
-    """Whether the paper runs along the whole text, as a banner's does and a highlighted word's does not."""
+def fills_behind(pixels: Pixels, box: Box, background: Colour) -> bool:
+    """Whether the background runs along the whole text, as a banner's does and a highlighted word's does not."""
     over = crop(pixels, (box[0], box[1] - 2, box[2], box[1] - 1))
-    return bool(over.size) and float((distance_from(over, np.array(paper, np.uint8)) < 4).mean()) > 0.9
+    return bool(over.size) and float((distance_from(over, np.array(background, np.uint8)) < 4).mean()) > 0.9
 
 
 def has_red_border(pixels: Pixels, box: Box, density: float) -> bool:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, scaled, union, width
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, bounds_of
 from local_eyes.engines.page.drawing import Drawing, Panel, joined
 
 # Grey levels between neighbouring pixels. A shadow fades in smaller steps; a noisy picture needs more.
@@ -26,7 +26,7 @@ RECTANGULAR_SHARE = 0.8
 # A frame around several faces fills more: else something sticks out of it.
 FRAME_SHARE = 0.96
 BORDER_PX = 2
-# Under a veil, the brightest text or paper has at most this share of the brightness that it has in the dialog.
+# Under a veil, the brightest text or background has at most this share of the brightness that it has in the dialog.
 VEILED_BRIGHTNESS = 0.82
 FEWEST_VEILED_LINES = 3
 # In text heights: a browser's own bars, which no veil of the page covers.
@@ -107,7 +107,7 @@ def _rectangles(edges: Pixels, text_height: float) -> list[Box]:
     for index, box in outlines.items():
         if (frame := int(hierarchy[0, index, 3])) >= 0:
             faces.setdefault(frame, []).append(box)
-    whole, found = (0, 0, edges.shape[1], len(edges)), []
+    whole, found = bounds_of(edges), []
     for frame, boxes in faces.items():
         is_frame = outlines.get(frame, whole) != whole
         if is_frame and (len(boxes) == 1 or cv2.contourArea(contours[frame]) > FRAME_SHARE * area(outlines[frame])):

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 MAX_SAMPLES = 40_000  # Measures a share to within about half a percent.
-SAME_COLOR_DELTA_E = 14.0  # Shades closer than this in CIELAB are one colour to a viewer.
+SAME_COLOUR_DELTA_E = 14.0  # Shades closer than this in CIELAB are one colour to a viewer.
 FLAT_SHARE = 0.02  # One exact colour over this much of a picture is a drawn surface, however close to its neighbour.
 SOLID_SHARE = 0.5  # Of a surface's samples, at least this many have its colour above and beside them.
 MIN_SHARE = 0.004  # A button on a page still counts.
 MAX_GROUPS = 32
-MAX_COLORS = 8
+MAX_COLOURS = 8
 BIN_LEVELS = 16  # Pools a photograph's noise, so that groups start where its colours are densest.
 
 GREY_CHROMA = 0.1  # Of full scale; below it a hue is only a tint.
@@ -35,13 +35,13 @@ _HUES = (
 
 
 @dataclass(frozen=True)
-class Color:
+class MainColour:
     hex: str
     name: str
     share: float
 
 
-def main_colors(pixels: NDArray[np.uint8]) -> list[Color]:
+def main_colours(pixels: NDArray[np.uint8]) -> list[MainColour]:
     """Largest share first. A drawn surface keeps its exact value; a photographed one gets its average."""
     # Picking pixels, unlike scaling, makes no new colours.
     step = max(1, math.isqrt(pixels.shape[0] * pixels.shape[1] // MAX_SAMPLES))
@@ -51,23 +51,25 @@ def main_colors(pixels: NDArray[np.uint8]) -> list[Color]:
     exact, bins = _pack(samples), _pack(samples // BIN_LEVELS)
     flat = np.isin(exact, _surfaces(exact.reshape(grid.shape[:2])))
     left = np.ones(len(samples), bool)
-    groups: list[Color] = []
+    groups: list[MainColour] = []
     while left.any() and len(groups) < MAX_GROUPS:
         drawn = left & flat
         seed = exact == _commonest(exact[drawn]) if drawn.any() else left & (bins == _commonest(bins[left]))
-        members = seed | (left & ~flat & (np.linalg.norm(lab - lab[seed].mean(0), axis=1) < SAME_COLOR_DELTA_E))
+        members = seed | (left & ~flat & (np.linalg.norm(lab - lab[seed].mean(0), axis=1) < SAME_COLOUR_DELTA_E))
         core = exact == _commonest(exact[members])
         rgb = samples[core if drawn.any() or 2 * core.sum() > members.sum() else members].mean(0).round()
-        groups.append(_color(*map(int, rgb), share=float(members.mean())))
+        groups.append(_main_colour(*map(int, rgb), share=float(members.mean())))
         left &= ~members
-    return sorted((color for color in groups if color.share >= MIN_SHARE), key=lambda color: -color.share)[:MAX_COLORS]
+    return sorted((colour for colour in groups if colour.share >= MIN_SHARE), key=lambda colour: -colour.share)[
+        :MAX_COLOURS
+    ]
 
 
-def hex_color(rgb: Iterable[int]) -> str:
+def hex_colour(rgb: Iterable[int]) -> str:
     return "#" + bytes(rgb).hex()
 
 
-def color_name(red: int, green: int, blue: int) -> str:
+def colour_name(red: int, green: int, blue: int) -> str:
     turn, saturation, value = colorsys.rgb_to_hsv(red / 255, green / 255, blue / 255)
     if saturation * value < GREY_CHROMA:
         return next(name for limit, name in _GREYS if value * (1 - saturation / 2) <= limit)
@@ -90,8 +92,8 @@ def _surfaces(grid: NDArray[np.int32]) -> NDArray[np.int32]:
     return values[solid & (counts >= FLAT_SHARE * grid.size)]
 
 
-def _color(red: int, green: int, blue: int, *, share: float) -> Color:
-    return Color(hex_color((red, green, blue)), color_name(red, green, blue), round(share, 3))
+def _main_colour(red: int, green: int, blue: int, *, share: float) -> MainColour:
+    return MainColour(hex_colour((red, green, blue)), colour_name(red, green, blue), round(share, 3))
 
 
 def _pack(samples: NDArray[np.integer]) -> NDArray[np.int32]:

@@ -8,12 +8,13 @@ from statistics import fmean
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, height, width
+from local_eyes.engines.imaging.ink import distance_from
+from local_eyes.engines.imaging.masks import true_runs
 from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.ocr.alphabets import AN_ICON, TICKS, FrameKind
 from local_eyes.engines.ocr.blobs import INK_SHARE
 from local_eyes.engines.ocr.ctc import Glyph, text_of
 from local_eyes.engines.ocr.fusion import SAME_MARKS
-from local_eyes.engines.ocr.ink import distance_from, true_runs
 from local_eyes.engines.ocr.model import IDEOGRAPH, Reading
 from local_eyes.engines.ocr.patches import WORD_SHAPE, Patch, count_dots
 from local_eyes.engines.page import notation

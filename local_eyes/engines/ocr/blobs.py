@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, area, height, intersection, shift, union, width
+from local_eyes.engines.imaging.ink import distance_from, grey
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.detect import Core
-from local_eyes.engines.ocr.ink import distance_from, grey
 
 # In text heights. A word space is about 0.4; menu items and table cells stand further apart than this.
 ITEM_GAP = 1.0

@@ -136,7 +136,7 @@ def _with_headroom(patch: Patch) -> Patch:
 
 
 @dataclass
-class Hypothesis:
+class LineHypothesis:
     """The best reading of a patch so far."""
 
     patch: Patch
@@ -161,7 +161,7 @@ class Cascade:
         for recogniser in (self.quick, self.multilingual, self.full):
             recogniser.decoded.clear()
 
-    def read(self, patches: list[Patch]) -> list[Hypothesis]:
+    def read(self, patches: list[Patch]) -> list[LineHypothesis]:
         """A patch is turned over if it was upside down. Its glyphs run from left to right."""
         lines = self._upright(self.read_by_shape(patches))
         for line in lines:
@@ -176,8 +176,8 @@ class Cascade:
             line.glyphs[start:end] = _better_of(line.glyphs[start:end], full, query)
         return lines
 
-    def read_by_shape(self, patches: list[Patch]) -> list[Hypothesis]:
-        lines = list(map(Hypothesis, patches, self.quick.read(patches)))
+    def read_by_shape(self, patches: list[Patch]) -> list[LineHypothesis]:
+        lines = list(map(LineHypothesis, patches, self.quick.read(patches)))
         foreign = [
             line
             for line in lines
@@ -190,7 +190,7 @@ class Cascade:
                 line.glyphs, line.latin = _with_latin_words(without_repeats(glyphs, line.patch), line.glyphs), False
         return lines
 
-    def _upright(self, lines: list[Hypothesis]) -> list[Hypothesis]:
+    def _upright(self, lines: list[LineHypothesis]) -> list[LineHypothesis]:
         upturned = [line.patch for line in lines if line.upturned_share > UPTURNED_SHARE]
         turned = zip(upturned, self.read_by_shape([patch.turned_over() for patch in upturned]), strict=True)
         better = {patch: line for patch, line in turned if line.upturned_share <= UPTURNED_SHARE}

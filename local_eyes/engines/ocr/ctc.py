@@ -5,12 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from local_eyes.engines.imaging.pixels import Floats
 from local_eyes.engines.ocr.alphabets import FrameKind
 from local_eyes.engines.page.lines import UNREAD
-
-Floats = NDArray[np.float32]
 
 # Probabilities: that a frame holds what this recogniser cannot name, and that a blank frame hides a character.
 UNNAMED, PERHAPS_MISSED = 0.5, 0.05

@@ -8,10 +8,10 @@ from itertools import islice
 import cv2
 import numpy as np
 
+from local_eyes.engines.imaging.ink import grey
+from local_eyes.engines.imaging.memo import Memo
 from local_eyes.engines.imaging.network import Network
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import grey
-from local_eyes.engines.ocr.memo import Memo
 from local_eyes.engines.ocr.model import WEIGHTS
 from local_eyes.engines.ocr.tiles import QUIET_STEP, cut_tiles
 

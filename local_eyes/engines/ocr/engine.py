@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, width
-from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.imaging.geometry import Box, area, grow, height, shift, width
+from local_eyes.engines.imaging.ink import grey
+from local_eyes.engines.imaging.memo import Memo, content_key
+from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 from local_eyes.engines.ocr import views
 from local_eyes.engines.ocr.assembly import assemble
 from local_eyes.engines.ocr.cascade import Cascade
 from local_eyes.engines.ocr.detect import Core, Detector
 from local_eyes.engines.ocr.doubts import without_noise
 from local_eyes.engines.ocr.fitting import BoxFitter
-from local_eyes.engines.ocr.ink import grey
-from local_eyes.engines.ocr.memo import Memo, content_key
 from local_eyes.engines.ocr.model import Reading
 from local_eyes.engines.ocr.monospace.classifier import CellClassifier
 from local_eyes.engines.ocr.monospace.grid import GridReader
@@ -143,7 +143,7 @@ class OcrEngine:
         return [opinions[patch] for patch, _ in questions]
 
     def read_box(self, pixels: Pixels, box: Box) -> list[Reading]:
-        inside = intersection(box, (0, 0, pixels.shape[1], len(pixels)))
+        inside = clip(box, pixels)
         return resolve_scripts(self.recognise([patch_in(pixels, inside)])) if area(inside) else []
 
     def forget(self) -> None:

@@ -8,6 +8,8 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, centre, grow, height, share_inside, union, width
+from local_eyes.engines.imaging.ink import background_colour, distance_from
+from local_eyes.engines.imaging.memo import Memo, content_key
 from local_eyes.engines.imaging.pixels import Affine, Pixels, crop
 from local_eyes.engines.ocr.blobs import (
     INK_LEAST,
@@ -22,8 +24,6 @@ from local_eyes.engines.ocr.blobs import (
     touching_letters,
 )
 from local_eyes.engines.ocr.detect import CORE_SHRINK, Core
-from local_eyes.engines.ocr.ink import distance_from, paper_colour
-from local_eyes.engines.ocr.memo import Memo, content_key
 from local_eyes.engines.ocr.patches import WORD_SHAPE, Patch
 
 # Each lengthening of a core takes in a letter or two.
@@ -73,7 +73,9 @@ def _level(pixels: Pixels, core: Core) -> tuple[Pixels, Core, Affine]:
 
 def _on_badge(pixels: Pixels, box: Box, background: Pixels) -> Patch | None:
     """The label of a filled pill or circle, if that is what a lone blob is."""
-    fill = paper_colour(crop(pixels, grow(box, -1))) if min(width(box), height(box)) >= SMALLEST_BADGE else background
+    fill = (
+        background_colour(crop(pixels, grow(box, -1))) if min(width(box), height(box)) >= SMALLEST_BADGE else background
+    )
     if distance_from(fill[None, None], background)[0, 0] < INK_LEAST:
         return None
     blobs = find_blobs(pixels, box, box, fill)
@@ -104,7 +106,7 @@ def _stack_in(pixels: Pixels, core: Core) -> list[Patch]:
         return []
     upright = replace(core, length=core.thickness, thickness=core.length) if core.angle > 45 else core
     middle, window = _around(upright, pixels), _around(upright, pixels, LOOSE)
-    background = paper_colour(crop(pixels, window))
+    background = background_colour(crop(pixels, window))
     blobs = find_blobs(pixels, window, middle, background)
     whole = blobs[(blobs[:, 1] > window[1]) & (blobs[:, 3] < window[3])]
     return [Patch(pixels, box, background) for box in stacked_lines(whole)]
@@ -117,7 +119,7 @@ def _patches_of(pixels: Pixels, core: Core) -> list[Patch]:
     if core.angle:
         pixels, core, affine = _level(pixels, core)
     rough = _around(core, pixels, LIKELY)
-    background = paper_colour(crop(pixels, rough))
+    background = background_colour(crop(pixels, rough))
     if not _is_plain(crop(pixels, rough), background):
         return [Patch(pixels, _around(core, pixels, LOOSE), None, affine)]
     faint = bool(distance_from(crop(pixels, _around(core, pixels)), background).max() < INK_MOST)

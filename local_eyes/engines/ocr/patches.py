@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, grow, height, share_inside, shift, union
-from local_eyes.engines.imaging.pixels import Affine, Pixels, crop
+from local_eyes.engines.imaging.ink import background_colour, distance_from, grey, histogram
+from local_eyes.engines.imaging.masks import true_runs
+from local_eyes.engines.imaging.pixels import Affine, Pixels, bounds_of, crop
 from local_eyes.engines.ocr.blobs import (
     INK_SHARE,
     find_blobs,
     runs_of,
 )
-from local_eyes.engines.ocr.ink import distance_from, grey, histogram, paper_colour, true_runs
 from local_eyes.engines.page.lines import map_box
 
 # On a screen, this share of the pixels within so many grey levels of the background are exactly that.
@@ -68,14 +69,14 @@ class Patch:
 
 def patch_in(pixels: Pixels, box: Box) -> Patch:
     """The patch for a box that someone else found, drawn in to the ink when the box is roomy."""
-    background = paper_colour(crop(pixels, grow(box, 2)))
+    background = background_colour(crop(pixels, grow(box, 2)))
     blobs = find_blobs(pixels, box, box, background)
     return Patch(pixels, union(blobs.tolist()) if len(blobs) else box, background)
 
 
 def count_dots(patch: Patch) -> int:
     """How many dots a masked password has, or 0 if the patch is anything else."""
-    blobs = find_blobs(patch.pixels, patch.box, patch.box, paper_colour(crop(patch.pixels, grow(patch.box, 3))))
+    blobs = find_blobs(patch.pixels, patch.box, patch.box, background_colour(crop(patch.pixels, grow(patch.box, 3))))
     if len(blobs) < FEWEST_DOTS:
         return 0
     sizes = blobs[:, 2:] - blobs[:, :2]
@@ -83,7 +84,7 @@ def count_dots(patch: Patch) -> int:
         np.ptp(sizes) <= DOT_SLACK and np.ptp(blobs[:, 1]) <= 1 and np.ptp(np.diff(np.sort(blobs[:, 0]))) <= DOT_SLACK
     )
     dot = crop(patch.pixels, tuple(blobs[0].tolist()))
-    filled = np.array_equal(dot[len(dot) // 2, dot.shape[1] // 2] // 32, paper_colour(dot) // 32)
+    filled = np.array_equal(dot[len(dot) // 2, dot.shape[1] // 2] // 32, background_colour(dot) // 32)
     return len(blobs) if even and filled and sizes.min() >= SMALLEST_DOT else 0
 
 
@@ -91,9 +92,9 @@ def runs_in_crop(pixels: Pixels) -> Iterator[tuple[Pixels, list[Box]]]:
     """If a picture is one line that reaches all its edges: each colour that may be background, and the runs on it."""
     if len(pixels) > TALLEST_CROP:
         return
-    whole = 0, 0, pixels.shape[1], len(pixels)
+    whole = bounds_of(pixels)
     # In a short bold word the commonest colour is the ink's.
-    colours = paper_colour(pixels), paper_colour(pixels[:: len(pixels) - 1, :: pixels.shape[1] - 1])
+    colours = background_colour(pixels), background_colour(pixels[:: len(pixels) - 1, :: pixels.shape[1] - 1])
     for background in colours[: 1 if np.array_equal(*colours) else 2]:
         blobs = find_blobs(pixels, whole, whole, background)
         reaching = len(blobs) and share_inside(grow(whole, -1), union(blobs.tolist())) == 1
@@ -106,7 +107,7 @@ def widest_gap(patch: Patch, near: float) -> tuple[int, int]:
     _, top, _, bottom = patch.box
     left = max(patch.box[0], round(near - SPACE_REACH * (bottom - top)))
     part = crop(patch.pixels, (left, top, max(left + 1, round(near + SPACE_REACH * (bottom - top))), bottom))
-    ink = distance_from(part, paper_colour(part) if patch.background is None else patch.background).max(0)
+    ink = distance_from(part, background_colour(part) if patch.background is None else patch.background).max(0)
     gaps = true_runs(ink <= ink.min() + INK_SHARE * np.ptp(ink))
     start, end = max(gaps, key=lambda gap: gap[1] - gap[0])
     return left + start, left + end

@@ -2,17 +2,17 @@
 
 from local_eyes.engines.imaging.drawing import find_drawing
 from local_eyes.engines.imaging.geometry import Box, share_inside
+from local_eyes.engines.imaging.ink import grey
 from local_eyes.engines.imaging.network import in_background
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.codes import find_codes
+from local_eyes.engines.ocr.barcodes import find_codes
 from local_eyes.engines.ocr.doubts import doubts_of
 from local_eyes.engines.ocr.engine import OcrEngine, Pages
-from local_eyes.engines.ocr.ink import grey
-from local_eyes.engines.ocr.language import guess_language
 from local_eyes.engines.ocr.model import PageText, Reading
 from local_eyes.engines.ocr.signs import with_ticks_joined, without_controls
 from local_eyes.engines.ocr.views import View
 from local_eyes.engines.page.arrange import arrange
+from local_eyes.engines.page.language import guess_language
 from local_eyes.engines.page.lines import Code, Doubt, Line
 from local_eyes.engines.page.model import Node
 from local_eyes.engines.page.text import write_text

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from local_eyes.engines.imaging.memo import Memo, content_key
 from local_eyes.engines.imaging.network import Network, padded
-from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ctc import Floats, Glyph, decode
-from local_eyes.engines.ocr.memo import Memo, content_key
+from local_eyes.engines.imaging.pixels import Floats, Pixels
+from local_eyes.engines.ocr.ctc import Glyph, decode
 from local_eyes.engines.ocr.model import WEIGHTS
 from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.ocr.strips import STEP, colour_strip, ink_strip

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from local_eyes.engines.imaging.masks import true_runs
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import true_runs
 
 # The detector still finds words this many pixels tall, and its cost goes with the square.
 WANTED_HEIGHT = 7.5

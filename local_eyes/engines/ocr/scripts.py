@@ -7,15 +7,15 @@ from collections.abc import Sequence
 
 from local_eyes.engines.ocr.alphabets import CYRILLIC_TWINS, GREEK_TWINS, PERSIAN_TWINS, REPH
 from local_eyes.engines.ocr.model import Reading
+from local_eyes.engines.page.direction import RIGHT_TO_LEFT, RIGHT_TO_LEFT_RANGES
 
-_RTL = "\u0590-\u065f\u066e-\u06ef"
 NOT_LATIN = re.compile(f"[\u0386-\u11ff{REPH}]")
 # Letters that show a word's script, as they have no twin in the other two.
 _DISTINCTIVE = {
     "Cyrillic": re.compile("(?![ГПФ])[\u0400-\u04ff]"),
     "Greek": re.compile("[\u0386-\u03ce]"),
     "Latin": re.compile("[CDFGJLNQRSUVWZbdfghklmnqrtuvwzÀ-ÊÌ-ÎÐ-êì-îð-òô-ž]"),
-    "right to left": re.compile(f"[{_RTL}]"),
+    "right to left": RIGHT_TO_LEFT,
 }
 # Beyond the exact twins, what each script's letters are misread as.
 _INTO = {
@@ -25,8 +25,8 @@ _INTO = {
 _PERSIAN = re.compile("[پچژگک۴۵۶\u200c]"), re.compile("[ةإك]\\b|[٤٥٦]|ي\\b")
 _CLUSTER = "(?:[क-ह]़?्)*[क-ह]़?"
 _NUMBER = r"\d+(?:[.,:/-]\d+)*%?"
-_LEFT_TO_RIGHT = re.compile(rf"(?:{_NUMBER})?[A-Za-zÀ-ž](?:[^{_RTL}]*[A-Za-zÀ-ž\d])?|{_NUMBER}")
-_RIGHT_TO_LEFT = re.compile(f"[{_RTL}](?:[^A-Za-z]*[{_RTL}])?")
+_LEFT_TO_RIGHT_RUN = re.compile(rf"(?:{_NUMBER})?[A-Za-zÀ-ž](?:[^{RIGHT_TO_LEFT_RANGES}]*[A-Za-zÀ-ž\d])?|{_NUMBER}")
+_RIGHT_TO_LEFT_RUN = re.compile(f"[{RIGHT_TO_LEFT_RANGES}](?:[^A-Za-z]*[{RIGHT_TO_LEFT_RANGES}])?")
 _MIRRORED = dict(zip("()[]{}<>«»‹›", ")(][}{><»«›‹", strict=True))
 
 
@@ -61,7 +61,7 @@ def _in_own_script(text: str, page: str | None) -> str:
 def _leftwards(text: str, start: int, end: int) -> list[tuple[int, str]]:
     """A span from the right, with its numbers and Latin words still from the left."""
     parts: list[list[tuple[int, str]]] = []
-    for run in [*_LEFT_TO_RIGHT.finditer(text, start, end), None]:
+    for run in [*_LEFT_TO_RIGHT_RUN.finditer(text, start, end), None]:
         between = range(start, run.start() if run else end)
         parts += [[(index, _MIRRORED.get(text[index], text[index]))] for index in between]
         if run:
@@ -73,7 +73,7 @@ def _leftwards(text: str, start: int, end: int) -> list[tuple[int, str]]:
 def _in_logical_order(reading: Reading, page: str | None) -> Reading:
     text = reading.line.text
     order = list(enumerate(text))
-    if runs := list(_RIGHT_TO_LEFT.finditer(text)):
+    if runs := list(_RIGHT_TO_LEFT_RUN.finditer(text)):
         whole = "right to left" in (page, _leading(_counts(text)))
         for start, end in [(0, len(text))] if whole else [run.span() for run in runs]:
             order[start:end] = _leftwards(text, start, end)

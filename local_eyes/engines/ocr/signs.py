@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, grow, height, same_place, width
+from local_eyes.engines.imaging.ink import background_colour, distance_from
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.alphabets import TICKS
 from local_eyes.engines.ocr.assembly import assemble
 from local_eyes.engines.ocr.blobs import INK_SHARE, find_blobs
 from local_eyes.engines.ocr.ctc import Glyph
-from local_eyes.engines.ocr.ink import distance_from, paper_colour
 from local_eyes.engines.ocr.model import Reading
 from local_eyes.engines.ocr.monospace.gutter import FURTHEST
 from local_eyes.engines.ocr.patches import Patch, patch_in
@@ -68,7 +68,7 @@ def _lone_shapes(pixels: Pixels, edge_boxes: NDArray[np.int32], readings: list[R
         crop(taken, box)[:] = True  # The tick in a box is part of it.
         outer = grow(box, max(2, round(CLEARANCE * tall)))
         around = crop(pixels, outer)
-        ink = distance_from(around, paper_colour(np.concatenate([around[:, :1], around[:, -1:]])))
+        ink = distance_from(around, background_colour(np.concatenate([around[:, :1], around[:, -1:]])))
         if max(ink[0].max(), ink[-1].max(), ink[:, 0].max(), ink[:, -1].max()) < INK_SHARE * ink.max():
             signs.append((patch_in(pixels, outer), tall))
     return signs
@@ -81,7 +81,7 @@ def _as_dash(sign: Patch, tall: int) -> Reading | None:
         NARROWEST_DASH * tall, DASH_SHAPE * height(sign.box)
     ):
         return None
-    if len(find_blobs(sign.pixels, sign.box, sign.box, paper_colour(crop(sign.pixels, grow(sign.box, 2))))) > 1:
+    if len(find_blobs(sign.pixels, sign.box, sign.box, background_colour(crop(sign.pixels, grow(sign.box, 2))))) > 1:
         return None  # The dots of a menu's icon.
     dash = "-–—"[(width(sign.box) > EN_DASH * tall) + (width(sign.box) > EM_DASH * tall)]
     above = max(0, (top + bottom - tall) // 2)

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import grow, height, intersection
-from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.imaging.ink import background_colour, distance_from
+from local_eyes.engines.imaging.pixels import Pixels, bounds_of, clip, crop
 from local_eyes.engines.ocr.ctc import Glyph
-from local_eyes.engines.ocr.ink import distance_from, paper_colour
 from local_eyes.engines.ocr.patches import Patch
 
 # Pixels of our recognisers' strip: its height, the height of the ink in it, the blank at each end, and a step's width.
@@ -57,10 +57,10 @@ def ink_strip(patch: Patch) -> Strip:
     """For our recognisers: how far each pixel is from the background, so that neither colour nor contrast matters."""
     scale = INK_HEIGHT / height(patch.box)
     # The soft edges of the letters lie just outside their box.
-    whole = 0, 0, patch.pixels.shape[1], len(patch.pixels)
+    whole = bounds_of(patch.pixels)
     shown = intersection(grow(patch.box, int(scale < NO_MARGIN_SCALE)), whole)
     part = crop(patch.pixels, shown)
-    ink = distance_from(part, paper_colour(part) if patch.background is None else patch.background)
+    ink = distance_from(part, background_colour(part) if patch.background is None else patch.background)
     tall, wide = min(HEIGHT, max(1, round(len(ink) * scale))), max(1, round(ink.shape[1] * scale * WIDENING))
     small = _resized(ink, (wide, tall))
     strip = np.zeros((HEIGHT, math.ceil((wide + 2 * SIDE) / STEP) * STEP), np.uint8)
@@ -77,7 +77,7 @@ def colour_strip(patch: Patch, characters: float) -> Strip:
     # On a plain background the sides are painted, which keeps frames and icons out. Above and below, the box may have
     # missed a mark.
     left, _, right, _ = grow(patch.box, border if patch.background is None else 1)
-    shown = intersection((left, outer[1], right, outer[3]), (0, 0, patch.pixels.shape[1], len(patch.pixels)))
+    shown = clip((left, outer[1], right, outer[3]), patch.pixels)
     missing = shown[1] - outer[1], outer[3] - shown[3], shown[0] - outer[0], outer[2] - shown[2]
     if patch.background is None:
         framed = cv2.copyMakeBorder(crop(patch.pixels, shown), *missing, cv2.BORDER_REPLICATE)

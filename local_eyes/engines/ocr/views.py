@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, intersection
-from local_eyes.engines.imaging.pixels import Affine, Pixels
+from local_eyes.engines.imaging.ink import background_colour, distance_from
+from local_eyes.engines.imaging.pixels import Affine, Pixels, bounds_of
 from local_eyes.engines.ocr.blobs import INK_MOST
 from local_eyes.engines.ocr.detect import Core
-from local_eyes.engines.ocr.ink import distance_from, paper_colour
 from local_eyes.engines.page.lines import Doubt, Line, map_box
 
 # Degrees. With less skew than this, the two ends of a table row still share a row of pixels.
@@ -39,7 +39,7 @@ class View:
 
     def _derived(self, pixels: Pixels, to_this: Affine, turn: float = 0.0) -> "View":
         back = to_this if self.to_original is None else self.to_original @ np.vstack([to_this, (0, 0, 1)])
-        return View(pixels, turn, back, self.bounds or (0, 0, self.pixels.shape[1], len(self.pixels)))
+        return View(pixels, turn, back, self.bounds or bounds_of(self.pixels))
 
     def moved(self, pixels: Pixels, left: int, top: int) -> "View":
         """A view of other pixels, whose corner lies here in this one."""
@@ -81,7 +81,7 @@ def with_margin(pixels: Pixels) -> View:
     if pixels.shape[0] * pixels.shape[1] > LARGEST_CROP:
         return View(pixels)
     rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])[None]
-    background = paper_colour(rim)
+    background = background_colour(rim)
     if not 0 < (distance_from(rim, background) > INK_MOST).mean() < 0.5:
         return View(pixels)
     return View(pixels).framed(MARGIN, background)

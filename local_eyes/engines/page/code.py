@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from local_eyes.engines.imaging.geometry import union
-from local_eyes.engines.page.lines import Block, Line
+from local_eyes.engines.page.lines import Line, MonospacePane
 from local_eyes.engines.page.model import Paragraph, Table
 from local_eyes.engines.page.tables.terminal import printed_tables
 
@@ -14,7 +14,7 @@ EDGE_TO_CENTRE = 0.45
 
 def code_panes(lines: Sequence[Line]) -> tuple[list[list[Line]], list[Line]]:
     """Each pane of several rows with whatever lies within it, and all other lines."""
-    blocks: dict[Block, list[Line]] = {line.block: [] for line in lines if line.block}
+    blocks: dict[MonospacePane, list[Line]] = {line.block: [] for line in lines if line.block}
     if not blocks:
         return [], list(lines)
     panes: list[list[Line]] = []

@@ -26,7 +26,7 @@ def map_box(box: Box, affine: Affine) -> Box:
 
 
 @dataclass(frozen=True)
-class Block:
+class MonospacePane:
     """A pane of monospace text, such as an editor or a terminal."""
 
     box: Box
@@ -56,7 +56,7 @@ class Line:
     char_confidence: tuple[float, ...] = ()
     pitch: float | None = None
     """The width of a character cell in pixels, when the line sits on a monospace grid."""
-    block: Block | None = None
+    block: MonospacePane | None = None
     font_size: float | None = None
     """The em in pixels, where the file states it."""
     bold: bool = False

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import Box, height, intersection, width
-from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import distance_from, paper_colour
+from local_eyes.engines.imaging.geometry import Box, height, width
+from local_eyes.engines.imaging.ink import background_colour, distance_from
+from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 
 # The detector's edges are seldom further off than this.
 SEARCH_CSS_PX = 3.5
@@ -16,10 +16,6 @@ OUTER_EDGE_SHARE = 0.4
 FAINTEST_INK = 24
 # The thickest border, with its blur.
 BORDER_CSS_PX = 3
-
-
-def clip(box: Box, pixels: Pixels) -> Box:
-    return intersection(box, (0, 0, pixels.shape[1], pixels.shape[0]))
 
 
 def snap(pixels: Pixels, box: Box, density: float) -> tuple[Box, int]:
@@ -76,7 +72,7 @@ def ink_box(pixels: Pixels, box: Box) -> Box | None:
     patch = crop(pixels, box)
     if not patch.size:
         return None
-    rows, columns = np.nonzero(distance_from(patch, paper_colour(patch)) >= FAINTEST_INK)
+    rows, columns = np.nonzero(distance_from(patch, background_colour(patch)) >= FAINTEST_INK)
     if not len(rows):
         return None
     x, y = clip(box, pixels)[:2]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from local_eyes.engines.figures import Figures, find_figures
-from local_eyes.engines.figures.ink import roughness
+from local_eyes.engines.figures.colours import colour_gradient
 from local_eyes.engines.imaging.geometry import Box, area, same_place, share_inside
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import PageText, read_page
@@ -70,7 +70,7 @@ def _kind_if_no_screen(pixels: Pixels, lines: Sequence[Line], figures: Figures) 
     if boxes and in_figures >= FIGURE_SHARE * len(lines):
         return "chart" if figures.charts else "diagram"
     step = 1 + max(pixels.shape) // SAMPLED_SIDE_PX
-    if (roughness(pixels[::step, ::step].copy()) <= 1).mean() < DRAWN_SHARE:
+    if (colour_gradient(pixels[::step, ::step].copy()) <= 1).mean() < DRAWN_SHARE:
         return "document" if _is_printed(pixels, lines) else "photo"
     is_sheet = any(abs(len(pixels) / pixels.shape[1] - aspect) < ASPECT_TOLERANCE for aspect in PAPER_ASPECTS)
     return "document" if is_sheet and len(lines) >= MIN_PRINTED_LINES else None

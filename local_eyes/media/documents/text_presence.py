@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.codes import find_codes
+from local_eyes.engines.ocr.barcodes import find_codes
 
 # A picture this large may be a photograph with one faint sign in it, which only the OCR would notice.
 ALWAYS_READ_PIXELS = 500 * 500

@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from local_eyes.engines.checks.layout.damage_input import CELL_WIDTH, CUT_CELL, GAP_COLUMNS, framed, strip
 from local_eyes.engines.imaging.geometry import height, intersection, shift, union, width
-from local_eyes.engines.ocr.ink import grey
+from local_eyes.engines.imaging.ink import grey
 from scripts.training.controls import words
 from scripts.training.text import corpus, fonts
 

@@ -1,4 +1,4 @@
-"""The pictures come from scripts/figure_bench/fixtures.py, which holds the values that they were drawn from."""
+"""The pictures come from scripts/benchmark/figures/fixtures.py, which holds the values that they were drawn from."""
 
 from functools import cache
 from pathlib import Path
@@ -135,3 +135,18 @@ def test_a_windows_frame_joins_no_buttons():
         draw.text((left + 42, 177), label, "black", font, "mm")
     pixels = np.asarray(window)
     assert find_figures(pixels, read_lines(pixels)).diagram is None
+
+
+def test_a_tables_column_of_evenly_falling_numbers_is_no_axis():
+    image = Image.new("RGB", (640, 360), "white")
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(16)
+    for row, (plan, term) in enumerate(
+        [("Premium", "Yearly"), ("Team", "Monthly"), ("Basic", "Weekly"), ("Trial", "Daily")]
+    ):
+        y = 60 + 70 * row
+        draw.line((90, y + 34, 600, y + 34), "#cccccc")
+        draw.rectangle((480, y - 6, 580, y + 22), "#2563eb")
+        for x, text in ((50, str(40 - 10 * row)), (140, plan), (320, term)):
+            draw.text((x, y), text, "black", font)
+    pixels = np.asarray(image)
+    assert not find_figures(pixels, read_lines(pixels)).charts

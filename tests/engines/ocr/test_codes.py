@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import zxingcpp
 
-from local_eyes.engines.ocr.codes import find_codes
+from local_eyes.engines.ocr.barcodes import find_codes
 
 
 @pytest.mark.parametrize(("kind", "columns", "rows"), [("QRCode", 23, 23), ("Code128", 6, 50)])

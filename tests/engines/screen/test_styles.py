@@ -6,10 +6,10 @@ import pytest
 import resvg_py
 from PIL import Image
 
-from local_eyes.engines.imaging.true_ink import true_ink
+from local_eyes.engines.imaging.box_style import box_style
+from local_eyes.engines.imaging.ink_colour import ink_colour
 from local_eyes.engines.page.model import Page, Region
 from local_eyes.engines.screen.styles import with_styles
-from local_eyes.engines.screen.styles.boxes import box_style
 from tests.drawn_pages import DrawnPage
 
 BOX = (20, 20, 180, 64)
@@ -90,10 +90,10 @@ def test_a_line_in_two_colours_gets_its_main_one_and_no_mixture():
     page = DrawnPage(background="#ffffff")
     first = page.write(20, 20, "You have not yet agreed to our", ink="#b91c1c", size=20)
     last = page.write(first[2] + 8, 20, "terms", ink="#1d4ed8", size=20)
-    assert true_ink(np.asarray(page.image), (*first[:2], last[2], first[3])).colour == (0xB9, 0x1C, 0x1C)
+    assert ink_colour(np.asarray(page.image), (*first[:2], last[2], first[3])).colour == (0xB9, 0x1C, 0x1C)
 
 
 def test_compression_does_not_darken_text():
     page = DrawnPage(zoom=2)
     box = page.text(20, 20, "Monthly revenue", ink="#64748b", size=16)
-    assert true_ink(page.shot(jpeg_quality=85).pixels, box).colour == pytest.approx((0x64, 0x74, 0x8B), abs=10)
+    assert ink_colour(page.shot(jpeg_quality=85).pixels, box).colour == pytest.approx((0x64, 0x74, 0x8B), abs=10)

@@ -23,10 +23,10 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
+from local_eyes.engines.imaging.ink import background_colour
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.imaging.palette import hex_color
+from local_eyes.engines.imaging.palette import hex_colour
 from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import paper_colour
 from local_eyes.engines.page.model import FIELDS, Element
 
 # Levels in any channel by which a fill differs, even in a compressed picture.
@@ -151,7 +151,7 @@ def _describe(before: Screenshot, after: Screenshot, box: Box) -> Change:
         old, new = crop(before.pixels, box), crop(after.pixels, box)
         differs = cv2.absdiff(old, new).max(axis=2) > MIN_FILL_CHANGE
         if differs.mean() > _RECOLOURED_SHARE:
-            was, now = paper_colour(old[differs][None]), paper_colour(new[differs][None])
+            was, now = background_colour(old[differs][None]), background_colour(new[differs][None])
             if cv2.norm(was, now, cv2.NORM_INF) > MIN_FILL_CHANGE:
                 return _recoloured(name(holder) if holder else "area", was, now, box)
     change = _looks_different(holder, box)
@@ -185,5 +185,5 @@ def _looks_different(holder: Element | None, box: Box) -> Change:
 
 
 def _recoloured(what: str, was: Pixels, now: Pixels, box: Box) -> Change:
-    old, new = hex_color(was.tolist()), hex_color(now.tolist())
+    old, new = hex_colour(was.tolist()), hex_colour(now.tolist())
     return Change("colour", what, old, new, box, f"The {what} went from {old} to {new}.")

@@ -12,12 +12,12 @@ from local_eyes.engines.checks.compare.model import Change, Screenshot, Shift
 from local_eyes.engines.checks.compare.similarity import opposite
 from local_eyes.engines.checks.compare.styles import EXACT, StyleDifference, box_differences, hex_apart, tolerance_for
 from local_eyes.engines.checks.panels import NamedPanel, box_without_shadow, named_panels
+from local_eyes.engines.imaging.box_style import box_style
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, iou, share_inside, shift, width
 from local_eyes.engines.imaging.neighbours import Boxed, Neighbours
-from local_eyes.engines.imaging.palette import hex_color
+from local_eyes.engines.imaging.palette import hex_colour
 from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.model import Element, Style
-from local_eyes.engines.screen.styles.boxes import box_style
 
 # A box that takes this share of the picture and reaches its edge is the page itself.
 _PAGE_SHARE = 0.45
@@ -97,7 +97,7 @@ class Containers:
         ]
         if not own:
             return change
-        description = f"{change.description} Its box is {hex_color(own[-1].fill)}, at {list(own[-1].box)}."
+        description = f"{change.description} Its box is {hex_colour(own[-1].fill)}, at {list(own[-1].box)}."
         return replace(change, description=description, pixels=area(own[-1].box))
 
     def _is_untouched(self, old: Box, new: Box) -> bool:
@@ -196,7 +196,7 @@ def _backgrounds(shot: Screenshot, panels: Sequence[NamedPanel]) -> list[str]:
         free[y0 // step : y1 // step + 1, x0 // step : x1 // step + 1] = False
     colours, counts = np.unique(samples[free], axis=0, return_counts=True)
     common = (index for index in np.argsort(-counts) if counts[index] > _BACKGROUND_SHARE * counts.sum())
-    return [hex_color(colours[index].tolist()) for index in common]
+    return [hex_colour(colours[index].tolist()) for index in common]
 
 
 def _dividers(flow: Flow, panels: Sequence[NamedPanel]) -> Iterator[tuple[Box, str, str | None, Box]]:
@@ -231,5 +231,5 @@ def _line_in(shot: Screenshot, rule: Box, reach: int) -> str | None:
     for y in sorted(range(1, len(rows) - 1), key=lambda y: abs(2 * y - len(rows))):
         above, below = rows[y - 1], rows[min(y + _THICKEST_DIVIDER, len(rows) - 1)]
         if solid[y] and min(np.abs(rows[y] - above).max(), np.abs(rows[y] - below).max()) >= _FAINTEST_DIVIDER:
-            return hex_color(rows[y].tolist())
+            return hex_colour(rows[y].tolist())
     return None

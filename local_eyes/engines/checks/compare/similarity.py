@@ -7,8 +7,8 @@ import numpy as np
 
 from local_eyes.engines.checks.compare.model import Screenshot, Shift
 from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, shift
+from local_eyes.engines.imaging.ink import background_colour
 from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import paper_colour
 
 # After a slight blur, JPEG ringing stays under this share of a patch's contrast, and one changed letter exceeds it.
 NOISE_SHARE = 0.17
@@ -67,8 +67,8 @@ def same_mean_colour(one: Screenshot, other: Screenshot, box: Box, by: Shift) ->
     means = np.array([cv2.mean(first)[:3], cv2.mean(second)[:3]])
     if np.ptp(means, axis=0).max() <= MEAN_COLOUR_NOISE:
         return True
-    background = paper_colour(first)
-    if cv2.norm(background, paper_colour(second), cv2.NORM_INF) > 2 * MEAN_COLOUR_NOISE:
+    background = background_colour(first)
+    if cv2.norm(background, background_colour(second), cv2.NORM_INF) > 2 * MEAN_COLOUR_NOISE:
         return False
     inks = means - background
     lumas = inks @ _LUMA

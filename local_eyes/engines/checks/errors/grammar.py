@@ -50,6 +50,12 @@ _MESSAGE = re.compile(
         ]
     )
 )
+# Every pattern above that may start within a line has one of these. Other lines need only be tried at their start,
+# which takes a fifth of the time.
+_TROUBLE_WORD = re.compile(
+    r"err|warn|fa[it]|panic|crit|severe|exception|caution|\[ln |cors |\*\*\*|econn|eaddr|eacces|enoent|etimed"
+    r"|not (?:found|recog)|no such|denied|refused|dumped|went wrong|unavailable|gateway|timed out"
+)
 # Source code that raises, catches, prints or comments on an error reports none.
 _SOURCE_CODE = re.compile(
     r"^(?:(?:raise|throw|except|catch|class|def|return|import|from|if|elif|const|let|var|assert|case)\b[^:]"
@@ -85,9 +91,11 @@ def find_errors(text: str) -> list[str]:
 
 def severity_of(line: str) -> Severity | None:
     """None when the line reports nothing."""
-    if not _MESSAGE.search(line[:LONGEST_CHECKED_CHARS]) or is_quoted_code(line):
+    start = line[:LONGEST_CHECKED_CHARS]
+    find = _MESSAGE.search if _TROUBLE_WORD.search(start.lower()) else _MESSAGE.match
+    if not find(start) or is_quoted_code(line):
         return None
-    first = _LEVEL_WORD.search(re.sub(r"^\S+:\d+", "", line[:LONGEST_CHECKED_CHARS]))
+    first = _LEVEL_WORD.search(re.sub(r"^\S+:\d+", "", start))
     return "warning" if first and first[1] else "error"
 
 

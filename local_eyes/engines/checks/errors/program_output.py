@@ -14,15 +14,15 @@ from local_eyes.engines.imaging.colours import (
     AMBER_HUES,
     RED_HUES,
     TINT_CHROMA,
-    Print,
+    TextColours,
     has_hue,
     levels_apart,
-    print_of,
+    text_colours,
 )
 from local_eyes.engines.imaging.geometry import Box, centre, height, union, width
 from local_eyes.engines.imaging.neighbours import Neighbours, same_row
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.page.lines import UNREAD, Block, Line
+from local_eyes.engines.page.lines import UNREAD, Line, MonospacePane
 from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, Severity
 
 # In text heights: the widest space within a row, between the rows of one message, and under a title.
@@ -106,7 +106,7 @@ def _rows(pixels: Pixels, texts: Sequence[Element], lines: Sequence[Line]) -> li
     return sorted(rows, key=lambda row: (row.box[1], row.box[0]))
 
 
-def _as_row(run: Sequence[Element], icon: tuple[Severity, Box] | None, pane: Block | None) -> _Row:
+def _as_row(run: Sequence[Element], icon: tuple[Severity, Box] | None, pane: MonospacePane | None) -> _Row:
     text, box = run[0].label, union(one.box for one in run)
     for left, right in pairwise(run):
         text += " " * (max(1, int((right.box[0] - left.box[2]) / pane.pitch)) if pane else 1) + right.label
@@ -118,13 +118,13 @@ def _as_row(run: Sequence[Element], icon: tuple[Severity, Box] | None, pane: Blo
 
 
 def _severity(pixels: Pixels, row: _Row) -> Severity | None:
-    if row.icon and _is_message(row, print_of(pixels, row.box)):
+    if row.icon and _is_message(row, text_colours(pixels, row.box)):
         return row.icon
     # A link or a tab that merely names an error is judged with its colour.
     is_menu = not row.on_grid and len(row.texts) == 1 and row.texts[0].type in ("link", "tab") and not _is_long(row)
     severity = None if is_menu else grammar.severity_of(row.text)
-    if severity and not row.on_grid and has_hue((colours := print_of(pixels, row.box)).ink, AMBER_HUES):
-        return "warning" if not has_hue(colours.paper, RED_HUES, TINT_CHROMA) else severity
+    if severity and not row.on_grid and has_hue((colours := text_colours(pixels, row.box)).ink, AMBER_HUES):
+        return "warning" if not has_hue(colours.background, RED_HUES, TINT_CHROMA) else severity
     return severity
 
 
@@ -132,13 +132,13 @@ def _is_long(row: _Row) -> bool:
     return count_words(row.text, row.box) > 4
 
 
-def _is_message(row: _Row, colours: Print) -> bool:
+def _is_message(row: _Row, colours: TextColours) -> bool:
     """Such an icon also marks a feature that a plan lacks, and a status in a table."""
     if grammar.severity_of(row.text):
         return True
     if count_words(row.text, row.box) < 3 or ACTION.search(row.text) or grammar.is_quoted_code(row.text):
         return False
-    warm = has_hue(colours.paper, _WARM_HUES, TINT_CHROMA) or has_hue(colours.ink, _WARM_HUES)
+    warm = has_hue(colours.background, _WARM_HUES, TINT_CHROMA) or has_hue(colours.ink, _WARM_HUES)
     return warm or is_non_latin(row.text) or bool(ERROR_WORDS.search(row.text) or WARNING_WORDS.search(row.text))
 
 
@@ -160,11 +160,11 @@ def _separator(pixels: Pixels, run: Sequence[_Row], row: _Row, rows: Sequence[_R
         return None
     if row.box[1] - last.box[3] > _ROW_GAP * last.unit or (grammar.severity_of(row.text) and not first.icon):
         return None
-    above, below = print_of(pixels, last.texts[-1].box), print_of(pixels, row.box)
-    if levels_apart(above.paper, below.paper) > _SAME_BACKGROUND:
+    above, below = text_colours(pixels, last.texts[-1].box), text_colours(pixels, row.box)
+    if levels_apart(above.background, below.background) > _SAME_BACKGROUND:
         return None
     if first.icon:  # each entry has its icon, or stands on other background
-        return " " if has_hue(above.paper, _WARM_HUES, TINT_CHROMA) or not row.text[0].isupper() else None
+        return " " if has_hue(above.background, _WARM_HUES, TINT_CHROMA) or not row.text[0].isupper() else None
     letter = median(width(text.box) / len(text.label) for text in last.texts)
     edge = max(one.box[2] for one in rows if abs(one.box[0] - last.box[0]) < 3 * last.unit)
     if last.on_grid:
@@ -172,7 +172,7 @@ def _separator(pixels: Pixels, run: Sequence[_Row], row: _Row, rows: Sequence[_R
         shared = sum(abs(one.box[2] - edge) < letter / 2 for one in rows) > 1
         at_edge = edge - last.box[2] < letter and (shared or pixels.shape[1] - edge < 5 * letter)
         return "" if at_edge and len(last.text) >= _NARROWEST_PANE and row.box[0] < last.box[0] + letter else None
-    end = print_of(pixels, (max(last.box[0], last.box[2] - 8 * last.unit), *last.box[1:]))
+    end = text_colours(pixels, (max(last.box[0], last.box[2] - 8 * last.unit), *last.box[1:]))
     both_warm = has_hue(end.ink, _WARM_HUES) and has_hue(below.ink, _WARM_HUES)
     no_room = last.box[2] + letter * (len(row.text.split()[0]) + 1) > edge - 4 * letter
     wrapped = no_room and len(last.text) >= _NARROWEST_PANE

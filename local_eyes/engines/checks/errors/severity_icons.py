@@ -5,7 +5,7 @@ import numpy as np
 
 from local_eyes.engines.imaging.colours import AMBER_HUES, INK_CHROMA, RED_HUES, has_hue
 from local_eyes.engines.imaging.geometry import Box, centre, intersection
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, bounds_of
 from local_eyes.engines.page.model import Severity
 
 # In text heights: how far in front of the text it may start, how far the OCR may have taken it in, and its size.
@@ -37,7 +37,7 @@ def severity_icon_before(pixels: Pixels, box: Box, unit: int) -> tuple[Severity,
             round(box[0] + _TAKEN_IN * unit),
             round(middle + 2 * unit),
         ),
-        (0, 0, pixels.shape[1], len(pixels)),
+        bounds_of(pixels),
     )
     patch = pixels[y0:y1, x0:x1]
     if not patch.size or (warmth := cv2.transform(patch, _WARMTH)).max() < _WARM:

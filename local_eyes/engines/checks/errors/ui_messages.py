@@ -20,13 +20,13 @@ from local_eyes.engines.imaging.colours import (
     INK_CHROMA,
     RED_HUES,
     TINT_CHROMA,
-    Print,
+    TextColours,
     chroma,
     fills_behind,
     has_hue,
     has_warm_pixel,
     levels_apart,
-    print_of,
+    text_colours,
 )
 from local_eyes.engines.imaging.geometry import Box, centre, height, share_inside, union
 from local_eyes.engines.imaging.neighbours import Neighbours, same_row
@@ -50,7 +50,7 @@ def find_ui_messages(
     pixels: Pixels, texts: Sequence[Element], controls: Sequence[Element], density: float
 ) -> list[Message]:
     fields = Neighbours(control for control in controls if control.type in FIELDS | TOGGLES)
-    colours_of = cache(lambda text: print_of(pixels, text.box))
+    colours_of = cache(lambda text: text_colours(pixels, text.box))
     near = Neighbours(texts)
     messages: list[Message] = []
     taken: set[Element] = set()
@@ -78,8 +78,8 @@ def is_banner(pixels: Pixels, shape: Element, lines: Neighbours[Line]) -> bool:
             return False
         if not has_warm_pixel(pixels, line.box) or ACTION.search(line.text):
             return False
-        colours = print_of(pixels, line.box)
-        tinted = has_hue(colours.paper, (RED_HUES[0], AMBER_HUES[1]), TINT_CHROMA)
+        colours = text_colours(pixels, line.box)
+        tinted = has_hue(colours.background, (RED_HUES[0], AMBER_HUES[1]), TINT_CHROMA)
         if ERROR_WORDS.search(line.text):
             return tinted or has_hue(colours.ink, RED_HUES)
         return tinted and severity_icon_before(pixels, line.box, height(line.box)) is not None
@@ -87,12 +87,12 @@ def is_banner(pixels: Pixels, shape: Element, lines: Neighbours[Line]) -> bool:
     return shape.type not in TOGGLES and any(map(is_message, lines.touching(shape.box)))
 
 
-def _is_red_or_amber(colours: Print) -> bool:
+def _is_red_or_amber(colours: TextColours) -> bool:
     hues = (RED_HUES[0], AMBER_HUES[1])
-    return has_hue(colours.ink, hues) or has_hue(colours.paper, hues, TINT_CHROMA)
+    return has_hue(colours.ink, hues) or has_hue(colours.background, hues, TINT_CHROMA)
 
 
-def _wrapped(first: Element, near: Neighbours[Element], colours_of: Callable[[Element], Print]) -> list[Element]:
+def _wrapped(first: Element, near: Neighbours[Element], colours_of: Callable[[Element], TextColours]) -> list[Element]:
     """The text with the lines that continue it. A line that starts with a capital is a message of its own."""
     run = [first]
     while True:
@@ -111,14 +111,14 @@ def _wrapped(first: Element, near: Neighbours[Element], colours_of: Callable[[El
         run.append(min(following, key=lambda text: (not same_row(text.box, last), text.box[0])))
 
 
-def _judge(pixels: Pixels, run: Sequence[Element], colours: Print, field: Element | None) -> Severity | None:
+def _judge(pixels: Pixels, run: Sequence[Element], colours: TextColours, field: Element | None) -> Severity | None:
     text, kind = " ".join(part.label for part in run), run[0].type
     words, reported = sum(count_words(part.label, part.box) for part in run), severity_of(text)
     has_error_word = bool(ERROR_WORDS.search(text))
-    red_background = has_hue(colours.paper, RED_HUES, TINT_CHROMA)
+    red_background = has_hue(colours.background, RED_HUES, TINT_CHROMA)
     # Ink blends with its background, so grey on pink is a little red too.
-    red_ink = has_hue(colours.ink, RED_HUES) and chroma(colours.ink) > chroma(colours.paper) / 2
-    amber = has_hue(colours.ink, AMBER_HUES) or has_hue(colours.paper, AMBER_HUES, 2 * TINT_CHROMA)
+    red_ink = has_hue(colours.ink, RED_HUES) and chroma(colours.ink) > chroma(colours.background) / 2
+    amber = has_hue(colours.ink, AMBER_HUES) or has_hue(colours.background, AMBER_HUES, 2 * TINT_CHROMA)
     if not words or LEGEND.search(text) or (ACTION.search(text) and not reported):
         return None
     if field and _stands_as_message(run[0].box, field, has_error_word):
@@ -140,7 +140,9 @@ def _judge(pixels: Pixels, run: Sequence[Element], colours: Print, field: Elemen
     if has_error_word and ((red_ink and words > 1) or (red_background and words > 2)):
         return "error"
     pale_banner = (
-        red_background and chroma(colours.paper) < PALE_CHROMA and fills_behind(pixels, run[0].box, colours.paper)
+        red_background
+        and chroma(colours.background) < PALE_CHROMA
+        and fills_behind(pixels, run[0].box, colours.background)
     )
     if red_ink and pale_banner and words > (2 if is_non_latin(text) else 3):
         return "error"

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, area, height, intersection, share_inside, width
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.imaging.pixels import crop
+from local_eyes.engines.imaging.pixels import bounds_of, crop
 from local_eyes.engines.page.lines import UNREAD, Line
 from local_eyes.engines.page.model import Element, ElementType
 
@@ -41,7 +41,7 @@ class LayoutContext:
     def __init__(self, pixels: NDArray[np.uint8], elements: Sequence[Element], lines: Sequence[Line]) -> None:
         self.pixels = pixels
         self.grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
-        self.frame: Box = (0, 0, pixels.shape[1], pixels.shape[0])
+        self.frame: Box = bounds_of(pixels)
         self.elements = [element for element in elements if area(intersection(element.box, self.frame))]
         self.lines = [
             line for line in map(self._normalised, lines) if min(width(line.box), height(line.box)) >= MIN_TEXT_PIXELS

@@ -16,9 +16,9 @@ from local_eyes.engines.checks.layout.faint_text import find_faint_text
 from local_eyes.engines.checks.naming import name, quoted
 from local_eyes.engines.imaging.colours import Colour, chroma
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, share_inside, union, width
-from local_eyes.engines.imaging.palette import hex_color
+from local_eyes.engines.imaging.ink_colour import ink_colour
+from local_eyes.engines.imaging.palette import hex_colour
 from local_eyes.engines.imaging.pixels import crop
-from local_eyes.engines.imaging.true_ink import true_ink
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, LayoutIssue
 
@@ -54,10 +54,10 @@ class Contrast:
 
 def _measure(pixels: NDArray[np.uint8], box: Box) -> Contrast:
     """The contrast of the text in `box`, between the colours that its style sheet had."""
-    if (ink := true_ink(pixels, box)) is None:
+    if (ink := ink_colour(pixels, box)) is None:
         return Contrast(1, (0, 0, 0), (0, 0, 0))
-    light = _luminance(np.array([[ink.colour, ink.paper]], np.uint8))
-    return Contrast(float(light.max() / light.min()), ink.colour, ink.paper)
+    light = _luminance(np.array([[ink.colour, ink.background]], np.uint8))
+    return Contrast(float(light.max() / light.min()), ink.colour, ink.background)
 
 
 def _is_faint(pixels: NDArray[np.uint8], box: Box) -> bool:
@@ -86,8 +86,8 @@ def find_low_contrast(context: LayoutContext) -> Iterator[LayoutIssue]:
             more = len(runs) - place if place == MAX_PER_COLOUR_PAIR else 0
             yield LayoutIssue(
                 "low_contrast",
-                f"The {name(run)}{where} has a contrast of {contrast.ratio:.2f}:1 ({hex_color(contrast.ink)} on "
-                f"{hex_color(contrast.background)}); WCAG asks for 4.5:1, or 3:1 for large text."
+                f"The {name(run)}{where} has a contrast of {contrast.ratio:.2f}:1 ({hex_colour(contrast.ink)} on "
+                f"{hex_colour(contrast.background)}); WCAG asks for 4.5:1, or 3:1 for large text."
                 + (f" {more} more like it follow, from {quoted(runs[place][0].text)} on." if more else ""),
                 run.box,
             )

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.checks.layout.damage_input import CELL_WIDTH, CUT_CELL, GAP_COLUMNS, framed, strip
 from local_eyes.engines.imaging.geometry import Box, width
+from local_eyes.engines.imaging.memo import Memo
 from local_eyes.engines.imaging.network import Network, padded
-from local_eyes.engines.ocr.memo import Memo
 from local_eyes.engines.page.lines import Line
 
 WEIGHTS = Path(__file__).with_name("damage.onnx")

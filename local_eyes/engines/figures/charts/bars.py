@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.figures.charts.plots import Plot
-from local_eyes.engines.figures.ink import SAME_COLOUR, channel_distance, common_colours, roughness
-from local_eyes.engines.figures.masks import Mask, components, morphed, runs
+from local_eyes.engines.figures.colours import SAME_COLOUR, channel_distance, colour_gradient, common_colours
 from local_eyes.engines.imaging.colours import Colour, levels_apart
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, width
+from local_eyes.engines.imaging.masks import Mask, components, morphed, true_runs
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Line
 
@@ -70,7 +70,7 @@ def find_bars(clean: Pixels, plot: Plot, legends: Sequence[Box]) -> list[Bar]:
     along, up = plot.box[:2]
     if plot.horizontal:
         clean, covered, along, up = np.asarray(cv2.transpose(clean), np.uint8), covered.T, up, along
-    rough = roughness(clean)[::2, ::2]
+    rough = colour_gradient(clean)[::2, ::2]
     flat = (rough <= SAME_COLOUR) & ~covered[::2, ::2]
     # Pale colours are close to each other, and can be told apart where nothing was compressed.
     alike = EXACT_COLOUR if np.count_nonzero(rough[flat]) < 0.03 * np.count_nonzero(flat) else SAME_COLOUR
@@ -115,7 +115,7 @@ def _level_runs(mask: Mask, box: Box, covered: Mask, size: float) -> Iterator[_E
     pieces = []
     for start, end in pairwise([0, *jumps.tolist(), len(lows)]):
         rim = (end - start) // 4  # Corners may be rounded.
-        seen = [start + a + n for a, b in runs(~hidden[start:end]) for n in range(b - a)]
+        seen = [start + a + n for a, b in true_runs(~hidden[start:end]) for n in range(b - a)]
         inner = [n for n in seen if start + rim <= n < end - rim] or seen
         if end - start < THINNEST or len(seen) < THINNEST:
             continue

@@ -19,9 +19,9 @@ from local_eyes.engines.figures.charts.plots import Plot
 from local_eyes.engines.figures.charts.stacks import BarSegment, stack
 from local_eyes.engines.figures.charts.titles import axis_titles, find_title
 from local_eyes.engines.figures.charts.values import Measurement
-from local_eyes.engines.figures.ink import hue_angle
+from local_eyes.engines.figures.colours import hue_angle
 from local_eyes.engines.figures.text import is_text
-from local_eyes.engines.imaging.colours import Colour, chroma, print_of
+from local_eyes.engines.imaging.colours import Colour, chroma, text_colours
 from local_eyes.engines.imaging.geometry import (
     area,
     centre,
@@ -107,7 +107,7 @@ def read_plot(pixels: Pixels, lines: Sequence[Line], plot: Plot, legends: Sequen
 def _on_own_scales(pixels: Pixels, found: _Marks, plot: Plot) -> None:
     """With two value axes, a series can be measured only if one axis has its colour."""
     assert plot.scale and plot.second_scale
-    scales = {print_of(pixels, scale.ticks[1].box).ink: scale for scale in (plot.scale, plot.second_scale)}
+    scales = {text_colours(pixels, scale.ticks[1].box).ink: scale for scale in (plot.scale, plot.second_scale)}
     kept = []
     is_plain = all(note.startswith(DRAWN_AS_LINES) for note in found.notes)  # not stacked, thinned or sampled
     for point in found.measurements if is_plain else ():

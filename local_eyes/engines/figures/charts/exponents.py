@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from local_eyes.engines.figures.charts.numbers import parse_number
 from local_eyes.engines.figures.charts.scales import Scale
-from local_eyes.engines.figures.ink import background_at, channel_distance
-from local_eyes.engines.figures.masks import components
+from local_eyes.engines.figures.colours import background_at, channel_distance
 from local_eyes.engines.imaging.geometry import (
     grow,
     height,
     share_inside,
 )
+from local_eyes.engines.imaging.masks import components
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Line
 

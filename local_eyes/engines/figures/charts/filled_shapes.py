@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.ink import SAME_COLOUR, channel_distance, common_colours
-from local_eyes.engines.figures.masks import square
+from local_eyes.engines.figures.colours import SAME_COLOUR, channel_distance, common_colours
 from local_eyes.engines.imaging.colours import Colour
 from local_eyes.engines.imaging.geometry import Box
+from local_eyes.engines.imaging.masks import square
 from local_eyes.engines.imaging.pixels import Pixels
 
 # Pixels of the small copy to a text height. Letters and thin lines vanish in it.

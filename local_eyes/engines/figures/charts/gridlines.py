@@ -7,8 +7,8 @@ from local_eyes.engines.imaging.geometry import (
     Box,
     centre,
 )
+from local_eyes.engines.imaging.ink import grey
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import grey
 
 # Levels. The faintest grid line stands out by more.
 FAINTEST_RULE = 6

@@ -11,7 +11,7 @@ import numpy as np
 
 from local_eyes.engines.figures.charts.numbers import is_number
 from local_eyes.engines.figures.charts.rereading import LABEL_CONTRAST, vertical_text
-from local_eyes.engines.figures.ink import background_at, channel_distance
+from local_eyes.engines.figures.colours import background_at, channel_distance
 from local_eyes.engines.imaging.geometry import (
     Box,
     centre,

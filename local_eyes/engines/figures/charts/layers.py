@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.figures.charts.legend import LegendEntry
 from local_eyes.engines.figures.charts.plots import Plot
-from local_eyes.engines.figures.ink import channel_distance, hue_angle
-from local_eyes.engines.figures.masks import morphed, square
+from local_eyes.engines.figures.colours import channel_distance, hue_angle
 from local_eyes.engines.imaging.colours import Colour, as_colour
 from local_eyes.engines.imaging.geometry import Box, grow, shift
+from local_eyes.engines.imaging.masks import morphed, square
 from local_eyes.engines.imaging.pixels import Pixels, crop
 
 # Levels from the background: the palest fill of an area, and the palest line.

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.ink import background_at, channel_distance, hue_angle, max_channel
-from local_eyes.engines.figures.masks import components
+from local_eyes.engines.figures.colours import background_at, channel_distance, hue_angle, max_channel
 from local_eyes.engines.figures.text import is_text
 from local_eyes.engines.imaging.colours import Colour, as_colour, chroma, levels_apart
 from local_eyes.engines.imaging.geometry import Box, centre, height, shift, union, width
+from local_eyes.engines.imaging.masks import components
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.rows import in_rows

@@ -5,8 +5,8 @@ import numpy as np
 
 from local_eyes.engines.figures.charts.layers import Layer
 from local_eyes.engines.figures.charts.plots import Plot
-from local_eyes.engines.figures.masks import components, square
 from local_eyes.engines.imaging.geometry import centre, height, width
+from local_eyes.engines.imaging.masks import components, square
 
 # Hundredths of a pixel. Markers are often translucent.
 MARKER_COVERAGE = 30

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.figures.charts.filled_shapes import Disc
-from local_eyes.engines.figures.ink import SAME_COLOUR, channel_distance
-from local_eyes.engines.figures.masks import Mask, runs
+from local_eyes.engines.figures.colours import SAME_COLOUR, channel_distance
 from local_eyes.engines.imaging.colours import Colour, as_colour, levels_apart
+from local_eyes.engines.imaging.masks import Mask, true_runs
 from local_eyes.engines.imaging.pixels import Pixels
 
 # The disc is sampled on a polar grid of this many angles and radii.
@@ -68,7 +68,7 @@ def _colours_around(pixels: Pixels, disc: Disc) -> NDArray[np.int_] | None:
     xs = (disc.x - 0.5 + radii * np.sin(angles)).astype(np.float32)
     ys = (disc.y - 0.5 - radii * np.cos(angles)).astype(np.float32)
     polar = np.asarray(cv2.remap(pixels, xs, ys, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE), np.uint8)
-    if not (bands := runs((channel_distance(polar, disc.background) > SAME_COLOUR).mean(1) > 0.7)):
+    if not (bands := true_runs((channel_distance(polar, disc.background) > SAME_COLOUR).mean(1) > 0.7)):
         return None
     first, last = bands[-1]
     band = polar[first + (last - first > 3) : last]
@@ -79,7 +79,7 @@ def _colours_around(pixels: Pixels, disc: Disc) -> NDArray[np.int_] | None:
 def _wedges(colours: NDArray[np.int_], steady: Mask, narrowest: int, disc: Disc) -> list[tuple[Colour, float, float]]:
     """The colour, first step and last step of each stretch of one steady colour."""
     wedges: list[tuple[Colour, float, float]] = []
-    for start, end in runs(steady):
+    for start, end in true_runs(steady):
         colour = as_colour(np.median(colours[start:end], axis=0))
         if end - start <= narrowest:
             continue

@@ -10,8 +10,7 @@ from local_eyes.engines.figures.charts.gridlines import FAINTEST_RULE, snapped
 from local_eyes.engines.figures.charts.labels import AxisLabel, column_labels, row_labels, typical_gap
 from local_eyes.engines.figures.charts.rereading import with_missed_labels
 from local_eyes.engines.figures.charts.scales import Scale
-from local_eyes.engines.figures.ink import background_at, channel_distance, common_colours
-from local_eyes.engines.figures.masks import runs
+from local_eyes.engines.figures.colours import background_at, channel_distance, common_colours
 from local_eyes.engines.figures.text import is_text
 from local_eyes.engines.imaging.colours import Colour, as_colour, levels_apart
 from local_eyes.engines.imaging.geometry import (
@@ -24,7 +23,8 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
-from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.imaging.masks import true_runs
+from local_eyes.engines.imaging.pixels import Pixels, bounds_of, clip, crop
 from local_eyes.engines.page.lines import Line
 
 # Levels. A tinted plot area is this near the page's colour, and a bar is not.
@@ -114,7 +114,7 @@ def _plot_beside(pixels: Pixels, lines: list[Line], scale: Scale, others: list[S
         bottom = round(last + size)
     box = intersection(
         (min(start, end), round(first - max(scale.step, 3 * size)), max(start, end), bottom),
-        (0, 0, pixels.shape[1], len(pixels)),
+        bounds_of(pixels),
     )
     if not area(box):
         return None
@@ -137,10 +137,10 @@ def _is_second_axis(scale: Scale, lines: list[Line], label: Box, direction: int)
 
 def _ruled_length(pixels: Pixels, box: Box, page: Colour, size: float, direction: int) -> int:
     """How far grid lines, an axis or a tinted area reach from one side of the box. 0 when there are none."""
-    if not area(intersection(box, (0, 0, pixels.shape[1], len(pixels)))):
+    if not area(clip(box, pixels)):
         return 0
     inked = (channel_distance(crop(pixels, box), page).max(0) > FAINTEST_RULE)[::direction]
-    gaps = [start for start, end in runs(~inked) if end - start > 0.6 * size and start > 2.5 * size]
+    gaps = [start for start, end in true_runs(~inked) if end - start > 0.6 * size and start > 2.5 * size]
     length = gaps[0] if gaps else len(inked)
     return length if length > SMALLEST_PLOT * size and inked[:length].mean() > 0.6 else 0
 
@@ -210,7 +210,7 @@ def _plot_above(pixels: Pixels, lines: list[Line], scale: Scale) -> Plot | None:
     reach = 0.65 * typical_gap([label.place for label in labels])
     rows = (round(labels[0].place - reach), top - 1) if upwards > 0 else (bottom + 1, round(labels[-1].place + reach))
     start = min(right + 2, round(first) - 2)
-    box = intersection((start, rows[0], round(last + scale.step), rows[1]), (0, 0, pixels.shape[1], len(pixels)))
+    box = clip((start, rows[0], round(last + scale.step), rows[1]), pixels)
     if not area(box):
         return None
     page = background_at(pixels, scale.ticks[0].box)

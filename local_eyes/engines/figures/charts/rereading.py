@@ -5,23 +5,22 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.ink import channel_distance
-from local_eyes.engines.figures.masks import components, morphed
+from local_eyes.engines.figures.colours import channel_distance
 from local_eyes.engines.figures.text import is_text
-from local_eyes.engines.imaging.colours import Colour, chroma, print_of
+from local_eyes.engines.imaging.colours import Colour, chroma, text_colours
 from local_eyes.engines.imaging.geometry import (
     Box,
     area,
     centre,
     grow,
     height,
-    intersection,
     share_inside,
     shift,
     union,
     width,
 )
-from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.imaging.masks import components, morphed
+from local_eyes.engines.imaging.pixels import Pixels, bounds_of, clip, crop
 from local_eyes.engines.ocr import read_box
 from local_eyes.engines.page.lines import Line
 
@@ -35,7 +34,7 @@ MOST_LABELS = 60
 def with_missed_labels(pixels: Pixels, lines: Sequence[Line], band: Box, background: Colour, size: float) -> list[Line]:
     """The lines, with the labels in a band that the detector missed: short ones, above all when they are turned."""
     found = list(lines)
-    for word in _words_in(pixels, intersection(band, (0, 0, pixels.shape[1], len(pixels))), background, size):
+    for word in _words_in(pixels, clip(band, pixels), background, size):
         over = [line for line in found if share_inside(word, line.box) > 0.3 or share_inside(line.box, word) > 0.5]
         turned = height(word) > 1.3 * size and width(word) < 1.6 * size
         if not over or (turned and all(len(line.text) < 2 for line in over)):
@@ -43,7 +42,7 @@ def with_missed_labels(pixels: Pixels, lines: Sequence[Line], band: Box, backgro
             if (
                 is_text(line)
                 and line.confidence > MIN_CONFIDENCE
-                and chroma(print_of(pixels, word).ink) < LABEL_CONTRAST
+                and chroma(text_colours(pixels, word).ink) < LABEL_CONTRAST
             ):
                 found = [*(other for other in found if other not in over), line]
     return found
@@ -86,7 +85,7 @@ def _read_turned(pixels: Pixels, box: Box) -> Line:
     readings = []
     for quarters in (-1, 1):
         level = np.ascontiguousarray(np.rot90(crop(pixels, grow(box, 2)), quarters))
-        readings.append(read_box(level, (0, 0, level.shape[1], len(level))))
+        readings.append(read_box(level, bounds_of(level)))
         if readings[-1].confidence > 0.95:
             break
     best = max(readings, key=lambda reading: reading.confidence)

@@ -9,7 +9,7 @@ from local_eyes.engines.figures.charts.filled_shapes import Disc
 from local_eyes.engines.figures.charts.legend import LegendEntry, matched
 from local_eyes.engines.figures.charts.numbers import is_number, parse_number
 from local_eyes.engines.figures.charts.pies import Slice
-from local_eyes.engines.figures.ink import SAME_COLOUR
+from local_eyes.engines.figures.colours import SAME_COLOUR
 from local_eyes.engines.figures.text import is_text, unwrapped_labels
 from local_eyes.engines.imaging.colours import levels_apart
 from local_eyes.engines.imaging.geometry import Box, centre, height

@@ -8,8 +8,8 @@ from local_eyes.engines.figures.charts.filled_shapes import FilledRectangle
 from local_eyes.engines.figures.charts.labels import column_labels, row_labels, typical_gap
 from local_eyes.engines.figures.charts.plots import Plot, rows_of
 from local_eyes.engines.figures.text import is_text
-from local_eyes.engines.imaging.geometry import Box, centre, intersection, share_inside, union
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.geometry import Box, centre, share_inside, union
+from local_eyes.engines.imaging.pixels import Pixels, clip
 from local_eyes.engines.page.lines import Line
 
 FEWEST_BARS = 3
@@ -90,7 +90,7 @@ def _labelled(
     if offsets.min(1).max() > 0.45 * typical_gap(places.tolist()) or len(set(offsets.argmin(1).tolist())) < FEWEST_BARS:
         return None
     return Plot(
-        intersection(box, (0, 0, pixels.shape[1], len(pixels))),
+        clip(box, pixels),
         horizontal,
         None,
         tuple(labels),

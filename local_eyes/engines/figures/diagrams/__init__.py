@@ -20,7 +20,6 @@ from local_eyes.engines.figures.diagrams.strokes import (
     with_rim,
 )
 from local_eyes.engines.figures.diagrams.targets import END_GAP, Targets
-from local_eyes.engines.figures.masks import components, square
 from local_eyes.engines.imaging.geometry import (
     Box,
     area,
@@ -33,6 +32,7 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
+from local_eyes.engines.imaging.masks import components, square
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.figures import Diagram, DiagramNode, Edge

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.figures.diagrams.skeleton import Points, heading
-from local_eyes.engines.figures.masks import sample
+from local_eyes.engines.imaging.masks import sample
 from local_eyes.engines.imaging.pixels import Pixels
 
 # In text heights: the stretch that is examined, and how far to each side.

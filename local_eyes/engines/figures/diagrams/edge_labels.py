@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from local_eyes.engines.figures.colours import background_at
 from local_eyes.engines.figures.diagrams.routes import Route
-from local_eyes.engines.figures.ink import background_at
 from local_eyes.engines.figures.text import unwrapped_labels
 from local_eyes.engines.imaging.geometry import centre, grow
 from local_eyes.engines.imaging.pixels import Pixels, crop

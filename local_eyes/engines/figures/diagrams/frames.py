@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from local_eyes.engines.figures.colours import colour_gradient
 from local_eyes.engines.figures.diagrams.shape import ClosedShape, outline_of
-from local_eyes.engines.figures.ink import roughness
-from local_eyes.engines.figures.masks import Mask, runs
 from local_eyes.engines.imaging.geometry import Box, centre, grow, iou, share_inside
+from local_eyes.engines.imaging.masks import Mask, true_runs
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Line
 
@@ -17,7 +17,7 @@ FAINTEST_FRAME = 6
 
 def find_frames(pixels: Pixels, nodes: Sequence[ClosedShape], texts: Sequence[Line], size: float) -> list[ClosedShape]:
     """The rectangles around some of the nodes, each with its title."""
-    edges = roughness(pixels) > FAINTEST_FRAME
+    edges = colour_gradient(pixels) > FAINTEST_FRAME
     frames: list[ClosedShape] = []
     found = [(text, frame) for text in texts if (frame := _frame_at(edges, text.box, size))]
     found.sort(key=lambda pair: _misplacement(pair[0].box, pair[1], size))
@@ -44,7 +44,7 @@ def _frame_at(edges: Mask, title: Box, size: float) -> Box | None:
     for top in rows:
         if not edges[top, min(x, edges.shape[1] - 1)]:
             continue
-        left, right = next(((a, b) for a, b in runs(edges[top]) if a <= x < b), (0, 0))
+        left, right = next(((a, b) for a, b in true_runs(edges[top]) if a <= x < b), (0, 0))
         if right - left < max(4 * size, title[2] - title[0]):
             continue
         bottoms = []

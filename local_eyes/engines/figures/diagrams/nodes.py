@@ -7,9 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from local_eyes.engines.figures.colours import background_at, colour_gradient
 from local_eyes.engines.figures.diagrams.shape import DOT, ClosedShape, kind_of, outline_of
-from local_eyes.engines.figures.ink import background_at, roughness
-from local_eyes.engines.figures.masks import component_boxes
 from local_eyes.engines.imaging.colours import as_colour, levels_apart
 from local_eyes.engines.imaging.geometry import (
     Box,
@@ -24,8 +23,9 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
+from local_eyes.engines.imaging.masks import component_boxes
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.imaging.pixels import Pixels, bounds_of, clip, crop
 from local_eyes.engines.ocr import read_box
 from local_eyes.engines.page.lines import UNREAD, Line
 
@@ -48,7 +48,7 @@ class FoundShapes:
 
 def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> FoundShapes:
     """A shape is a connected area of flat colour that has text in it."""
-    flat = (roughness(pixels) <= BOUNDARY).view(np.uint8)
+    flat = (colour_gradient(pixels) <= BOUNDARY).view(np.uint8)
     numbers, boxes = component_boxes(flat)
     wide, tall = (boxes[:, 2:] - boxes[:, :2]).T
     held: dict[int, list[Line]] = {}
@@ -56,7 +56,7 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> FoundShap
         around = crop(numbers, grow(line.box, 2)).ravel()
         if len(around := around[around > 0]):
             held.setdefault(int(np.bincount(around).argmax()), []).append(line)
-    whole = (0, 0, pixels.shape[1], len(pixels))
+    whole = bounds_of(pixels)
     shapes, taken = [], set()
     for number, text in held.items():
         box = tuple(boxes[number].tolist())
@@ -229,7 +229,7 @@ def _without_enclosed_background(pixels: Pixels, shapes: list[ClosedShape], size
 
 def _tight_label_box(flat: Pixels, line: Line, size: float) -> ClosedShape | None:
     """A box so tight that its letters cut the inside into pieces."""
-    window = intersection(grow(line.box, round(0.8 * size)), (0, 0, flat.shape[1], len(flat)))
+    window = clip(grow(line.box, round(0.8 * size)), flat)
     part, words = crop(flat, window).copy(), shift(line.box, -window[0], -window[1])
     # The text's box may take in the label's box as well.
     crop(part, grow(words, -round(0.5 * size)) if height(words) > 1.6 * size else words)[:] = 1

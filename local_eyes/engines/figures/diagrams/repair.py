@@ -6,8 +6,8 @@ import numpy as np
 
 from local_eyes.engines.figures.diagrams.skeleton import Branch, degrees_between, heading, joined, leaving
 from local_eyes.engines.figures.diagrams.targets import Targets
-from local_eyes.engines.figures.masks import sample
 from local_eyes.engines.imaging.geometry import Box, grow
+from local_eyes.engines.imaging.masks import sample
 from local_eyes.engines.imaging.pixels import Pixels
 
 # In text heights: a bump on a line, the barb of an arrowhead, and the gap between two dashes.

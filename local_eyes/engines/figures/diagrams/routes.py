@@ -10,8 +10,8 @@ import numpy as np
 from local_eyes.engines.figures.diagrams.arrowheads import has_arrowhead, ink_at_end
 from local_eyes.engines.figures.diagrams.shape import DOT, ClosedShape
 from local_eyes.engines.figures.diagrams.skeleton import Branch, Points, degrees_between, heading, leaving
-from local_eyes.engines.figures.masks import sample
 from local_eyes.engines.imaging.geometry import width
+from local_eyes.engines.imaging.masks import sample
 from local_eyes.engines.imaging.pixels import Pixels
 
 # Degrees of turning at junctions. One right angle is allowed, where a line leaves a trunk that it shares; and one

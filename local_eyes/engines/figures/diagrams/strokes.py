@@ -6,11 +6,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from local_eyes.engines.figures.colours import max_channel
 from local_eyes.engines.figures.diagrams.nodes import MOST_SHAPES
 from local_eyes.engines.figures.diagrams.shape import ClosedShape
-from local_eyes.engines.figures.ink import max_channel
-from local_eyes.engines.figures.masks import components, sample, square
 from local_eyes.engines.imaging.geometry import Box, grow, height, share_inside, shift, width
+from local_eyes.engines.imaging.masks import components, sample, square
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.page.lines import Line
 

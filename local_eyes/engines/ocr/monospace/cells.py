@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
+from local_eyes.engines.imaging.ink import background_colour, distance_from, grey
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.ink import distance_from, grey, paper_colour
 from local_eyes.engines.page.lines import UNREAD
 
 CELL_WIDTH, CELL_HEIGHT = 12, 24
@@ -37,7 +37,7 @@ def cut_row(pixels: Pixels, left: float, pitch: float, count: int, baseline: flo
 
 def ink_of(row: Pixels) -> Pixels:
     """Each pixel's distance from its cell's background: the row's, unless a selection or a coloured label hides it."""
-    ink = distance_from(row, paper_colour(row[::2, ::3]))
+    ink = distance_from(row, background_colour(row[::2, ::3]))
     count = row.shape[1] // CELL_WIDTH
     showing = (ink[BODY] < SHOWING_LEVELS).sum(0, np.uint16).reshape(count, CELL_WIDTH)[:, 2:-2].sum(1)
     hidden = showing < HIDDEN_SHARE * (BODY.stop - BODY.start) * (CELL_WIDTH - 4)

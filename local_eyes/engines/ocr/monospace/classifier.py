@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from local_eyes.engines.imaging.memo import Memo
 from local_eyes.engines.imaging.network import Network
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.memo import Memo
 from local_eyes.engines.ocr.model import WEIGHTS
 from local_eyes.engines.ocr.monospace import cells
 from local_eyes.engines.ocr.monospace.lattice import Lattice
@@ -67,7 +67,7 @@ def _correct_case(row: RowScores, views: Pixels, first: int) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class _Row:
+class _RowInput:
     """The network's views of a row, from its first inked cell to its last."""
 
     views: Pixels
@@ -75,7 +75,7 @@ class _Row:
     count: int
 
     @classmethod
-    def of(cls, row: Pixels) -> "_Row":
+    def of(cls, row: Pixels) -> "_RowInput":
         ink = cells.ink_of(row)
         marked = (np.flatnonzero(ink[2:-1].max(0) > cells.FAINTEST_INK // 2) // cells.CELL_WIDTH).tolist()
         span = slice(marked[0], marked[-1] + 1) if marked else slice(0, 0)
@@ -97,7 +97,7 @@ class CellClassifier:
         self.rows = Memo(self._classify, ROWS_KEPT)
 
     def _classify(self, rows: Iterator[Pixels]) -> Iterator[RowScores]:
-        for row, (scores,) in self.network.run_each(map(_Row.of, rows), _Row.padded):
+        for row, (scores,) in self.network.run_each(map(_RowInput.of, rows), _RowInput.padded):
             found = RowScores(np.full((3, row.count), SPACE, np.uint8), np.zeros((3, row.count), np.float32))
             found.probabilities[0] = 1
             if used := row.span.stop - row.span.start:

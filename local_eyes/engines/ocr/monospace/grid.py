@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, share_inside, shift, union, width
-from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.imaging.ink import background_colour, distance_from
+from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 from local_eyes.engines.ocr.blobs import INK_SHARE
-from local_eyes.engines.ocr.ink import distance_from, paper_colour
 from local_eyes.engines.ocr.model import Reading
 from local_eyes.engines.ocr.monospace import cells
 from local_eyes.engines.ocr.monospace.classifier import CellClassifier, RowScores
@@ -20,7 +20,7 @@ from local_eyes.engines.ocr.monospace.lattice import Lattice, find_lattices, wid
 from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.ocr.recognisers import LineRecogniser
 from local_eyes.engines.ocr.scripts import NOT_LATIN
-from local_eyes.engines.page.lines import UNREAD, Block, Line
+from local_eyes.engines.page.lines import UNREAD, Line, MonospacePane
 
 # The share of sure cells that shows a grid, or a single line on it, to be real.
 REAL_GRID, REAL_LINE = 0.85, 0.6
@@ -79,10 +79,10 @@ class Grid:
 
     def _box(self, row: int, start: int, end: int) -> tuple[Box, Pixels]:
         """The box around the ink of some cells, and their background."""
-        outer = intersection(self.lattice.box_of(row, start, end), (0, 0, self.pixels.shape[1], len(self.pixels)))
+        outer = clip(self.lattice.box_of(row, start, end), self.pixels)
         if not area(outer):
             return outer, self.lattice.background
-        background = paper_colour(crop(self.pixels, outer))
+        background = background_colour(crop(self.pixels, outer))
         ink = distance_from(crop(self.pixels, outer), background)
         marked = ink > min(INK_SHARE * int(ink.max()), 2 * cells.FAINTEST_INK)
         rows, columns = np.flatnonzero(marked.any(1)).tolist(), np.flatnonzero(marked.any(0)).tolist()
@@ -230,7 +230,7 @@ class GridReader:
                 continue
             taken.update(own)
             read += [phrase.line.box for phrase in phrases]
-            block = Block(
+            block = MonospacePane(
                 union(phrase.line.box for phrase in phrases), lattice.pitch, lattice.row_height, phrases[0].baseline
             )
             unsure = [phrase for phrase in phrases if phrase.wants_second_opinion]

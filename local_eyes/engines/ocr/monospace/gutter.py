@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box
+from local_eyes.engines.imaging.ink import background_colour, grey
+from local_eyes.engines.imaging.masks import true_runs
 from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import grey, paper_colour, true_runs
 from local_eyes.engines.ocr.monospace.cells import FAINTEST_INK
 from local_eyes.engines.ocr.monospace.classifier import CellClassifier
 from local_eyes.engines.ocr.monospace.lattice import Lattice
@@ -55,7 +56,7 @@ def _ink_colours(pixels: Pixels, lattice: Lattice, start: int, end: int) -> NDAr
     for row in range(len(lattice.baselines)):
         if (part := crop(pixels, lattice.box_of(row, start, end))).size:
             flat = part.reshape(-1, 3).astype(np.int16)
-            strength = np.abs(flat - paper_colour(part)).sum(1)
+            strength = np.abs(flat - background_colour(part)).sum(1)
             colours += [flat[strength.argmax()]] * bool(strength.max() > 3 * FAINTEST_INK)
     return np.array(colours, np.int16).reshape(-1, 3)
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, centre, height, union, width
+from local_eyes.engines.imaging.ink import distance_from
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.ctc import text_of
-from local_eyes.engines.ocr.ink import distance_from
 from local_eyes.engines.ocr.monospace.cells import ABOVE, BELOW, FAINTEST_INK
 from local_eyes.engines.ocr.patches import Patch
 from local_eyes.engines.ocr.recognisers import LineRecogniser

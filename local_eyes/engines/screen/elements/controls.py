@@ -4,9 +4,9 @@ import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, height, iou, share_inside, width
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, clip
 from local_eyes.engines.page.model import FIELDS, TOGGLES, Element, ElementType, State
-from local_eyes.engines.screen.edges import clip, follow_outline, ink_box, snap
+from local_eyes.engines.screen.edges import follow_outline, ink_box, snap
 from local_eyes.engines.screen.elements.cells import (
     FULL,
     MIN_CONTENT_SHARE,

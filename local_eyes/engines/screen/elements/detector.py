@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from local_eyes.engines.imaging.memo import Memo
 from local_eyes.engines.imaging.network import Network
 from local_eyes.engines.imaging.pixels import Pixels
-from local_eyes.engines.ocr.memo import Memo
 from local_eyes.engines.screen.elements.cells import CellPredictions, Planes
 from local_eyes.engines.screen.elements.channels import CELL_PX, SIDE_MULTIPLE_PX, WORKING_SCALE, network_input
 

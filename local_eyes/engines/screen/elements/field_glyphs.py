@@ -6,11 +6,10 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, grow, height, shift, union, width
-from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.imaging.ink import background_colour, distance_from
+from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 from local_eyes.engines.ocr import read_box
-from local_eyes.engines.ocr.ink import distance_from, paper_colour
 from local_eyes.engines.page.lines import Line
-from local_eyes.engines.screen.edges import clip
 
 # Of the strongest ink. Dots set close together stay apart at this level.
 INK_SHARE = 0.55
@@ -30,7 +29,7 @@ def _components(pixels: Pixels, box: Box) -> list[tuple[Box, float]]:
     patch = crop(pixels, box)
     if not patch.size:
         return []
-    distance = distance_from(patch, paper_colour(patch))
+    distance = distance_from(patch, background_colour(patch))
     inked = (distance > int(INK_SHARE * distance.max())).view(np.uint8)
     return sorted(
         ((box[0] + x, box[1] + y, box[0] + x + wide, box[1] + y + high), filled / (wide * high))
@@ -68,6 +67,6 @@ def without_caret(pixels: Pixels, line: Line, field: Box) -> Line:
         rest = union(letters)
         if caret[1] < rest[1] and caret[3] >= rest[3] and height(caret) > CARET_OVER_LETTERS * height(rest):
             clean = crop(pixels, (left, top, right, bottom)).copy()
-            clean[:, max(0, caret[0] - left) : caret[2] - left] = paper_colour(clean)
+            clean[:, max(0, caret[0] - left) : caret[2] - left] = background_colour(clean)
             return replace(read_box(clean, shift(rest, -left, -top)), box=rest)
     return line

@@ -8,12 +8,12 @@ import numpy as np
 
 from local_eyes.engines.imaging.colours import has_red_border
 from local_eyes.engines.imaging.geometry import Box, centre, grow, height, union
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, clip
 from local_eyes.engines.ocr import read_box
 from local_eyes.engines.page.lines import UNREAD, Line
 from local_eyes.engines.page.model import Element
 from local_eyes.engines.page.type_size import font_size
-from local_eyes.engines.screen.edges import BORDER_CSS_PX, clip, ink_box
+from local_eyes.engines.screen.edges import BORDER_CSS_PX, ink_box
 from local_eyes.engines.screen.elements.cells import CONTENT_ROLES, HALF, CellPredictions
 from local_eyes.engines.screen.elements.channels import ROLES
 from local_eyes.engines.screen.elements.field_glyphs import is_dots, without_caret

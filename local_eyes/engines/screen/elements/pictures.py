@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, share_inside
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.pixels import Pixels, clip
 from local_eyes.engines.page.model import Element
-from local_eyes.engines.screen.edges import clip, ink_box, snap
+from local_eyes.engines.screen.edges import ink_box, snap
 from local_eyes.engines.screen.elements.cells import HALF, CellPredictions, blobs
 from local_eyes.engines.screen.elements.channels import ROLES
 

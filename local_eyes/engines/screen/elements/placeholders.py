@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache
 from statistics import fmean, median
 
-from local_eyes.engines.imaging.colours import as_colour, chroma, levels_apart, print_of
+from local_eyes.engines.imaging.colours import as_colour, chroma, levels_apart, text_colours
 from local_eyes.engines.imaging.geometry import Box, centre, grow
+from local_eyes.engines.imaging.ink import background_colour
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import paper_colour
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import Element
 from local_eyes.engines.screen.elements.cells import CellPredictions
@@ -80,7 +80,7 @@ class _Form:
         self.pixels, self.cells, self.nearby = pixels, cells, round(NEARBY_CSS_PX * cells.density)
         self.fields = Neighbours(fields)
         self.texts = Neighbours(line for line in free if len(line.text) > 3)
-        self.colours_of = cache(lambda box: print_of(pixels, box, PURE_INK_SHARE))
+        self.colours_of = cache(lambda box: text_colours(pixels, box, PURE_INK_SHARE))
         self.disabled = {field for field in fields if field.text and self._is_disabled(field, field.text)}
         self.contents = Neighbours(Line("", one.text) for one in fields if one.text and one not in self.disabled)
 
@@ -110,9 +110,9 @@ class _Form:
         if field.label and as_faint and self._is_faint(field.label):
             return True
         others = [other for other in self._same_column(field) if not other.element.state]
-        fills = [as_colour(paper_colour(crop(self.pixels, other.box))) for other in others]
-        differing = sum(levels_apart(fill, own.paper) >= OTHER_FILL_LEVELS for fill in fills)
-        return chroma(own.paper) < GREY_CHROMA and len(fills) > 1 and differing > len(fills) / 2
+        fills = [as_colour(background_colour(crop(self.pixels, other.box))) for other in others]
+        differing = sum(levels_apart(fill, own.background) >= OTHER_FILL_LEVELS for fill in fills)
+        return chroma(own.background) < GREY_CHROMA and len(fills) > 1 and differing > len(fills) / 2
 
     def _is_faint(self, label: Box) -> bool:
         return any(
@@ -159,7 +159,7 @@ class _Form:
         return {
             other: math.log2(max(self.colours_of(other).contrast, 1) / max(own.contrast, 1))
             for other in self._nearest(box, others)
-            if math.dist(self.colours_of(other).paper, own.paper) < SAME_BACKGROUND
+            if math.dist(self.colours_of(other).background, own.background) < SAME_BACKGROUND
         }
 
 

@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, area, gap_between, grow, height, shift, union, width
-from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import distance_from
-from local_eyes.engines.screen.edges import clip
+from local_eyes.engines.imaging.ink import distance_from
+from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 from local_eyes.engines.screen.icons.encoding import background_around
 
 # Levels of brightness across an icon's edge. Rules and the borders of cards are fainter.

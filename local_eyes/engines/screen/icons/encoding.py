@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, grow
+from local_eyes.engines.imaging.ink import distance_from
 from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import distance_from
 
 # The network's classes. The first is every other picture, and letters.
 NAMES = (

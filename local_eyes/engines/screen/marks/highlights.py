@@ -7,8 +7,8 @@ import numpy as np
 
 from local_eyes.engines.imaging.colours import Colour, as_colour, chroma, levels_apart
 from local_eyes.engines.imaging.geometry import Box, grow, height, width
+from local_eyes.engines.imaging.ink import background_colour
 from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import paper_colour
 from local_eyes.engines.screen.elements.field_glyphs import MIN_DOTS
 from local_eyes.engines.screen.marks.strokes import PEN_CHROMA, Stroke, colour_mask
 
@@ -40,7 +40,7 @@ LONGEST_BADGE, LOWEST_BADGE = 9, 1.4
 def page_around(pixels: Pixels, box: Box) -> Colour:
     """Judged close by, since a band may lie in a field with little room."""
     around = crop(pixels, grow(box, 2))
-    return as_colour(paper_colour(around[[0, 1, -2, -1]]))
+    return as_colour(background_colour(around[[0, 1, -2, -1]]))
 
 
 def band_of(stroke: Stroke) -> Pixels:

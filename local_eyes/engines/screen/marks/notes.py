@@ -8,10 +8,9 @@ import numpy as np
 
 from local_eyes.engines.imaging.colours import chroma, levels_apart
 from local_eyes.engines.imaging.geometry import Box, gap_between, grow, shift
-from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.imaging.true_ink import true_ink
+from local_eyes.engines.imaging.ink_colour import ink_colour
+from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 from local_eyes.engines.ocr import read_lines
-from local_eyes.engines.screen.edges import clip
 from local_eyes.engines.screen.elements.texts import joined
 from local_eyes.engines.screen.marks.strokes import PEN_CHROMA, SAME_PEN_LEVELS, Stroke, colour_mask
 
@@ -51,7 +50,7 @@ def find_notes(pixels: Pixels, stroke: Stroke, anchors: list[Box], density: floa
 
 def _read(pixels: Pixels, box: Box, inked: Pixels, stroke: Stroke) -> MarkNote | None:
     """The pen's ink is read alone, since a note may lie over the page's own text."""
-    pen, ink = stroke.colour, true_ink(pixels, box)
+    pen, ink = stroke.colour, ink_colour(pixels, box)
     # Light words may stand on a label of the pen's colour.
     label = cv2.countNonZero(inked) > LABEL_FILL * inked.size
     levels = NOTE_LEVELS if stroke.is_lossless else 3 * NOTE_LEVELS

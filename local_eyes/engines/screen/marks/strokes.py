@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.colours import Colour, as_colour, levels_apart
 from local_eyes.engines.imaging.geometry import Box, grow, height, shift, union, width
-from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import paper_colour
-from local_eyes.engines.screen.edges import clip
+from local_eyes.engines.imaging.ink import background_colour
+from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 
 Points = NDArray[np.int32]  # (x, y), one a row
 
@@ -70,7 +69,7 @@ class Stroke:
 
     @cached_property
     def colour(self) -> Colour:
-        return as_colour(paper_colour(self.core[None]))
+        return as_colour(background_colour(self.core[None]))
 
     @cached_property
     def is_flat(self) -> bool:

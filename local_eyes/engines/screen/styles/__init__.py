@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from local_eyes.engines.imaging.box_style import box_style
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.model import CONTROLS, Element, Node, Page, Region, Style
 from local_eyes.engines.page.tree import transformed
-from local_eyes.engines.screen.styles.boxes import box_style
 from local_eyes.engines.screen.styles.text import TextStyles
 
 

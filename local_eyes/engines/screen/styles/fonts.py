@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from local_eyes.engines.imaging.true_ink import Floats
+from local_eyes.engines.imaging.pixels import Floats
 
 # Heights above the baseline, in ems. Common interface fonts are within about 6% of these.
 ASCENDER_EM, CAPITAL_EM, X_HEIGHT_EM = 0.745, 0.715, 0.535

@@ -20,14 +20,14 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
+from local_eyes.engines.imaging.ink import background_colour, distance_from
+from local_eyes.engines.imaging.ink_colour import Ink, ink_colour
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.imaging.palette import hex_color
-from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.imaging.true_ink import Ink, true_ink
-from local_eyes.engines.ocr.ink import distance_from, paper_colour
+from local_eyes.engines.imaging.palette import hex_colour
+from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import CONTROLS, FIELDS, TOGGLES, Element, Page, Style
-from local_eyes.engines.screen.edges import clip, ink_box
+from local_eyes.engines.screen.edges import ink_box
 from local_eyes.engines.screen.styles.fonts import BOLD_STEM_EM, measure_font_size, stem_width
 
 # Strokes thinner than this, in pixels, may cover no pixel whole. They then show at least this share of their colour.
@@ -68,8 +68,8 @@ class TextStyles:
             return Style()
         size = self._usual_size(appearance.size) if appearance.size else None
         return Style(
-            color=hex_color(self._exact_colour(self._fullest_ink(appearance).colour)),
-            background=hex_color(appearance.ink.paper),
+            color=hex_colour(self._exact_colour(self._fullest_ink(appearance).colour)),
+            background=hex_colour(appearance.ink.background),
             font_size=size and round(size),
             bold=appearance.stem >= BOLD_STEM_EM * size if size else None,
         )
@@ -78,12 +78,12 @@ class TextStyles:
         """Thin text takes the colour of other text of which its own is a slightly paler shade."""
         if appearance.stem >= THIN_STEM_PX:
             return appearance.ink
-        seen = np.subtract(appearance.ink.colour, appearance.ink.paper)
+        seen = np.subtract(appearance.ink.colour, appearance.ink.background)
         # The thinner the strokes, the more may be missing.
         least = THIN_COVERAGE + (1 - THIN_COVERAGE) * max(0, appearance.stem - 0.5) / (THIN_STEM_PX - 0.5)
         shares = {}
         for ink in self._inks:
-            full = np.subtract(ink.colour, appearance.ink.paper)
+            full = np.subtract(ink.colour, appearance.ink.background)
             share = float(seen @ full / max(1, full @ full))
             if least <= share <= 1 and np.abs(seen - share * full).max() <= SAME_HUE_LEVELS:
                 shares[ink] = share, ink.colour
@@ -112,7 +112,7 @@ def _text_appearance(
         box = element.box
     elif element.type == "button" or "masked" in element.state:
         box = ink_box(pixels, grow(element.box, -max(round(3 * density), height(element.box) // 5)))
-    if not box or not (ink := true_ink(pixels, box)):
+    if not box or not (ink := ink_colour(pixels, box)):
         return None
     coverage = ink.coverage(pixels, box)
     return TextAppearance(ink, stem_width(coverage), measure_font_size(coverage, text), len(text))
@@ -121,7 +121,7 @@ def _text_appearance(
 def _letters_box(pixels: Pixels, box: Box) -> Box:
     """Without a border or a rounded corner that a line's box took in: those run on above or below it."""
     around = clip(grow(box, 3), pixels)
-    distance = distance_from(patch := crop(pixels, around), paper_colour(patch))
+    distance = distance_from(patch := crop(pixels, around), background_colour(patch))
     stats = cv2.connectedComponentsWithStats((distance > distance.max() // 6).view(np.uint8))[2][1:].tolist()
     components = [shift((x, y, x + wide, y + high), *around[:2]) for x, y, wide, high, _ in stats]
     letters = [

@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, height, width
-from local_eyes.engines.screen.edges import clip, ink_box, snap
+from local_eyes.engines.imaging.pixels import clip
+from local_eyes.engines.screen.edges import ink_box, snap
 from scripts.training.controls.truth import scored
 
 SOURCES = ("gtk", "qt", "programs")

@@ -23,7 +23,7 @@ def morphed(mask: Mask | Pixels, operation: int, rows: int, columns: int) -> Pix
     return np.ascontiguousarray(cv2.morphologyEx(padded, operation, kernel)[rows:-rows, columns:-columns], np.uint8)
 
 
-def runs(marked: Mask) -> list[tuple[int, int]]:
+def true_runs(marked: Mask) -> list[tuple[int, int]]:
     """The start and end of each run of True."""
     padded = np.concatenate([[False], marked, [False]])
     edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()

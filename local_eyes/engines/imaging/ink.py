@@ -19,7 +19,7 @@ def histogram(greyscale: Pixels) -> NDArray[np.float32]:
     return np.asarray(cv2.calcHist([greyscale.reshape(1, -1)], [0], None, [256], [0, 256]), np.float32).ravel()
 
 
-def paper_colour(pixels: Pixels) -> Pixels:
+def background_colour(pixels: Pixels) -> Pixels:
     """The most common colour. A median would drift towards the ink where text is bold or small."""
     levels = np.asarray(grey(pixels) >> 2, np.uint8)
     typical = np.flatnonzero(levels == int(histogram(levels).argmax()))
@@ -30,10 +30,3 @@ def paper_colour(pixels: Pixels) -> Pixels:
 def distance_from(pixels: Pixels, background: Pixels) -> Pixels:
     """How far each pixel is from one colour, in grey levels."""
     return grey(np.asarray(cv2.absdiff(pixels, np.array([*background.tolist(), 0.0])), np.uint8))
-
-
-def true_runs(marked: NDArray[np.bool_]) -> list[tuple[int, int]]:
-    """The start and end of each run of True."""
-    framed = np.concatenate([[False], marked, [False]])
-    edges = (framed[1:] != framed[:-1]).nonzero()[0].tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))

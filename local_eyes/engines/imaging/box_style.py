@@ -7,10 +7,9 @@ import numpy as np
 
 from local_eyes.engines.imaging.colours import as_colour
 from local_eyes.engines.imaging.geometry import Box, grow, height, width
-from local_eyes.engines.imaging.palette import hex_color
-from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.imaging.true_ink import Floats
-from local_eyes.engines.ocr.ink import paper_colour
+from local_eyes.engines.imaging.ink import background_colour
+from local_eyes.engines.imaging.palette import hex_colour
+from local_eyes.engines.imaging.pixels import Floats, Pixels, crop
 from local_eyes.engines.page.model import Style
 
 # The sides in the order in which `np.rot90` brings them to the top.
@@ -90,7 +89,7 @@ def _fill(inside: Pixels, density: float) -> str | None:
         return None
     depth, step = max(1, round(3 * density)), 1 + max(inside.shape) // 100
     bands = (inside[:depth, ::step], inside[-depth:, ::step], inside[::step, :depth], inside[::step, -depth:])
-    return hex_color(as_colour(paper_colour(np.concatenate([band.reshape(-1, 3) for band in bands])[None])))
+    return hex_colour(as_colour(background_colour(np.concatenate([band.reshape(-1, 3) for band in bands])[None])))
 
 
 def _distance(one: Floats, other: Floats) -> Floats:
@@ -133,7 +132,7 @@ def _border(sides: list[SideProfile | None], thickest: int) -> tuple[str | None,
         thicknesses.append(side.band()[2] if side and close else 0)
     thickness = min(thickest, *filter(None, thicknesses))
     names = [name for name, thick in zip(SIDES, thicknesses, strict=True) if thick]
-    words = [f"{thickness}px", hex_color(as_colour(colour)), *(names if len(names) < len(SIDES) else ())]
+    words = [f"{thickness}px", hex_colour(as_colour(colour)), *(names if len(names) < len(SIDES) else ())]
     return " ".join(words), [min(thick, thickness) for thick in thicknesses]
 
 

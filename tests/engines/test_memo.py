@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from local_eyes.engines.ocr.memo import Memo
+from local_eyes.engines.imaging.memo import Memo
 
 
 def test_an_array_is_known_by_its_content_and_shape():

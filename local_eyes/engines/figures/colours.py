@@ -6,18 +6,18 @@ import operator
 import cv2
 import numpy as np
 
-from local_eyes.engines.figures.masks import square
 from local_eyes.engines.imaging.colours import Colour, as_colour, levels_apart
 from local_eyes.engines.imaging.geometry import Box, grow
+from local_eyes.engines.imaging.ink import background_colour
+from local_eyes.engines.imaging.masks import square
 from local_eyes.engines.imaging.pixels import Pixels, crop
-from local_eyes.engines.ocr.ink import paper_colour
 
 # Levels in any channel. JPEG moves a flat colour by less, and two colours of one palette differ by more.
 SAME_COLOUR = 14
 
 
 def background_at(pixels: Pixels, box: Box) -> Colour:
-    return as_colour(paper_colour(crop(pixels, grow(box, 2))))
+    return as_colour(background_colour(crop(pixels, grow(box, 2))))
 
 
 def max_channel(pixels: Pixels) -> Pixels:
@@ -30,7 +30,7 @@ def channel_distance(pixels: Pixels, colour: Colour) -> Pixels:
     return max_channel(np.asarray(cv2.absdiff(pixels, np.array([*colour, 0], np.float64)), np.uint8))
 
 
-def roughness(pixels: Pixels) -> Pixels:
+def colour_gradient(pixels: Pixels) -> Pixels:
     """The morphological gradient: how much the colour changes around each pixel."""
     return max_channel(np.asarray(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, square(3)), np.uint8))
 

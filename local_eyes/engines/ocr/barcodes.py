@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import zxingcpp
 
-from local_eyes.engines.imaging.geometry import Box, grow, intersection, share_inside, union
-from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.imaging.geometry import Box, grow, share_inside, union
+from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 from local_eyes.engines.page.lines import Code
 
 # Scanning a whole screen takes as long as reading much of its text, so only busy areas that are not text are scanned.
@@ -64,7 +64,7 @@ def find_codes(greyscale: Pixels, text: list[Box]) -> list[Code]:
     scale = max(greyscale.shape) / THUMBNAIL_SIDE
     if scale > 1:
         for busy in _busy_areas(greyscale, text):
-            box = intersection(grow(busy, QUIET_ZONE), (0, 0, greyscale.shape[1], len(greyscale)))
+            box = clip(grow(busy, QUIET_ZONE), greyscale)
             found += _decode(crop(greyscale, box), box[0], box[1], 1)
     step = max(1, int(scale))
     found += _decode(greyscale[::step, ::step], 0, 0, step)

@@ -1,6 +1,6 @@
 import pytest
 
-from local_eyes.engines.ocr.language import guess_language
+from local_eyes.engines.page.language import guess_language
 
 
 @pytest.mark.parametrize(

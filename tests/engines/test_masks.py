@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from local_eyes.engines.figures.masks import component_boxes
+from local_eyes.engines.imaging.masks import component_boxes
 
 
 @pytest.mark.parametrize("density", [0, 0.5, 1])
