@@ -159,8 +159,8 @@ def test_a_second_look_runs_the_detector_only_where_the_page_changed(monkeypatch
     after = before.copy()
     after[155:183, 240:700] = after[155, 700]
     read_screen(before)
-    runs, run = [], detector.network.run
-    monkeypatch.setattr(detector.network, "run", lambda band: runs.append(band) or run(band))
+    runs, network_input = [], detector.network_input
+    monkeypatch.setattr(detector, "network_input", lambda band: runs.append(band) or network_input(band))
     second = read_screen(after)
     assert (len(runs), controls(second)[0]) == (1, ("input", "Project key", "", ()))
     detector._bands.clear()
