@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 # What a worker may hold between calls, and once calls have stopped coming.
-WORKING_MB = 500
+WORKING_MB = 525
 # With the server's own 75 MB that is under 500. It has room for the buffers of a 1080p screenshot, which would cost
 # the next call 20,000 page faults, a tenth of its time.
 RESTING_MB = 410

@@ -21,8 +21,9 @@ def background_at(pixels: Pixels, box: Box) -> Colour:
 
 
 def max_channel(pixels: Pixels) -> Pixels:
-    red, green, blue = cv2.split(pixels)
-    return np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
+    # Along the bytes of each row, which is quicker than splitting the channels.
+    largest = cv2.dilate(pixels.reshape(len(pixels), -1), np.ones((1, 3), np.uint8)).reshape(pixels.shape)
+    return np.asarray(cv2.extractChannel(largest, 1), np.uint8)
 
 
 def channel_distance(pixels: Pixels, colour: Colour) -> Pixels:

@@ -30,22 +30,15 @@ def true_runs(marked: Mask) -> list[tuple[int, int]]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def components(marked: Mask | Pixels) -> tuple[NDArray[np.int32], list[Box], list[int]]:
-    """Each pixel's number, and the box and the area of each component. Number 1 comes first in the lists."""
-    _, numbers, stats, _ = cv2.connectedComponentsWithStats(marked.view(np.uint8))
-    boxes = [(x, y, x + wide, y + tall) for x, y, wide, tall in stats[1:, :4].tolist()]
-    return np.asarray(numbers, np.int32), boxes, stats[1:, 4].tolist()
+def labelled(mask: Pixels, connectivity: int) -> tuple[NDArray[np.int32], NDArray[np.intp], NDArray[np.intp]]:
+    """Each pixel's number, and the box and the area of each number. Those of number 0 mean nothing.
 
-
-def component_boxes(mask: Pixels) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
-    """For 4-connected components: each pixel's number, and a row with the box of each number. Row 0 means nothing.
-
-    OpenCV's statistics visit every pixel. On a whole picture it is several times quicker to visit the ends of runs.
+    OpenCV's statistics visit every pixel. It is several times quicker to visit the ends of runs.
     """
-    count, labels = cv2.connectedComponents(mask, connectivity=4)
+    count, labels = cv2.connectedComponents(mask, connectivity=connectivity)
     numbers = np.asarray(labels, np.int32)
-    padded = cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=0)
-    ys, xs = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), mask.shape[1] + 1)
+    inked = cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=0) > 0
+    ys, xs = np.divmod(np.flatnonzero(inked[:, 1:] != inked[:, :-1]), mask.shape[1] + 1)
     rows, starts, ends = ys[::2], xs[::2], xs[1::2]
     owners = numbers[rows, starts]
     left, top, right, bottom = edges = np.repeat([[max(mask.shape)]] * 2 + [[0]] * 2, count, axis=1)
@@ -53,7 +46,13 @@ def component_boxes(mask: Pixels) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
     np.minimum.at(top, owners, rows)
     np.maximum.at(right, owners, ends)
     np.maximum.at(bottom, owners, rows + 1)
-    return numbers, edges.T
+    return numbers, edges.T, np.bincount(owners, ends - starts, count).astype(np.intp)
+
+
+def components(marked: Mask | Pixels) -> tuple[NDArray[np.int32], list[Box], list[int]]:
+    """As `labelled`, with pixels that touch at a corner joined. Number 1 comes first in the lists."""
+    numbers, boxes, areas = labelled(marked.view(np.uint8), 8)
+    return numbers, list(map(tuple, boxes[1:].tolist())), areas[1:].tolist()
 
 
 def sample(array: Pixels, points: NDArray[np.float64]) -> Pixels:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from local_eyes.engines.checks.layout import damage, find_layout_issues
 from local_eyes.engines.checks.state import state_of
@@ -23,10 +24,14 @@ from local_eyes.engines.screen.styles import with_styles
 
 
 def read_screen(pixels: Pixels, *, style: bool = False) -> Page:
-    pixels, marks = remove_marks(pixels)
+    unmarked = in_background(partial(remove_marks, pixels))
     for network in (detector.network, classifier.network, damage.network):
         network.load_soon()
+    # Few screenshots have marks, so the text is read meanwhile. A second reading costs only what was erased.
     lines, doubts = read_text(pixels)
+    pixels, marks = unmarked.result()
+    if marks:
+        lines, doubts = read_text(pixels)
     # The search for figures takes one core, so the detector runs beside it.
     cells = in_background(lambda: detector.detect(pixels, guess_density(pixels, lines)))
     figures = find_figures(pixels, lines)

@@ -1,8 +1,9 @@
 """Moves an estimated box onto the edges that are really drawn, so that positions and sizes are exact."""
 
+import cv2
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import Box, height, width
+from local_eyes.engines.imaging.geometry import Box, height, shift, width
 from local_eyes.engines.imaging.ink import background_colour, distance_from
 from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 
@@ -72,8 +73,5 @@ def ink_box(pixels: Pixels, box: Box) -> Box | None:
     patch = crop(pixels, box)
     if not patch.size:
         return None
-    rows, columns = np.nonzero(distance_from(patch, background_colour(patch)) >= FAINTEST_INK)
-    if not len(rows):
-        return None
-    x, y = clip(box, pixels)[:2]
-    return x + int(columns.min()), y + int(rows.min()), x + int(columns.max()) + 1, y + int(rows.max()) + 1
+    x, y, wide, tall = cv2.boundingRect((distance_from(patch, background_colour(patch)) >= FAINTEST_INK).view(np.uint8))
+    return shift((x, y, x + wide, y + tall), *clip(box, pixels)[:2]) if wide else None

@@ -17,6 +17,7 @@ from local_eyes.engines.checks.layout.page_overflow import find_page_overflow
 from local_eyes.engines.checks.layout.text_overflow import find_text_overflow
 from local_eyes.engines.checks.panels import named_panels
 from local_eyes.engines.imaging.geometry import same_place
+from local_eyes.engines.imaging.network import in_background
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import LayoutIssue, Page
@@ -28,6 +29,7 @@ def find_layout_issues(pixels: Pixels, page: Page, lines: Sequence[Line]) -> tup
     `lines` include those that could not be read, which are often text printed over other text.
     """
     context, panels = LayoutContext(pixels, page.elements, lines), named_panels(page)
+    missing_glyphs = in_background(lambda: list(find_missing_glyphs(context)))
     paddings = [padding_of(context, line) for line in context.lines]
     fitted = [padding.line if padding else line for padding, line in zip(paddings, context.lines, strict=True)]
     damage = assess_damage(context.grey, fitted)
@@ -45,11 +47,12 @@ def find_layout_issues(pixels: Pixels, page: Page, lines: Sequence[Line]) -> tup
     if page.state == "normal":
         odd = find_misalignment(context, panels, page.density)
         misplaced += [issue for issue in odd if not any(same_place(issue.box, known.box) for known in misplaced)]
+    faint = list(find_low_contrast(context))
     return (
         *find_page_overflow(context, page),
-        *find_missing_glyphs(context),
+        *missing_glyphs.result(),
         *_from_the_top(misplaced),
-        *_from_the_top(find_low_contrast(context)),
+        *_from_the_top(faint),
     )
 
 

@@ -117,7 +117,7 @@ def _connectors(strokes: Pixels, nodes: list[ClosedShape], labels: list[Box], si
         touches[np.unique(crop(numbers, near)[crop(own, near) > 0])] += 1
     if touches[1:].max(initial=0) < 2:
         return np.zeros_like(strokes)
-    rows, columns = np.nonzero(strokes)
+    rows, columns = np.divmod(np.flatnonzero(strokes > 0), strokes.shape[1])
     kept = np.zeros_like(strokes)
     kept[rows, columns] = touches[numbers[rows // step, columns // step]] > 0
     return kept

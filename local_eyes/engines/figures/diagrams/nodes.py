@@ -23,7 +23,7 @@ from local_eyes.engines.imaging.geometry import (
     union,
     width,
 )
-from local_eyes.engines.imaging.masks import component_boxes
+from local_eyes.engines.imaging.masks import labelled
 from local_eyes.engines.imaging.neighbours import Neighbours
 from local_eyes.engines.imaging.pixels import Pixels, bounds_of, clip, crop
 from local_eyes.engines.ocr import read_box
@@ -49,7 +49,7 @@ class FoundShapes:
 def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> FoundShapes:
     """A shape is a connected area of flat colour that has text in it."""
     flat = (colour_gradient(pixels) <= BOUNDARY).view(np.uint8)
-    numbers, boxes = component_boxes(flat)
+    numbers, boxes, _ = labelled(flat, connectivity=4)
     wide, tall = (boxes[:, 2:] - boxes[:, :2]).T
     held: dict[int, list[Line]] = {}
     for line in sorted(lines, key=lambda line: (round(centre(line.box)[1] / size), line.box[0])):
@@ -87,7 +87,7 @@ def find_shapes(pixels: Pixels, lines: Sequence[Line], size: float) -> FoundShap
 def _unread_shapes(
     pixels: Pixels, numbers: NDArray[np.int32], regions: list[tuple[int, Box]], known: list[ClosedShape], size: float
 ) -> list[ClosedShape]:
-    """FoundShapes whose short label the detector missed, and the solid dots where a state machine starts and ends."""
+    """Shapes whose short label the detector missed, and the solid dots where a state machine starts and ends."""
     found = []
     tallest = max(height(shape.box) for shape in known)
     for number, box in regions[:MOST_SHAPES]:
