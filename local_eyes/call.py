@@ -44,7 +44,7 @@ class Call:
         self._chosen: Model | LocalEyesError | None = None
         self._progress = Progress(0, None, "")
 
-    def measuring(self, opened: Mapping[str, Media]) -> "Call":
+    def without_model(self, opened: Mapping[str, Media]) -> "Call":
         """A call for running another tool, with no model, as part of this one."""
         return Call(self.settings.model_copy(update={"backend": "none"}), opened, self._emit, self._over_mcp)
 
@@ -73,10 +73,10 @@ class Call:
             self.warn(warning)
         return picture
 
-    def warn(self, message: str, *, passing: bool = False) -> None:
-        """`passing`: the trouble may be gone next time, so this result is not kept."""
+    def warn(self, message: str, *, transient: bool = False) -> None:
+        """`transient`: the trouble may be gone next time, so this result is not kept."""
         self._emit(Warned(message))
-        if passing:
+        if transient:
             self._emit(Uncacheable())
 
     def progress(self, done: float, total: float | None, message: str) -> None:
@@ -111,7 +111,7 @@ class Call:
         return chosen
 
     @contextmanager
-    def judging(self, *, unasked: bool = False) -> Iterator[None]:
+    def model_optional(self, *, unasked: bool = False) -> Iterator[None]:
         """Around the model's part of a result. Under `auto` its failure ends the block with a warning, and no more.
 
         `unasked`: all that the caller asked for has been yielded, so a reply need not wait for this block.
@@ -126,7 +126,7 @@ class Call:
         except LocalEyesError as error:
             if error.code not in (*MODEL_DOWN, *_BAD_REPLIES):
                 raise
-            self.warn(f"The model failed, so only what was measured is given. {error.message}", passing=True)
+            self.warn(f"The model failed, so only what was measured is given. {error.message}", transient=True)
             if error.code in MODEL_DOWN:
                 self._chosen = error  # or each later question would wait for the same time-out
                 self._emit(NoModel(None))

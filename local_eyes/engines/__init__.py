@@ -1,4 +1,4 @@
 """Measurement. Engines take arrays and return plain values; they know nothing of tools, settings or models."""
 
 # Raise this whenever the same media would give another result: older cache entries are then made again.
-ENGINES_VERSION = 3
+ENGINES_VERSION = 4

@@ -100,7 +100,7 @@ def analyze_document(
     if not texts:
         call.warn("These pages hold no text to summarise. describe_image says what a picture shows.")
         return
-    with call.judging(unasked=not question):
+    with call.model_optional(unasked=not question):
         if call.model():
             yield _interpret(call, texts, question, needs_sections=not sections)
 

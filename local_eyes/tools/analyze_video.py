@@ -91,6 +91,6 @@ def analyze_video(
             finished.append(piece)
             yield Video(scenes=[piece])
     if has_model:
-        with call.judging(unasked=not question):
+        with call.model_optional(unasked=not question):
             summary, answer = narrator.conclusion(finished, steps)
             yield Video(summary=summary, answer=answer)

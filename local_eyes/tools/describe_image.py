@@ -127,7 +127,7 @@ def describe_image(
     yield ImageDescription(**dict(measurements[0]), more_images=measurements[1:])
 
     kind = analyses[0].kind
-    with call.judging():
+    with call.model_optional():
         if model := call.model():
             room = model.text_budget // len(sources)
             listed = [_facts(call, *each, room) for each in zip(analyses, measurements, strict=True)]

@@ -97,7 +97,7 @@ def read_ui(
     if any(UNREAD in text for text in _all_text(screen)):
         call.warn(f"{UNREAD} stands for writing that could not be read; extract_text on its box says why.")
     yield reading
-    with call.judging(unasked=True):
+    with call.model_optional(unasked=True):
         if screen.elements and call.model():
             yield _judged(call, screen, picture)
 

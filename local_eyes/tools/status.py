@@ -124,7 +124,7 @@ def _read_sample(call: Call, name: str, tool_name: str, file: str, words: str) -
 
     started, media = time.monotonic(), open_file(SHIPPED / "demo" / file, "recording")
     try:
-        units = load_tool(tool_name).run(call.measuring({file: media}), path=file)
+        units = load_tool(tool_name).run(call.without_model({file: media}), path=file)
         found = any(words in unit.model_dump_json() for unit in list(units))
     except LocalEyesError as error:
         return _failed(name, error)

@@ -142,7 +142,7 @@ def transcribe_audio(
     if question:
         from local_eyes.tools.transcript.question import answer_question
 
-        with call.judging():
+        with call.model_optional():
             answer, evidence = answer_question(call, question, lines)
             yield Transcript(answer=answer, evidence=evidence)
 

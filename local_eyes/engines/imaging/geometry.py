@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 Box = tuple[int, int, int, int]
+Position = tuple[float, float]
 
 
 def width(box: Box) -> int:
@@ -19,7 +20,7 @@ def area(box: Box) -> int:
     return (x1 - x0) * (y1 - y0) if x1 > x0 and y1 > y0 else 0
 
 
-def centre(box: Box) -> tuple[float, float]:
+def centre(box: Box) -> Position:
     return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
 
 
@@ -82,3 +83,11 @@ def join_overlapping(boxes: Iterable[Box]) -> list[Box]:
             box = union([box, *touching])
         joined.append(box)
     return joined
+
+
+def distance_to(box: Box, point: Position) -> float:
+    return math.hypot(max(box[0] - point[0], 0, point[0] - box[2]), max(box[1] - point[1], 0, point[1] - box[3]))
+
+
+def contains(box: Box, point: Position) -> bool:
+    return not distance_to(box, point)

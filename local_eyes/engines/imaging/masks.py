@@ -5,9 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box
-from local_eyes.engines.imaging.pixels import Pixels
-
-Mask = NDArray[np.bool_]
+from local_eyes.engines.imaging.pixels import Mask, Pixels
 
 
 def square(side: int) -> Pixels:

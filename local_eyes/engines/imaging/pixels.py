@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from local_eyes.engines.imaging.geometry import Box, intersection
 
 Pixels = NDArray[np.uint8]
+Grey = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
 Floats = NDArray[np.float32]
 Affine = NDArray[np.float64]
 Item = TypeVar("Item", bound=np.generic)

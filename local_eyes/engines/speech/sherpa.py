@@ -5,7 +5,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from local_eyes.engines.imaging.network import WORKERS
+from local_eyes.engines.imaging.network import CORES
 from local_eyes.engines.speech.catalogue import SpeechModel
 from local_eyes.engines.speech.languages import language_code
 from local_eyes.engines.speech.model import SAMPLE_RATE, RecognitionOptions, Segment, Word
@@ -42,9 +42,9 @@ class SherpaRecogniser:
         """SenseVoice takes its language when it is built."""
         if self._loaded is None or (self._is_sensevoice and self._loaded[0] != language):
             if self._is_sensevoice:
-                built = self._factory.from_sense_voice(*self._files, WORKERS, language=language, use_itn=True)
+                built = self._factory.from_sense_voice(*self._files, CORES, language=language, use_itn=True)
             else:
-                built = self._factory.from_paraformer(*self._files, WORKERS)
+                built = self._factory.from_paraformer(*self._files, CORES)
             self._loaded = language, built
         return self._loaded[1]
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, intersection
-from local_eyes.engines.video.model import Grey, Mask
+from local_eyes.engines.imaging.pixels import Grey, Mask
 
 # Grey levels across an edge. Small grey text has twice this; compression noise has half.
 MIN_CONTRAST = 32

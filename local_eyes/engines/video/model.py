@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Grey = NDArray[np.uint8]
-Mask = NDArray[np.bool_]
+from local_eyes.engines.imaging.pixels import Grey
+
 Planes = NDArray[np.uint8]  # Y, and below it U and V side by side at half size
 
 

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, width
-from local_eyes.engines.imaging.pixels import crop
+from local_eyes.engines.imaging.pixels import Grey, Mask, crop
 from local_eyes.engines.video.edge_points import MIN_CONTRAST
-from local_eyes.engines.video.model import Grey, Mask
 
 # A row of pixels is described by its mean level in each of this many bins.
 BINS = 64

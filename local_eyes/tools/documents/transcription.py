@@ -84,7 +84,7 @@ class ModelTranscriber:
 
     def _transcribe(self, crop: Image) -> list[str]:
         self._crops_left -= 1
-        with self._call.judging():
+        with self._call.model_optional():
             reply = self._call.ask(Transcription, INSTRUCTION, facts=self._facts, images=[crop])
             return [line.strip() for line in (reply.text or "").splitlines() if line.strip()]
         return []

@@ -84,7 +84,7 @@ class Narrator:
         """Scenes must come in order: requests are made only as they are needed."""
         while self._keyframes and self._keyframes[0][0] < scene.end:
             self._call.progress(self._requests - len(self._keyframes), self._requests + 1, "describing scenes")
-            with self._call.judging():
+            with self._call.model_optional():
                 self._describe(self._keyframes.popleft())
         moments: dict[str, float] = {}
         for time, text in self._descriptions_by_time.items():

@@ -72,7 +72,7 @@ class SceneSpeech:
         try:
             speech = open_speech(self._call, self._media, recording, self._window)
         except LocalEyesError as error:
-            self._call.warn(f"The sound was not heard, so `speech` is null. {error}", passing=True)
+            self._call.warn(f"The sound was not heard, so `speech` is null. {error}", transient=True)
             return "not heard"
         self._segments, self._has_several_speakers = speech.segments, speech.diarisation.count > 1
         self._advance()

@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.checks.layout.context import LayoutContext
-from local_eyes.engines.checks.layout.edges import Grey, StraightEdge, flipped, follow, median_steps, peaks
+from local_eyes.engines.checks.layout.edges import StraightEdge, flipped, follow, median_steps, peaks
 from local_eyes.engines.checks.naming import quoted
 from local_eyes.engines.imaging.geometry import Box, grow, height, intersection, share_inside, union, width
+from local_eyes.engines.imaging.pixels import Grey
 from local_eyes.engines.page.model import LayoutIssue
 
 # The icon is a sheet, 16 units square, with a green hill under a pale blue sky and a cloud.

@@ -9,7 +9,6 @@ from local_eyes.engines.checks.layout.damage import Damage
 from local_eyes.engines.checks.layout.edges import (
     AFTER,
     BEFORE,
-    Grey,
     StraightEdge,
     box_around,
     edges_near_text,
@@ -22,7 +21,7 @@ from local_eyes.engines.checks.layout.padding import Padding
 from local_eyes.engines.checks.naming import name
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, width
 from local_eyes.engines.imaging.neighbours import Neighbours
-from local_eyes.engines.imaging.pixels import crop
+from local_eyes.engines.imaging.pixels import Grey, crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.page.model import FIELDS, Element, LayoutIssue
 from local_eyes.engines.page.rows import in_rows

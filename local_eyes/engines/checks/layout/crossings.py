@@ -10,7 +10,6 @@ from local_eyes.engines.checks.layout.edges import (
     BEFORE,
     MAX_EDGES,
     MIN_STEP,
-    Grey,
     StraightEdge,
     flipped,
     follow,
@@ -19,6 +18,7 @@ from local_eyes.engines.checks.layout.edges import (
     steps,
 )
 from local_eyes.engines.imaging.geometry import Box, area, centre, grow, height, intersection, share_inside
+from local_eyes.engines.imaging.pixels import Grey
 from local_eyes.engines.page.model import Element
 
 # Text has edges at fewer than this share of its pixels.

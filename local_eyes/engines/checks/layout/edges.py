@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box
-
-Grey = NDArray[np.uint8]
+from local_eyes.engines.imaging.pixels import Grey
 
 # Grey levels across two pixels. A white card on #f8f9fa makes 6; gradients and soft shadows make less than this.
 MIN_STEP = 4

@@ -4,14 +4,10 @@ from collections.abc import Iterator
 
 from local_eyes.engines.checks.layout.context import BOXED_CONTROLS, LayoutContext
 from local_eyes.engines.checks.layout.crossings import Crossing, control_with_edge, find_crossings
-from local_eyes.engines.checks.layout.edges import (
-    BEFORE,
-    Grey,
-    box_around,
-    median_steps,
-)
+from local_eyes.engines.checks.layout.edges import BEFORE, box_around, median_steps
 from local_eyes.engines.checks.naming import name, quoted
 from local_eyes.engines.imaging.geometry import Box, height, width
+from local_eyes.engines.imaging.pixels import Grey
 from local_eyes.engines.page.model import FIELDS, LayoutIssue
 
 # Avatars, badges and floating action buttons sit on edges by design. They are about as wide as they are tall.

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.checks.layout.context import LayoutContext
-from local_eyes.engines.checks.layout.edges import MIN_STEP, Grey, clearance, edges_near_text, steps
+from local_eyes.engines.checks.layout.edges import MIN_STEP, clearance, edges_near_text, steps
 from local_eyes.engines.imaging.geometry import Box, height
-from local_eyes.engines.imaging.pixels import crop
+from local_eyes.engines.imaging.pixels import Grey, crop
 from local_eyes.engines.page.lines import Line
 
 # A pixel is ink when it is this share of the way from the background to the strongest ink.

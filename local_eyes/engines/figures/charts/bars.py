@@ -11,8 +11,8 @@ from local_eyes.engines.figures.charts.plots import Plot
 from local_eyes.engines.figures.colours import SAME_COLOUR, channel_distance, colour_gradient, common_colours
 from local_eyes.engines.imaging.colours import Colour, levels_apart
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, width
-from local_eyes.engines.imaging.masks import Mask, components, morphed, true_runs
-from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.imaging.masks import components, morphed, true_runs
+from local_eyes.engines.imaging.pixels import Mask, Pixels, crop
 from local_eyes.engines.page.lines import Line
 
 # Start and end along the categories, and low and high along the values.

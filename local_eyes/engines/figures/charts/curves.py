@@ -9,7 +9,8 @@ from local_eyes.engines.figures.charts.layers import Layer
 from local_eyes.engines.figures.charts.plots import Plot
 from local_eyes.engines.figures.charts.scales import Floats
 from local_eyes.engines.imaging.geometry import centre, shift
-from local_eyes.engines.imaging.masks import Mask, components, morphed
+from local_eyes.engines.imaging.masks import components, morphed
+from local_eyes.engines.imaging.pixels import Mask
 
 # Hundredths of a pixel that a line must cover, and that the palest fill covers.
 LINE_COVERAGE, FILL_COVERAGE = 42, 9

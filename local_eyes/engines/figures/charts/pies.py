@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from local_eyes.engines.figures.charts.filled_shapes import Disc
 from local_eyes.engines.figures.colours import SAME_COLOUR, channel_distance
 from local_eyes.engines.imaging.colours import Colour, as_colour, levels_apart
-from local_eyes.engines.imaging.masks import Mask, true_runs
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.masks import true_runs
+from local_eyes.engines.imaging.pixels import Mask, Pixels
 
 # The disc is sampled on a polar grid of this many angles and radii.
 STEPS, RINGS = 1440, 40

@@ -7,8 +7,8 @@ import numpy as np
 from local_eyes.engines.figures.colours import colour_gradient
 from local_eyes.engines.figures.diagrams.shape import ClosedShape, outline_of
 from local_eyes.engines.imaging.geometry import Box, centre, grow, iou, share_inside
-from local_eyes.engines.imaging.masks import Mask, true_runs
-from local_eyes.engines.imaging.pixels import Pixels
+from local_eyes.engines.imaging.masks import true_runs
+from local_eyes.engines.imaging.pixels import Mask, Pixels
 from local_eyes.engines.page.lines import Line
 
 # Levels. A frame's outline or the step to its fill is at least this strong.

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from local_eyes.engines.video.model import Mask, Planes
+from local_eyes.engines.imaging.pixels import Mask
+from local_eyes.engines.video.model import Planes
 
 Levels = NDArray[Any]
 

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from local_eyes.engines.imaging.geometry import Box, grow, same_place, union
+from local_eyes.engines.imaging.geometry import Box, Position, grow, same_place, union
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.video.steps.activity import ActivityLog
 from local_eyes.engines.video.steps.click_evidence import find_click_evidence
 from local_eyes.engines.video.steps.clicks import find_clicks
 from local_eyes.engines.video.steps.model import Action
 from local_eyes.engines.video.steps.parsing import FrameParser
-from local_eyes.engines.video.steps.points import Point
 from local_eyes.engines.video.steps.text_entry import find_typing
 
 # Scrolling one way is one step until it pauses for this many seconds.
@@ -53,7 +52,7 @@ def _scrolls(activity: ActivityLog, click_times: list[float]) -> list[Action]:
     return actions
 
 
-def _is_in_pane(point: Point, pane: Box) -> bool:
+def _is_in_pane(point: Position, pane: Box) -> bool:
     """Only its text is seen to move, and lines may end anywhere short of its right edge."""
     left, top, _, bottom = grow(pane, PANE_MARGIN)
     return point[0] > left and top < point[1] < bottom

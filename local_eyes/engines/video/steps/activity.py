@@ -9,12 +9,20 @@ from statistics import mode
 import cv2
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, union, width
-from local_eyes.engines.imaging.pixels import crop
-from local_eyes.engines.video.model import Grey
+from local_eyes.engines.imaging.geometry import (
+    Box,
+    Position,
+    area,
+    grow,
+    height,
+    intersection,
+    share_inside,
+    union,
+    width,
+)
+from local_eyes.engines.imaging.pixels import Grey, crop
 from local_eyes.engines.video.scrolling import Scroll, find_scroll
 from local_eyes.engines.video.steps.pointer import CONTRAST, Pointer, PointerTracker, find_blobs
-from local_eyes.engines.video.steps.points import Point
 
 # Grey levels by which a pressed button differs, after a blur that cancels ringing artefacts; and in how many pixels.
 MIN_CHANGE, MIN_CHANGED_PIXELS = 11, 8
@@ -48,7 +56,7 @@ class Observation:
     """What one sample shows."""
 
     time: float
-    point: Point | None = None
+    point: Position | None = None
     pointer_box: Box | None = None
     has_moved: bool = False
     changes: list[Box] = field(default_factory=list)  # since the sample before, without the pointer and carets
@@ -62,7 +70,7 @@ class Dwell:
 
     start: float
     end: float
-    point: Point
+    point: Position
 
 
 class ActivityLog:
@@ -104,7 +112,7 @@ class ActivityLog:
         return hits >= max(MIN_ANIMATED_SAMPLES, ANIMATED_SHARE * len(moving))
 
     def dwells(self) -> list[Dwell]:
-        runs: list[list[tuple[float, Point]]] = []
+        runs: list[list[tuple[float, Position]]] = []
         was_seen = False
         for observation in self.observations:
             if observation.point:

@@ -4,9 +4,20 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, share_inside, union, width
+from local_eyes.engines.imaging.geometry import (
+    Box,
+    Position,
+    area,
+    contains,
+    distance_to,
+    grow,
+    height,
+    intersection,
+    share_inside,
+    union,
+    width,
+)
 from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT, ActivityLog, Dwell, Observation, dwarfs
-from local_eyes.engines.video.steps.points import Point, contains, distance_to
 
 # A hover effect can begin this many seconds before the pointer is at rest.
 APPROACH_SECONDS = 0.25
@@ -44,7 +55,7 @@ CARET_REACH = (600, 12)
 class ClickEvidence:
     time: float  # of the first change
     last: float  # and of the last
-    point: Point
+    point: Position
     highlight: Box | None = None  # what lit up under the pointer
     pressed: Box | None = None
     presses: int = 0  # changes of the control itself, once its hover effect is over

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, shift, union
+from local_eyes.engines.imaging.geometry import Box, area, contains, grow, height, intersection, shift, union
 from local_eyes.engines.imaging.pixels import crop
 from local_eyes.engines.page.model import CONTROLS, TOGGLES, Element
 from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT
@@ -14,7 +14,6 @@ from local_eyes.engines.video.steps.click_evidence import ClickEvidence
 from local_eyes.engines.video.steps.hit_testing import control_in_place_of, element_at, name_of
 from local_eyes.engines.video.steps.model import Action
 from local_eyes.engines.video.steps.parsing import FrameParser, ParsedFrame
-from local_eyes.engines.video.steps.points import contains
 from local_eyes.engines.video.text import strings
 
 # A list of options opens within this many pixels of its control.

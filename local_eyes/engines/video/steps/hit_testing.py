@@ -5,9 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import Box, area, centre, grow, height, same_place
+from local_eyes.engines.imaging.geometry import (
+    Box,
+    Position,
+    area,
+    centre,
+    contains,
+    distance_to,
+    grow,
+    height,
+    same_place,
+)
 from local_eyes.engines.page.model import CONTROLS, TOGGLES, Element, Page
-from local_eyes.engines.video.steps.points import Point, contains, distance_to
 
 # Pixels by which the pointer's hotspot may be misjudged, and a link or a menu item reaches beyond its letters.
 TIP_SLACK, TEXT_PADDING = 3, 10
@@ -15,7 +24,7 @@ TIP_SLACK, TEXT_PADDING = 3, 10
 ITEM_GAP = 2.6
 
 
-def element_at(page: Page, point: Point, highlight: Box | None = None) -> Element | None:
+def element_at(page: Page, point: Position, highlight: Box | None = None) -> Element | None:
     """What a click there would hit. `highlight` is what lit up under the pointer, such as a whole row of a menu."""
     elements = [element for element in page.elements if not element.behind]
     if controls := [e for e in elements if e.type in CONTROLS and contains(grow(e.box, TIP_SLACK), point)]:
@@ -35,7 +44,7 @@ def element_at(page: Page, point: Point, highlight: Box | None = None) -> Elemen
     return element and _item_at(page, element, point, highlight)
 
 
-def _item_at(page: Page, element: Element, point: Point, highlight: Box | None) -> Element:
+def _item_at(page: Page, element: Element, point: Position, highlight: Box | None) -> Element:
     """A menu bar, or a row of links, can be read as one line. Its items lie further apart than words do."""
     line = next((line for line in page.lines if line.text == element.label and same_place(line.box, element.box)), None)
     if line is None or len(line.char_x) != len(line.text) or " " not in line.text:

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from local_eyes.engines.imaging.geometry import Box, centre, grow, height, share_inside
+from local_eyes.engines.imaging.geometry import Box, Position, centre, contains, distance_to, grow, height, share_inside
 from local_eyes.engines.imaging.neighbours import same_row
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr import read_box
 from local_eyes.engines.page.model import CONTROLS, FIELDS, Element, Page
 from local_eyes.engines.screen import read_screen
 from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT, ActivityLog, Observation
-from local_eyes.engines.video.steps.points import Point, contains, distance_to
 from local_eyes.engines.video.text.recognition import MIN_CONFIDENCE
 
 # Seconds that are searched for such a frame, and that a control takes to finish changing.
@@ -54,7 +53,7 @@ class FrameParser:
         named = (_with_label_beside(e, page) if e.type in FIELDS else e for e in kept)
         return ParsedFrame(pixels, replace(page, elements=tuple(named)), boxes)
 
-    def before(self, time: float, point: Point) -> ParsedFrame:
+    def before(self, time: float, point: Position) -> ParsedFrame:
         """What was at `point` just before `time`."""
         best, furthest = time, -1.0
         for observation in reversed(self._activity.between(time - SEARCH_SECONDS, time - 1e-3)):
@@ -85,7 +84,7 @@ class FrameParser:
                 break
         return self._at(best)
 
-    def _is_replaced_at(self, observation: Observation, point: Point) -> bool:
+    def _is_replaced_at(self, observation: Observation, point: Position) -> bool:
         """Whether a page, a menu or a dialog comes or goes there."""
         is_hovering = any(other.has_moved for other in self._activity.between(observation.time - 0.2, observation.time))
         least = MAX_HIGHLIGHT_HEIGHT if is_hovering else MAX_CONTROL_HEIGHT

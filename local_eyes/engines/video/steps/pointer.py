@@ -8,10 +8,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from local_eyes.engines.imaging.geometry import Box, centre, grow, height, join_overlapping, width
-from local_eyes.engines.imaging.pixels import crop
-from local_eyes.engines.video.model import Grey, Mask
-from local_eyes.engines.video.steps.points import Point
+from local_eyes.engines.imaging.geometry import Box, Position, centre, grow, height, join_overlapping, width
+from local_eyes.engines.imaging.pixels import Grey, Mask, bounds_of, crop
 
 # A pointer is black and white, so that it shows on anything: it changes pixels by more than a hover effect does.
 CONTRAST = 60
@@ -43,9 +41,9 @@ class PointerTemplate:
         return bool(overlap >= SYMMETRY * self.body.sum())
 
     @cached_property
-    def hotspot(self) -> Point:
+    def hotspot(self) -> Position:
         if self.is_i_beam:
-            return centre((0, 0, self.body.shape[1], len(self.body)))
+            return centre(bounds_of(self.body))
         rows, columns = np.nonzero(self.body)
         return float(columns[rows <= rows.min() + 1].mean()), float(rows.min())
 
@@ -56,7 +54,7 @@ class Pointer:
     box: Box
 
     @property
-    def point(self) -> Point:
+    def point(self) -> Position:
         return self.box[0] + self.template.hotspot[0], self.box[1] + self.template.hotspot[1]
 
     def is_in(self, grey: Grey) -> bool:

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from local_eyes.engines.imaging.geometry import (
     Box,
     centre,
+    contains,
     grow,
     height,
     share_inside,
@@ -19,7 +20,6 @@ from local_eyes.engines.video.steps.activity import MAX_CONTROL_HEIGHT, Activity
 from local_eyes.engines.video.steps.hit_testing import name_of
 from local_eyes.engines.video.steps.model import Action
 from local_eyes.engines.video.steps.parsing import FrameParser, ParsedFrame
-from local_eyes.engines.video.steps.points import contains
 from local_eyes.engines.video.text import strings
 from local_eyes.engines.video.text.events import TYPING_PAUSE_SECONDS
 

@@ -5,8 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, intersection
+from local_eyes.engines.imaging.pixels import Grey, Mask
 from local_eyes.engines.video.edge_points import EdgePoints
-from local_eyes.engines.video.model import Grey, Mask
 
 CELL = 16  # pixels a side
 

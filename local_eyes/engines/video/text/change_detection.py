@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, intersection, shift
-from local_eyes.engines.imaging.pixels import crop
+from local_eyes.engines.imaging.pixels import Grey, Mask, crop
 from local_eyes.engines.video.edge_points import EdgePoints, background_level
-from local_eyes.engines.video.model import Grey, GreyFrame, Mask
+from local_eyes.engines.video.model import GreyFrame
 from local_eyes.engines.video.scrolling import Scroll
 from local_eyes.engines.video.text.cell_grid import CELL, CellGrid, cell_slices
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import cv2
 
 from local_eyes.engines.imaging.geometry import Box, height, width
-from local_eyes.engines.imaging.pixels import crop
+from local_eyes.engines.imaging.pixels import Grey, crop
 from local_eyes.engines.video.edge_points import EdgePoints
-from local_eyes.engines.video.model import Grey, History
+from local_eyes.engines.video.model import History
 from local_eyes.engines.video.text.track import PRESENT_SHARE, letter_width, text_edges
 
 # Pixels within which text that slides in is looked for, and how well it must correlate there.

@@ -5,10 +5,9 @@ import numpy as np
 
 from local_eyes.engines import ocr
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, join_overlapping, shift, union
-from local_eyes.engines.imaging.pixels import Pixels, crop
+from local_eyes.engines.imaging.pixels import Grey, Pixels, crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.video.edge_points import background_level
-from local_eyes.engines.video.model import Grey
 from local_eyes.engines.video.text.strings import CARETS
 
 # Pixels of surroundings that the detector needs to find a line's ends.

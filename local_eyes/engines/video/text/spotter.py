@@ -3,9 +3,9 @@
 import math
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, share_inside, union
+from local_eyes.engines.imaging.pixels import Grey
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.video.edge_points import EdgePoints
-from local_eyes.engines.video.model import Grey
 from local_eyes.engines.video.scrolling import Scroll, find_scroll
 from local_eyes.engines.video.text import strings
 from local_eyes.engines.video.text.change_detection import STRICT_STABLE_SAMPLES, ChangeDetector, Proposals

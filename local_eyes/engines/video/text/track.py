@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection
-from local_eyes.engines.imaging.pixels import crop
+from local_eyes.engines.imaging.pixels import Grey, crop
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.video.edge_points import MIN_CONTRAST, EdgePoints, background_level
-from local_eyes.engines.video.model import Grey, History
+from local_eyes.engines.video.model import History
 from local_eyes.engines.video.scrolling import Scroll
 from local_eyes.engines.video.text.events import TextTimeline
 

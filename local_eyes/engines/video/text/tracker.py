@@ -2,10 +2,11 @@
 
 from collections import Counter, deque
 
-from local_eyes.engines.imaging.geometry import Box, centre, grow, height, intersection, share_inside, shift, union
+from local_eyes.engines.imaging.geometry import Box, centre, grow, height, share_inside, shift, union
+from local_eyes.engines.imaging.pixels import Grey, clip
 from local_eyes.engines.page.lines import Line
 from local_eyes.engines.video.edge_points import EdgePoints
-from local_eyes.engines.video.model import Grey, History
+from local_eyes.engines.video.model import History
 from local_eyes.engines.video.scrolling import Scroll
 from local_eyes.engines.video.text import strings
 from local_eyes.engines.video.text.change_detection import HISTORY_SAMPLES
@@ -136,7 +137,7 @@ class TextTracker:
         for scrolled_at, scroll in reversed(self._scrolls):
             if scrolled_at > time and share_inside(box, scroll.pane):
                 box = shift(box, 0, -scroll.distance)
-        return intersection(box, (0, 0, self._grey.shape[1], len(self._grey)))
+        return clip(box, self._grey)
 
     def _match_scrolled_out(self, line: Line) -> bool:
         """Whether it left the pane a while ago, or is leaving it now and can still be read."""

@@ -15,8 +15,9 @@ import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from local_eyes.engines.imaging.pixels import Mask
 from local_eyes.media.documents.pdf.calls import Handle, by_address, call_each, call_for_children, handle_of, read_each
-from local_eyes.media.documents.pdf.rects import Indexes, Mask, Rects, finite
+from local_eyes.media.documents.pdf.rects import Indexes, Rects, finite
 
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|-medi|(?:cm|sf|ec)(?:ss)?[bs]x", re.IGNORECASE)
 _FIXED_NAME = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|(?:cm|sf|ec)tt", re.IGNORECASE)

@@ -9,8 +9,9 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
+from local_eyes.engines.imaging.pixels import Mask
 from local_eyes.media.documents.pdf.calls import Handle, call_each, call_for_children, handle_of, read_each
-from local_eyes.media.documents.pdf.rects import Indexes, Mask, Rects, finite, mapped_points
+from local_eyes.media.documents.pdf.rects import Indexes, Rects, finite, mapped_points
 
 # A rule or a rounded box has fewer segments. The outline of a word, and of most letters, has more.
 MIN_OUTLINE_SEGMENTS = 20

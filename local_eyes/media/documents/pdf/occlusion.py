@@ -8,10 +8,11 @@ from itertools import repeat
 import numpy as np
 from pypdfium2 import raw
 
+from local_eyes.engines.imaging.pixels import Mask
 from local_eyes.media.documents.pdf.calls import Handle, call_each, read_each
 from local_eyes.media.documents.pdf.canvas import Bounds
 from local_eyes.media.documents.pdf.objects import MANY_PATHS, PageObjects
-from local_eyes.media.documents.pdf.rects import Indexes, Mask, Rects, longer_and_shorter, near_any, shared_sides, sides
+from local_eyes.media.documents.pdf.rects import Indexes, Rects, longer_and_shorter, near_any, shared_sides, sides
 
 # Points. A thinner line or shape hides no letter.
 MIN_COVER = 3.0

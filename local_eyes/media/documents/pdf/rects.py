@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from local_eyes.engines.imaging.pixels import Mask
+
 # Rows of left, bottom, right and top.
 Rects = NDArray[np.float32]
 Indexes = NDArray[np.intp]
-Mask = NDArray[np.bool_]
 # Points. Far beyond any page, and small enough to multiply.
 MAX_COORDINATE = 1e7
 # The grid on which nearness is judged: its cells along a side, and their least size in points.

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
+from local_eyes.engines.imaging.pixels import Mask
 from local_eyes.media.documents.pdf.calls import call_each, read_each
 from local_eyes.media.documents.pdf.objects import MANY_PATHS, PageObjects
 from local_eyes.media.documents.pdf.rects import (
     Indexes,
-    Mask,
     Rects,
     finite,
     longer_and_shorter,

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from local_eyes.engines.imaging.pixels import Mask
 from local_eyes.engines.page.notation import lowered, raised
 from local_eyes.media.documents.pdf.characters import Characters, Edit, code_points
 from local_eyes.media.documents.pdf.normalisation import STRIKE
-from local_eyes.media.documents.pdf.rects import Mask, Rects, sides, touching
+from local_eyes.media.documents.pdf.rects import Rects, sides, touching
 from local_eyes.media.documents.symbols import private_as_drawn, symbol_font
 
 # Times the size of the character before. Below the least, that one is the initial of a chapter.

@@ -16,13 +16,13 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, intersection, shift, union
-from local_eyes.engines.imaging.pixels import crop
+from local_eyes.engines.imaging.pixels import Mask, crop
 from local_eyes.media.documents.pdf.calls import Handle, call_each, read_each
 from local_eyes.media.documents.pdf.canvas import Canvas
 from local_eyes.media.documents.pdf.characters import Characters, Edit
 from local_eyes.media.documents.pdf.objects import PageObjects
 from local_eyes.media.documents.pdf.occlusion import Candidates, find_candidates
-from local_eyes.media.documents.pdf.rects import Indexes, Mask, Rects, shared_sides, sides, touching
+from local_eyes.media.documents.pdf.rects import Indexes, Rects, shared_sides, sides, touching
 
 # Pixels to a point: the thinnest stroke of small print still darkens one.
 SCALE = 2.0
