@@ -246,12 +246,10 @@ def _details(call: Call, page: "DocumentPage", boxes: bool) -> ExtractedText:
 
 def _errors(page: "DocumentPage") -> list[str]:
     """Colours and icons count in an upright picture. A PDF's page is not drawn again for them."""
-    if page.is_picture and page.picture and not page.turn:
-        import numpy as np
-
+    if page.pixels is not None and not page.turn:
         from local_eyes.engines.checks.errors.finding import messages_in_picture
 
-        return messages_in_picture(np.asarray(page.picture()), page.lines)
+        return messages_in_picture(page.pixels, page.lines)
     from local_eyes.engines.checks.errors.grammar import find_errors
 
     return find_errors(page.text)

@@ -6,12 +6,19 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.pixels import Pixels
 
+# A copy of the whole picture would be fresh memory, which costs more than the sums.
+_BAND_ROWS = 128
+
 
 def grey(pixels: Pixels) -> Pixels:
     """The plain mean of the channels, since blue text counts as much as green."""
-    # A box filter along the bytes of each row takes half the time of `cv2.transform`.
-    means = cv2.blur(pixels.reshape(len(pixels), -1), (3, 1)).reshape(pixels.shape)
-    return np.asarray(cv2.extractChannel(means, 1), np.uint8)
+    means = np.empty(pixels.shape[:2], np.uint8)
+    for top in range(0, len(pixels), _BAND_ROWS):
+        band = pixels[top : top + _BAND_ROWS]
+        # A box filter along the bytes of each row takes half the time of `cv2.transform`.
+        filtered = cv2.blur(band.reshape(len(band), -1), (3, 1))
+        cv2.extractChannel(filtered.reshape(band.shape), 1, means[top : top + _BAND_ROWS])
+    return means
 
 
 def histogram(greyscale: Pixels) -> NDArray[np.float32]:

@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 from PIL.Image import Image
 
 from local_eyes.engines.imaging.geometry import Box, shift
+from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.page.lines import Code, Doubt, Line
 from local_eyes.engines.page.model import Node
 from local_eyes.engines.page.text import write_text
@@ -45,7 +46,8 @@ class DocumentPage:
     codes: Sequence[Code] = ()
     language: str | None = None
     used_ocr: bool = False
-    is_picture: bool = False
+    pixels: Pixels | None = None
+    """When the page is itself a picture."""
     hides_text: bool = False
     """Text that the page does not show was left out."""
     warnings: Sequence[str] = ()

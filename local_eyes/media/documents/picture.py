@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-import numpy as np
 from PIL.Image import Image
 
 from local_eyes.engines.imaging.drawing import find_drawing
@@ -54,7 +53,7 @@ def read_picture(picture: Picture, number: int) -> DocumentPage:
         codes=page.codes,
         language=page.language,
         used_ocr=True,
-        is_picture=True,
+        pixels=picture.pixels,
         warnings=picture.warnings,
         picture=lambda: picture.image,
         turn=page.turn,
@@ -64,11 +63,10 @@ def read_picture(picture: Picture, number: int) -> DocumentPage:
 
 def nodes_with_figures(page: DocumentPage) -> Sequence[Node]:
     """A picture's tree, with its charts and its diagram measured. Any other page's is as it was."""
-    if not (page.is_picture and page.picture) or page.turn:
+    if (pixels := page.pixels) is None or page.turn:
         return page.nodes
     from local_eyes.engines.figures import find_figures
 
-    pixels = np.asarray(page.picture())
     found = find_figures(pixels, page.lines)
     figures: list[Chart | Diagram] = [*found.charts, *filter(None, [found.diagram])]
     if not figures:
