@@ -1,5 +1,6 @@
 """What is drawn around a picture's text: straight edges, and the rectangles that they close."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from statistics import median
 
@@ -7,7 +8,7 @@ import cv2
 import numpy as np
 
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, intersection, scaled, union, width
-from local_eyes.engines.imaging.pixels import Pixels, bounds_of
+from local_eyes.engines.imaging.pixels import Pixels, bounds_of, crop
 from local_eyes.engines.page.drawing import Drawing, Panel, joined
 
 # Grey levels between neighbouring pixels. A shadow fades in smaller steps; a noisy picture needs more.
@@ -16,6 +17,8 @@ FAINTEST_EDGE = 3
 EDGE_OVER_NOISE = 4
 # In text heights: longer than any stroke of a letter.
 SHORTEST_RULE_ACROSS, SHORTEST_RULE_DOWN = 2.0, 1.4
+# Likewise: the largest radius of a panel's corner.
+CORNER_RADIUS = 1.5
 THICKEST_RULE_PX = 5
 # A scanned rule may drift this share of its length.
 LEAN = 0.02
@@ -29,6 +32,8 @@ BORDER_PX = 2
 # Under a veil, the brightest text or background has at most this share of the brightness that it has in the dialog.
 VEILED_BRIGHTNESS = 0.82
 FEWEST_VEILED_LINES = 3
+# A panel that cuts so many lines short lies over the page, wherever it stands.
+FEWEST_COVERED_LINES = 2
 # In text heights: a browser's own bars, which no veil of the page covers.
 BROWSER_BARS = 11
 MOST_DIALOGS_TRIED = 40
@@ -57,8 +62,8 @@ def find_drawing(pixels: Pixels, text: Sequence[Box]) -> Drawing:
     without_letters = edges.copy()
     for x0, y0, x1, y1 in text:
         without_letters[max(0, y0 - 1) : y1, max(0, x0 - 1) : x1] = 0
-    for x0, y0, x1, y1 in rules:
-        without_letters[y0:y1, x0:x1] = edges[y0:y1, x0:x1]
+    for box in (*rules, *_round_corners(rules, round(CORNER_RADIUS * text_height))):
+        crop(without_letters, box)[:] = crop(edges, box)
     boxes = _rectangles(without_letters, text_height)
     panels = [Panel(scaled(box, step), _fill(pixels, scaled(box, step))) for box in boxes]
     if dialog := _dialog(grey, boxes, text, text_height):
@@ -84,6 +89,18 @@ def _rules(edges: Pixels, shortest: tuple[int, int]) -> list[Box]:
         (max(0, x - dx), max(0, y - dy), x + w + dx, y + h + dy)
         for x, y, w, h in map(cv2.boundingRect, contours)
         if (h if dx else w) <= THICKEST_RULE_PX + LEAN * max(w, h)
+    ]
+
+
+def _round_corners(rules: list[Box], radius: int) -> list[Box]:
+    """The square around the gap between the end of a level rule and that of an upright one, where they nearly meet."""
+    level = [(x, (y0 + y1) // 2) for x0, y0, x1, y1 in rules if x1 - x0 > y1 - y0 for x in (x0, x1)]
+    upright = sorted((y, (x0 + x1) // 2) for x0, y0, x1, y1 in rules if x1 - x0 <= y1 - y0 for y in (y0, y1))
+    return [
+        grow((other_x, y, other_x, y), gap + BORDER_PX)
+        for x, y in level
+        for other_y, other_x in upright[bisect(upright, (y - radius,)) : bisect(upright, (y + radius + 1,))]
+        if BORDER_PX < (gap := max(abs(other_x - x), abs(other_y - y))) <= radius
     ]
 
 
@@ -145,7 +162,9 @@ def _dialog(grey: Pixels, panels: list[Box], text: Sequence[Box], text_height: f
             (boxes[:, 2] < left - 2) | (boxes[:, 0] > right + 2) | (boxes[:, 3] < top - 2) | (boxes[:, 1] > bottom + 2)
         )
         outside = brightest[clear & below_bars]
-        may_float = (is_centred or is_drawer) and inside.sum() > 1 and len(outside) >= FEWEST_VEILED_LINES
+        covers_text = np.count_nonzero(~clear & ~inside) >= FEWEST_COVERED_LINES
+        is_placed = is_centred or is_drawer or covers_text
+        may_float = is_placed and inside.sum() > 1 and len(outside) >= FEWEST_VEILED_LINES
         if may_float and outside.max() < VEILED_BRIGHTNESS * np.median(brightest[inside]):
             return left, top, right, bottom
     return None

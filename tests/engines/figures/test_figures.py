@@ -150,3 +150,22 @@ def test_a_tables_column_of_evenly_falling_numbers_is_no_axis():
             draw.text((x, y), text, "black", font)
     pixels = np.asarray(image)
     assert not find_figures(pixels, read_lines(pixels)).charts
+
+
+@pytest.mark.parametrize("dash", [1000, 5])
+def test_a_sequence_diagram_gives_no_false_flowchart(dash):
+    image = Image.new("RGB", (640, 400), "white")
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(16)
+    for x, name in ((90, "Client"), (290, "Server"), (490, "Store")):
+        draw.rectangle((x - 50, 30, x + 50, 70), "#eeeeff", "black")
+        draw.text((x, 50), name, "black", font, "mm")
+        for y in range(70, 320, 2 * dash):
+            draw.line((x, y, x, min(320, y + dash)), "black")
+    messages = [(90, 290, "request"), (290, 490, "query"), (490, 290, "found"), (290, 90, "reply")]
+    for y, (start, end, words) in zip(range(120, 320, 50), messages, strict=True):
+        back = end - 12 * np.sign(end - start)
+        draw.line((start, y, end, y), "black")
+        draw.polygon([(end, y), (back, y - 5), (back, y + 5)], "black")
+        draw.text(((start + end) / 2, y - 14), words, "black", font, "mm")
+    pixels = np.asarray(image)
+    assert find_figures(pixels, read_lines(pixels)).diagram is None

@@ -10,6 +10,7 @@ from local_eyes.engines.figures.diagrams.frames import find_frames
 from local_eyes.engines.figures.diagrams.nodes import find_shapes
 from local_eyes.engines.figures.diagrams.repair import repaired
 from local_eyes.engines.figures.diagrams.routes import Route, find_routes, through_labels
+from local_eyes.engines.figures.diagrams.sequence import is_sequence_diagram
 from local_eyes.engines.figures.diagrams.shape import DOT, ClosedShape, kind_of
 from local_eyes.engines.figures.diagrams.skeleton import branches_of
 from local_eyes.engines.figures.diagrams.strokes import (
@@ -64,6 +65,8 @@ def find_diagram(pixels: Pixels, lines: Sequence[Line], size: float) -> Diagram 
     held = {line for node in nodes for line in node.lines}
     free = [line for line in lines if line not in held]
     contrast = stroke_contrast(pixels, size)
+    if is_sequence_diagram(contrast, nodes, lines, size):
+        return None
     nodes, label_boxes = (
         [with_rim(contrast, s, size) for s in some] for some in (nodes + shapes.unread(), shapes.label_boxes())
     )

@@ -4,16 +4,16 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from local_eyes.engines.ocr import PageText, read_page
 from local_eyes.engines.page.model import Node, Paragraph, Table
 from local_eyes.errors import LocalEyesError
 from local_eyes.media.documents.model import DocumentPage, Heading, Note
 from local_eyes.media.documents.office.package import PackagePart
-from local_eyes.media.documents.text_presence import ALWAYS_READ_PIXELS, may_hold_text
-from local_eyes.media.image import load_picture
 from local_eyes.media.source import Media
+
+if TYPE_CHECKING:
+    from local_eyes.engines.ocr import PageText
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,12 @@ def read_content(pieces: Sequence[ContentItem], number: int) -> DocumentPage:
     )
 
 
-def _read_picture(data: bytes) -> PageText | None:
+def _read_picture(data: bytes) -> "PageText | None":
+    # Most files have no picture, and these take longer to import than a short file takes to read.
+    from local_eyes.engines.ocr import PageText, read_page
+    from local_eyes.media.documents.text_presence import ALWAYS_READ_PIXELS, may_hold_text
+    from local_eyes.media.image import load_picture
+
     try:
         picture = load_picture(Media(Path(), "picture", "", (0, len(data), 0, 0), data))
     except LocalEyesError:
