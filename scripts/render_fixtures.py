@@ -1,4 +1,7 @@
-"""Render the screen tests' pictures from the HTML beside them: `python -m scripts.render_fixtures [NAME ...]`."""
+"""Render the screen tests' pictures from the HTML beside them.
+
+uv run --group bench python -m scripts.render_fixtures [NAME ...]
+"""
 
 import sys
 from pathlib import Path

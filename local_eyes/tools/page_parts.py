@@ -34,7 +34,7 @@ class UiElement(Part):
     placeholder: str | None = when_set("The hint that an empty field shows.")
     icon: str | None = when_set("The name of the icon that it is or shows; absent in doubt.")
     region: int | None = when_set("The `id` of its innermost region.")
-    behind: bool = when_true("Under the veil of an open dialog.")
+    behind: bool = when_true("Under the backdrop of an open dialog.")
     style: UiStyle | None = when_set("Only with `style`.")
 
 
@@ -45,7 +45,7 @@ class UiRegion(Part):
     box: Box
     parent: int | None = when_set("The `id` of the region that holds it.")
     side: Literal["left", "right"] | None = when_set("Of a chat's message.")
-    behind: bool = when_true("Under the veil of an open dialog.")
+    behind: bool = when_true("Under the backdrop of an open dialog.")
     style: UiStyle | None = when_set("Only with `style`.")
 
 

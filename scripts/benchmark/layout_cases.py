@@ -1,6 +1,6 @@
 """Render every page of layout_cases.html in three themes, with its truth.
 
-python -m scripts.benchmark.layout_cases FOLDER
+uv run --group bench python -m scripts.benchmark.layout_cases FOLDER
 """
 
 import json

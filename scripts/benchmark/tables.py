@@ -1,6 +1,6 @@
 """Tables in many styles, drawn by Chromium as screenshots and PDFs, and how exactly `extract_text` reads them.
 
-python -m scripts.benchmark.tables FOLDER [--seed N] [--pages N]
+uv run --group bench python -m scripts.benchmark.tables FOLDER [--seed N] [--pages N]
 """
 
 import argparse

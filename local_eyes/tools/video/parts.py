@@ -16,11 +16,11 @@ class Scene(Part):
     start: float
     end: float
     opening: Literal["start", "cut", "fade", "dissolve", "continued"] = Field(
-        description="How it begins. `continued`: the same scene, told in pieces because much is said in it."
+        description="How it begins. `continued`: the same scene, split because much is said in it."
     )
     description: str | None = Field(default=None, description="By the model; null where it was not shown this scene.")
     speech: str | None = Field(
-        default=None, description="Empty when nothing is said; null when there was no listening."
+        default=None, description="Empty when nothing is said; null when the sound was not transcribed."
     )
 
 

@@ -1,4 +1,6 @@
-"""Draws the gate's pictures, and writes down what is on them: `python -m scripts.benchmark.gate.pages`.
+"""Draws the gate's pictures, and writes down what is on them.
+
+uv run --group bench python -m scripts.benchmark.gate.pages
 
 Needs Chromium and the Inter, Liberation, DejaVu and Noto fonts. The pictures are committed, so the gate needs neither.
 """
