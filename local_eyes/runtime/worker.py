@@ -22,7 +22,7 @@ from local_eyes.errors import LocalEyesError
 from local_eyes.events import Emit
 from local_eyes.media.paths import working_folder
 from local_eyes.runtime.executor import Value, temporary_folder
-from local_eyes.runtime.memory import RESTING_MB, WORKING_MB, MemoryTrimmer
+from local_eyes.runtime.memory import MemoryTrimmer
 from local_eyes.runtime.steps import explain
 
 # Past the pause between an agent's steps, and past the end of the workers that do not stay warm.
@@ -134,10 +134,10 @@ def _serve(folder: str) -> None:
     trimmer = MemoryTrimmer(is_call_waiting=lambda: not inbox.empty())
 
     def next_request() -> Any:
-        trimmer.shrink_to(WORKING_MB)
+        trimmer.after_call()
         with suppress(queue.Empty):
             return inbox.get(timeout=_IDLE_SECONDS)
-        trimmer.shrink_to(RESTING_MB)
+        trimmer.at_rest()
         return inbox.get()
 
     def run_step(step: Callable[..., Any], arguments: tuple[Any, ...], parents_folder: Path | None) -> None:

@@ -4,6 +4,7 @@ import ctypes
 import os
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -101,7 +102,8 @@ def padded(strip: NDArray[Any], least: int) -> NDArray[Any]:
 
 
 def loaded_networks() -> list["Network"]:
-    return [network for network in list(_networks) if network.is_loaded]
+    """The one that ran last comes first."""
+    return sorted((network for network in list(_networks) if network.is_loaded), key=lambda network: -network.last_run)
 
 
 class Network:
@@ -118,6 +120,7 @@ class Network:
         self._loaded: tuple[Any, list[Any]] | None = None
         self._compiling = threading.Lock()
         self._recent_inputs: LRUCache[tuple[_Input, ...], None] = LRUCache(WARM_SHAPES)
+        self.last_run = 0.0
         _networks.add(self)
 
     @property
@@ -160,7 +163,7 @@ class Network:
             yield item, self._finish(*run)
 
     def _start(self, inputs: dict[Any, NDArray[Any]]) -> _Run:
-        network, idle_requests = self.load()
+        (network, idle_requests), self.last_run = self.load(), time.monotonic()
         with _converting:
             self._recent_inputs[tuple((key, array.shape, array.dtype) for key, array in inputs.items())] = None
             request = idle_requests.pop() if idle_requests else network.create_infer_request()
