@@ -36,6 +36,13 @@ class MemoryTrimmer:
                     network.warm_up(until=self._is_call_waiting)
             self._least_mb = _trimmed_mb()
 
+    def in_pause(self) -> None:
+        """Between an agent's calls there is time to make the kernels that the next ones would wait for."""
+        for network in _loaded_networks():
+            if not network.is_warm:
+                network.warm_up(until=self._is_call_waiting)
+        self.after_call()
+
     def at_rest(self) -> None:
         """The networks that ran last stay ready, as many as there is room for."""
         with _heaps_shrinking():

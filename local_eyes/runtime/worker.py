@@ -25,6 +25,8 @@ from local_eyes.runtime.executor import Value, temporary_folder
 from local_eyes.runtime.memory import MemoryTrimmer
 from local_eyes.runtime.steps import explain
 
+# Past the gap between the calls of a batch.
+_PAUSE_SECONDS = 0.1
 # Past the pause between an agent's steps, and past the end of the workers that do not stay warm.
 _IDLE_SECONDS = 100.0
 
@@ -135,9 +137,10 @@ def _serve(folder: str) -> None:
 
     def next_request() -> Any:
         trimmer.after_call()
-        with suppress(queue.Empty):
-            return inbox.get(timeout=_IDLE_SECONDS)
-        trimmer.at_rest()
+        for seconds, upkeep in ((_PAUSE_SECONDS, trimmer.in_pause), (_IDLE_SECONDS, trimmer.at_rest)):
+            with suppress(queue.Empty):
+                return inbox.get(timeout=seconds)
+            upkeep()
         return inbox.get()
 
     def run_step(step: Callable[..., Any], arguments: tuple[Any, ...], parents_folder: Path | None) -> None:

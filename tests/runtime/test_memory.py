@@ -10,6 +10,7 @@ class SizedNetwork:
 
     def __init__(self, kernels, buffers, warm_kernels=50):
         self.kernels, self.buffers, self.warm_kernels, self.done = kernels, buffers, warm_kernels, []
+        self.is_warm = False
 
     def free_buffers(self):
         self.buffers = 0
@@ -20,7 +21,7 @@ class SizedNetwork:
         self.done.append("unload")
 
     def warm_up(self, until):
-        self.kernels, self.buffers = self.warm_kernels, 20
+        self.kernels, self.buffers, self.is_warm = self.warm_kernels, 20, True
         self.done.append("warm")
 
 
@@ -54,6 +55,14 @@ def test_at_rest_the_latest_networks_that_fit_stay_ready(monkeypatch):
     trimmer.at_rest()
     assert [one.kernels for one in networks] == [50, 40, 0, 10]
     assert memory._resident_mb() <= RESTING_MB
+
+
+def test_in_a_pause_only_loaded_networks_are_warmed_and_only_once(monkeypatch):
+    loaded, unused = SizedNetwork(10, 10), SizedNetwork(0, 0)
+    trimmer = trimmer_of(monkeypatch, 250, loaded, unused)
+    trimmer.in_pause()
+    trimmer.in_pause()
+    assert (loaded.done, unused.done) == (["warm"], [])
 
 
 def test_a_small_worker_keeps_its_buffers_at_rest(monkeypatch):

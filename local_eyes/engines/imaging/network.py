@@ -110,17 +110,18 @@ class Network:
     """An ONNX file, compiled on first use and safe to run from any thread.
 
     With `many_small`, each run takes half the cores, which suits many inputs given to `run_each`, or a tiny network.
-    Otherwise each run takes all cores.
+    Otherwise each run takes all cores. `usual_shapes` are those of byte inputs that most pictures bring.
     """
 
-    def __init__(self, path: Path, *, many_small: bool = False) -> None:
+    def __init__(self, path: Path, *, many_small: bool = False, usual_shapes: Iterable[tuple[int, ...]] = ()) -> None:
         self._path = path
         self._many_small = many_small
         # The compiled network, and its idle requests.
         self._loaded: tuple[Any, list[Any]] | None = None
         self._compiling = threading.Lock()
         self._recent_inputs: LRUCache[tuple[_Input, ...], None] = LRUCache(WARM_SHAPES)
-        self.last_run = 0.0
+        self._recent_inputs.update({((0, shape, np.dtype(np.uint8)),): None for shape in usual_shapes})
+        self.last_run, self.is_warm = 0.0, False
         _networks.add(self)
 
     @property
@@ -192,10 +193,10 @@ class Network:
 
     def unload(self) -> None:
         """Also frees the kernels for each input size. A run that is under way finishes first."""
-        self._loaded = None
+        self._loaded, self.is_warm = None, False
 
     def warm_up(self, until: Callable[[], bool]) -> None:
-        """Make the kernels for the latest input sizes again, so that the next picture does not wait for them."""
+        """Make the kernels for the usual or latest input sizes, so that the next picture does not wait for them."""
         with _converting:
             recent = list(self._recent_inputs)
         for inputs in recent:
@@ -205,3 +206,4 @@ class Network:
                 blank = {key: np.zeros(shape, kind) for key, shape, kind in inputs}
                 for run in [self._start(blank) for _ in range(STREAMS)]:
                     self._finish(*run)
+        self.is_warm = True

@@ -13,7 +13,7 @@ from local_eyes.engines.imaging.memo import Memo
 from local_eyes.engines.imaging.network import Network
 from local_eyes.engines.imaging.pixels import Pixels
 from local_eyes.engines.ocr.model import WEIGHTS
-from local_eyes.engines.ocr.tiles import QUIET_STEP, cut_tiles
+from local_eyes.engines.ocr.tiles import QUIET_STEP, TILE_SHAPES, cut_tiles
 
 # Probabilities, out of 255. They are low because a false find is dropped once it is read, and a miss is final.
 TEXT_PIXEL = 0.25 * 255
@@ -96,7 +96,7 @@ def _core(outline: cv2.typing.MatLike, stretch: tuple[float, float]) -> Core:
 
 class Detector:
     def __init__(self) -> None:
-        self.network = Network(WEIGHTS / "detector.onnx", many_small=True)
+        self.network = Network(WEIGHTS / "detector.onnx", many_small=True, usual_shapes=TILE_SHAPES)
         self.heat = Memo(self._heat, TILES_KEPT)
 
     def _heat(self, tiles: Iterator[Pixels]) -> Iterator[Pixels]:

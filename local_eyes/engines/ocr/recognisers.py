@@ -15,12 +15,14 @@ from local_eyes.engines.imaging.pixels import Floats, Pixels
 from local_eyes.engines.ocr.ctc import Glyph, decode
 from local_eyes.engines.ocr.model import WEIGHTS
 from local_eyes.engines.ocr.patches import Patch
-from local_eyes.engines.ocr.strips import STEP, colour_strip, ink_strip
+from local_eyes.engines.ocr.strips import FULL_HEIGHT, HEIGHT, STEP, colour_strip, full_width, ink_strip
 
 # A dense screen has a few hundred lines, and a reading takes a few kilobytes.
 READINGS_KEPT = 2048
 # Pixels. Strips are padded to a multiple of at least this, as each new width costs the runtime time and memory.
 WIDTH_GRAIN = 8 * STEP
+# What they come to for anything from a word to a sentence, and the full recogniser's steps for one to three words.
+USUAL_WIDTHS, USUAL_FULL_STEPS = (32, 64, 96, 128, 192, 256, 384, 512), range(4, 12)
 # Characters from here up (symbols, Chinese, Japanese) are 96% of the full alphabet, and are scored only when asked for.
 FIRST_RARE_CODE = 0x2100
 # Log odds below a frame's best. A rare character that is never nearer than the first is out of the running. The second
@@ -36,7 +38,8 @@ class LineRecogniser:
     """Reads by shape, in an eighth of the full recogniser's time, and marks what it cannot name."""
 
     def __init__(self, file: str, alphabet: str) -> None:
-        self.network, self._alphabet = Network(WEIGHTS / file, many_small=True), alphabet
+        shapes = [(1, HEIGHT, wide) for wide in USUAL_WIDTHS]
+        self.network, self._alphabet = Network(WEIGHTS / file, many_small=True, usual_shapes=shapes), alphabet
         self.decoded = Memo(self._decode, READINGS_KEPT)
 
     def _decode(self, strips: Iterator[Pixels]) -> Iterator[Decoded]:
@@ -70,7 +73,8 @@ class FullRecogniser:
     """Knows Chinese, Japanese, rare signs and worn print. It leans on spelling, and reads anything as something."""
 
     def __init__(self) -> None:
-        self.network = Network(WEIGHTS / "recogniser.onnx", many_small=True)
+        shapes = [(1, FULL_HEIGHT, full_width(steps), 3) for steps in USUAL_FULL_STEPS]
+        self.network = Network(WEIGHTS / "recogniser.onnx", many_small=True, usual_shapes=shapes)
         self.decoded = Memo(self._decode, READINGS_KEPT, lambda job: (content_key(job[0]), job[1]))
 
     @cached_property

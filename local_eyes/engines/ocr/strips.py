@@ -70,6 +70,10 @@ def ink_strip(patch: Patch) -> Strip:
     return Strip(strip, shown[0] - SIDE * column, shown[0] + (strip.shape[1] - SIDE) * column)
 
 
+def full_width(steps: int) -> int:
+    return round(FULL_NARROWEST * FULL_WIDTH_STEP**steps / 8) * 8
+
+
 def colour_strip(patch: Patch, characters: float) -> Strip:
     """For the full recogniser, with room for about so many characters."""
     border, side = (max(1, round(share * height(patch.box))) for share in (FULL_BORDER, FULL_SIDE))
@@ -92,5 +96,5 @@ def colour_strip(patch: Patch, characters: float) -> Strip:
     natural = framed.shape[1] * FULL_HEIGHT / framed.shape[0]
     wanted = natural * np.clip(FULL_CHARACTER_WIDTH * (characters + 1) / natural, *FULL_STRETCH)
     steps = max(0, round(math.log(wanted / FULL_NARROWEST, FULL_WIDTH_STEP)))
-    size = round(FULL_NARROWEST * FULL_WIDTH_STEP**steps / 8) * 8, FULL_HEIGHT
+    size = full_width(steps), FULL_HEIGHT
     return Strip(_resized(np.asarray(framed, np.uint8), size), outer[0], outer[2])

@@ -14,6 +14,7 @@ from local_eyes.engines.imaging.pixels import Pixels
 TILE_HEIGHT = 192
 TILE_WIDTH_STEP = 128
 WIDEST_TILE = 384
+TILE_SHAPES = [(1, TILE_HEIGHT, wide, 3) for wide in range(TILE_WIDTH_STEP, WIDEST_TILE + 1, TILE_WIDTH_STEP)]
 # Pixels that a tile shares with its neighbours. They give context, and their result is thrown away.
 CONTEXT = 12
 # Grey levels between neighbouring pixels. Less is a gradient or noise, not a mark.
