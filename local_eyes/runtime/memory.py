@@ -45,6 +45,8 @@ class MemoryTrimmer:
 
     def at_rest(self) -> None:
         """The networks that ran last stay ready, as many as there is room for."""
+        if _resident_mb() <= RESTING_MB:
+            return
         with _heaps_shrinking():
             for network in () if _fits(RESTING_MB) else _unload():
                 network.warm_up(until=self._is_call_waiting)
