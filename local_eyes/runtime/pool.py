@@ -43,7 +43,7 @@ class Pool:
         idle = self._idle[lane]
         # The worker that saw these files last still remembers the lines it read and the speech it transcribed.
         idle.sort(key=lambda worker: (worker.last_sources == lease.sources, worker.idle_since))
-        worker = idle.pop() if idle else Worker()
+        worker = idle.pop() if idle else Worker(for_speech=lease.for_speech)
         worker.last_sources = lease.sources
         self._lent[lane] += 1
         return worker
@@ -77,7 +77,7 @@ class Lease:
     """The executor that borrows a worker when its job first needs one, so that a cache hit waits for none."""
 
     def __init__(self, pool: Pool, request: Request) -> None:
-        self.lane = request.lane
+        self.lane, self.for_speech = request.lane, request.tool.sound_only
         self.sources = hash(tuple(request.sources))
         self.working = False
         self._pool = pool

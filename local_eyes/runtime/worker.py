@@ -34,7 +34,7 @@ _IDLE_SECONDS = 100.0
 class Worker:
     """The parent's handle on one worker."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, for_speech: bool) -> None:
         self.folder = temporary_folder()
         self.idle_since = time.monotonic()
         self.last_sources: object = None
@@ -44,6 +44,9 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
+            # glibc gives each thread a heap of its own. That reads a picture in seven eighths of the time, but
+            # speech gains nothing from it and takes 100 MB more.
+            env={"MALLOC_ARENA_MAX": "1", **os.environ} if for_speech else None,
         )
 
     @property
