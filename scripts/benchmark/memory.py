@@ -13,7 +13,9 @@ def tree_megabytes(process: psutil.Process, with_parent: bool = True) -> float:
     with suppress(psutil.Error):
         for member in [process] * with_parent + process.children(recursive=True):
             with suppress(psutil.Error):
-                total += member.memory_info().rss
+                # Until a new child has started its own program, it shows its parent's memory as its own.
+                if member == process or member.cmdline() != psutil.Process(member.ppid()).cmdline():
+                    total += member.memory_info().rss
     return total / 2**20
 
 

@@ -33,7 +33,7 @@ def test_the_model_passes_the_sight_test(model):
 
 def test_it_fails_the_sight_test_when_the_picture_is_dropped(model, monkeypatch):
     monkeypatch.setattr(sight, "complete", lambda model, request: complete(model, replace(request, pictures=())))
-    assert not sight._reads_a_code(model)
+    assert not sight._passes_one_try(model)
 
 
 def test_the_schema_is_enforced_even_when_the_model_never_sees_it(model):

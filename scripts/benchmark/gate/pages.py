@@ -15,7 +15,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from scripts.benchmark.tables import made_up
+from scripts.benchmark.tables import random_page
 
 PICTURES = Path(__file__).parent / "pictures"
 WIDTH = 760
@@ -147,7 +147,7 @@ def pages():
             None,
         )
     for number in range(4):
-        rows, html = made_up(random.Random(f"gate {number}"))
+        rows, html = random_page(random.Random(f"gate {number}"))
         yield f"table-{number}", {"rows": rows}, html, 1, None
 
 
