@@ -59,7 +59,7 @@ def share_inside(box: Box, outer: Box) -> float:
     return area(intersection(box, outer)) / max(1, area(box))
 
 
-def gap_between(a: Box, b: Box) -> float:
+def gap_between(a: Box, b: tuple[float, float, float, float]) -> float:
     """From edge to edge; 0 when they touch."""
     return math.hypot(max(0, a[0] - b[2], b[0] - a[2]), max(0, a[1] - b[3], b[1] - a[3]))
 
@@ -86,7 +86,7 @@ def join_overlapping(boxes: Iterable[Box]) -> list[Box]:
 
 
 def distance_to(box: Box, point: Position) -> float:
-    return math.hypot(max(box[0] - point[0], 0, point[0] - box[2]), max(box[1] - point[1], 0, point[1] - box[3]))
+    return gap_between(box, (*point, *point))
 
 
 def contains(box: Box, point: Position) -> bool:

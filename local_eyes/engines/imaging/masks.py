@@ -53,6 +53,13 @@ def components(marked: Mask | Pixels) -> tuple[NDArray[np.int32], list[Box], lis
     return numbers, list(map(tuple, boxes[1:].tolist())), areas[1:].tolist()
 
 
+def outlines_of(mask: Pixels) -> list[NDArray[np.int32]]:
+    """The (x, y) corners of every component, those that lie inside another too. Holes are left out."""
+    outlines, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    parents = hierarchy[0, :, 3].tolist() if outlines else []
+    return [np.asarray(outline[:, 0]) for outline, parent in zip(outlines, parents, strict=True) if parent < 0]
+
+
 def sample(array: Pixels, points: NDArray[np.float64]) -> Pixels:
     """The pixel nearest to each (x, y), or the one at the border."""
     places = np.clip(np.rint(points).astype(int), 0, (array.shape[1] - 1, len(array) - 1))

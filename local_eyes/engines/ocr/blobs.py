@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.geometry import Box, area, height, intersection, shift, union, width
 from local_eyes.engines.imaging.ink import distance_from, grey
+from local_eyes.engines.imaging.masks import outlines_of
 from local_eyes.engines.imaging.pixels import Pixels, crop
 from local_eyes.engines.ocr.detect import Core
 
@@ -47,11 +48,10 @@ def find_blobs(pixels: Pixels, window: Box, middle: Box, background: Pixels) -> 
     ink = distance_from(crop(pixels, window), background)
     contrast = int(crop(ink, shift(middle, -window[0], -window[1])).max())
     marked = cv2.threshold(ink, min(max(INK_SHARE * contrast, INK_LEAST), INK_MOST), 1, cv2.THRESH_BINARY)[1]
-    # Quicker than labelling the pixels, and it starts no threads. The outlines of holes have a parent.
-    outlines, tree = cv2.findContours(marked, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE, offset=window[:2])
-    parents = tree[0, :, 3].tolist() if outlines else []
-    boxes = [cv2.boundingRect(outline) for outline, parent in zip(outlines, parents, strict=True) if parent < 0]
+    # Quicker than labelling the pixels, and it starts no threads.
+    boxes = [cv2.boundingRect(outline) for outline in outlines_of(np.asarray(marked, np.uint8))]
     blobs = np.array(boxes[::-1], np.int32).reshape(-1, 4)
+    blobs[:, :2] += window[:2]
     blobs[:, 2:] += blobs[:, :2]
     return blobs
 

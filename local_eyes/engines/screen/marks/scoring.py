@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from local_eyes.engines.imaging.colours import chroma
 from local_eyes.engines.imaging.geometry import Box, area, grow, height, width
+from local_eyes.engines.imaging.masks import outlines_of
 from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 from local_eyes.engines.screen.marks.shapes import Arrow, Loop, Vector
-from local_eyes.engines.screen.marks.strokes import DISTINCT_LEVELS, PEN_CHROMA, Stroke, colour_mask, outlines_of
+from local_eyes.engines.screen.marks.strokes import DISTINCT_LEVELS, PEN_CHROMA, Stroke, colour_mask
 
 Cues = dict[str, float]
 

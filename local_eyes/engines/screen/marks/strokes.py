@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from local_eyes.engines.imaging.colours import Colour, as_colour, levels_apart
 from local_eyes.engines.imaging.geometry import Box, grow, height, shift, union, width
 from local_eyes.engines.imaging.ink import background_colour
+from local_eyes.engines.imaging.masks import outlines_of
 from local_eyes.engines.imaging.pixels import Pixels, clip, crop
 
 Points = NDArray[np.int32]  # (x, y), one a row
@@ -163,16 +164,6 @@ def _candidate_boxes(found: Pixels, step: int, pixels: Pixels, narrowest: int = 
         x, y, wide, high = cv2.boundingRect(outline)
         if (max(wide, high) - 2) * step >= SMALLEST_PX and (min(wide, high) - 2) * step >= narrowest:
             yield clip(grow((x * step, y * step, (x + wide) * step, (y + high) * step), step), pixels)
-
-
-def outlines_of(found: Pixels) -> list[Points]:
-    """Of every patch, those that lie inside another too."""
-    outlines, hierarchy = cv2.findContours(found, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    return (
-        [np.asarray(outlines[index][:, 0]) for index in np.flatnonzero(hierarchy[0, :, 3] < 0).tolist()]
-        if outlines
-        else []
-    )
 
 
 def _of_hue(pixels: Pixels, box: Box, hue: int) -> Iterator[Stroke]:
